@@ -1,0 +1,20 @@
+"""A picture in, dice out, each with its face, place and certainty."""
+
+from vision.annotation import annotate
+from vision.pictures import PictureError, decode_picture, load_picture
+from vision.reader import Reader
+from vision.reading import Die, Doubt, Picture, Reading
+from vision.tray import Tray
+
+__all__ = [
+    "Die",
+    "Doubt",
+    "Picture",
+    "PictureError",
+    "Reader",
+    "Reading",
+    "Tray",
+    "annotate",
+    "decode_picture",
+    "load_picture",
+]

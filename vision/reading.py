@@ -33,6 +33,8 @@ class Die:
     size: float
     confidence: float = 1.0
     other_faces: tuple[int, ...] = ()  # the other five, likeliest first
+    pips: tuple[tuple[float, float], ...] = ()  # their centres, where they were found
+    doubt: Doubt | None = None  # what is wrong with this die, if anything
 
 
 @dataclass(frozen=True)
