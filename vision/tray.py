@@ -26,7 +26,7 @@ class Tray:
 
     def corners(self, width: int, height: int) -> NDArray[np.float32]:
         """The outline in the pixels of a picture of this size."""
-        return (np.array(self.outline) * (width, height)).astype(np.float32)
+        return np.array(np.multiply(self.outline, (width, height)), np.float32)
 
     def depth(self, x: float, y: float, width: int, height: int) -> float:
         """How many pixels inside the outline this pixel lies; negative outside."""
