@@ -1,0 +1,140 @@
+"""A game at one moment, as immutable values. `rules.play` leads from one to the next."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.ruleset import RuleSet, Tie
+from rules.scoring import DICE, Counters, Faces, counter_choices
+
+FEWEST_PLAYERS = 2
+MOST_PLAYERS = 12
+
+
+class Phase(StrEnum):
+    ORDER = "order"  # one die each, for who starts
+    PLAY = "play"
+    FINAL = "final"
+    OVER = "over"
+
+
+class Strength(StrEnum):
+    """How well the computer plays a seat."""
+
+    EASY = "easy"
+    GOOD = "good"
+    BEST = "best"
+
+
+class Outcome(StrEnum):
+    """How a turn ended."""
+
+    BANK = "bank"
+    BUST = "bust"
+    PASS = "pass"  # given up with no points, and no bust
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    computer: Strength | None = None
+    score: int = 0
+    on_board: bool = False  # a fact of its own: a penalty may take the score back to 0
+    busts: int = 0  # in a row
+    reached: int = 0  # rises with every change of any score; the lower one wins a tie
+    finished: bool = False  # has no turn left in the final round
+    order_throws: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Ending:
+    """The end of a turn."""
+
+    seat: int
+    outcome: Outcome
+    points: int  # banked, or lost
+    counters: Counters | None = None  # what a bank took from the last throw
+    penalty: int = 0
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: RuleSet
+    players: tuple[Player, ...]
+    phase: Phase = Phase.ORDER
+    seat: int = 0  # who throws next
+    dice: Faces = ()  # the latest throw, whoever threw it
+    kept: Counters | None = None  # from the throw before that one
+    mid_turn: bool = False  # whether `dice` belong to the turn that is being played
+    set_aside: int = 0  # the turn's points before `dice`
+    chosen: Counters | None = None  # counters that the player named, in place of the best
+    ending: Ending | None = None  # of the last turn, until the next throw
+
+    @property
+    def player(self) -> Player:
+        return self.players[self.seat]
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(player.score for player in self.players)
+
+    @property
+    def choices(self) -> tuple[Counters, ...]:
+        """The legal counters of the throw in play, best first."""
+        return counter_choices(self.dice, self.rules) if self.mid_turn else ()
+
+    @property
+    def counters(self) -> Counters | None:
+        """What a bank would take from the throw in play."""
+        return self.chosen or next(iter(self.choices), None)
+
+    @property
+    def turn_points(self) -> int:
+        return self.set_aside + self.counters.points if self.counters else 0
+
+    @property
+    def hot_dice(self) -> bool:
+        return self.counters is not None and self.counters.dice == self.dice
+
+    @property
+    def least_to_bank(self) -> int:
+        return max(self.rules.least_bank, 0 if self.player.on_board else self.rules.opening)
+
+    @property
+    def piggyback(self) -> tuple[int, int] | None:
+        """The number of dice and the points that the player may start from, if any."""
+        if self.rules.piggyback and self.ending and self.ending.counters:
+            return self.dice_left(self.ending.counters), self.ending.points
+        return None
+
+    @property
+    def dice_to_throw(self) -> tuple[int, ...]:
+        """Every number of dice that the next throw may have, fewest first."""
+        if self.phase is Phase.OVER:
+            return ()
+        if self.phase is Phase.ORDER:
+            return (1,)
+        if not self.mid_turn:
+            return tuple(sorted({DICE, self.piggyback[0] if self.piggyback else DICE}))
+        counts = {self.dice_left(choice) for choice in self.choices}
+        if self.chosen and not self.hot_dice:
+            counts.discard(DICE)
+        return tuple(sorted(counts))
+
+    @property
+    def ranking(self) -> tuple[int, ...]:
+        """The seats from first place to last."""
+        places = [(-p.score, p.reached, seat) for seat, p in enumerate(self.players)]
+        return tuple(seat for _, _, seat in sorted(places))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Nobody until the game is over; several only where a tie is shared."""
+        if self.phase is not Phase.OVER:
+            return ()
+        if self.rules.tie is Tie.SHARED:
+            return tuple(seat for seat in self.ranking if self.scores[seat] == max(self.scores))
+        return self.ranking[:1]
+
+    def dice_left(self, counters: Counters) -> int:
+        """How many dice are thrown next once these counters are taken from the latest throw."""
+        return len(self.dice) - len(counters.dice) or DICE

@@ -1,0 +1,103 @@
+"""Who is playing, whose turn it is, and when the game ends."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from rules.errors import BadSeats, ImpossibleScore, WrongPhase
+from rules.game import FEWEST_PLAYERS, MOST_PLAYERS, Game, Phase, Player
+from rules.scoring import score_step
+
+MOST_SCORE = 999_999
+
+
+def check_seat(game: Game, seat: int) -> None:
+    if not 0 <= seat < len(game.players):
+        raise BadSeats(f"there is no seat {seat}")
+
+
+def check_player_count(players: int) -> None:
+    if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
+        raise BadSeats(f"a game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {players}")
+
+
+def with_player(game: Game, seat: int, **changes: Any) -> Game:
+    check_seat(game, seat)
+    changed = replace(game.players[seat], **changes)
+    return replace(game, players=(*game.players[:seat], changed, *game.players[seat + 1 :]))
+
+
+def with_score(game: Game, seat: int, score: int) -> Game:
+    return with_player(game, seat, score=score, reached=1 + max(p.reached for p in game.players))
+
+
+def without_turn(game: Game) -> Game:
+    return replace(game, mid_turn=False, set_aside=0, chosen=None)
+
+
+def settle(game: Game) -> Game:
+    """Work out the phase and who throws next, after a turn or a correction."""
+    if game.phase is Phase.ORDER:
+        return _settle_order(game)
+    if max(game.scores) < game.rules.target:
+        players = tuple(replace(player, finished=False) for player in game.players)
+        return replace(game, phase=Phase.PLAY, players=players)
+    leader = game.ranking[0]
+    # A corrected score can reach the target while its player is throwing; that turn goes on.
+    if game.phase is Phase.PLAY and not (game.mid_turn and game.seat == leader):
+        game = with_player(game, leader, finished=True)
+    clockwise = [(game.seat + step) % len(game.players) for step in range(len(game.players))]
+    waiting = [seat for seat in clockwise if not game.players[seat].finished]
+    if waiting and game.rules.final_round:
+        return replace(game, phase=Phase.FINAL, seat=waiting[0])
+    return replace(without_turn(game), phase=Phase.OVER)
+
+
+def _settle_order(game: Game) -> Game:
+    throws = [player.order_throws for player in game.players]
+    tied = list(range(len(throws)))
+    for attempt in count():
+        if waiting := [seat for seat in tied if len(throws[seat]) <= attempt]:
+            return replace(game, seat=waiting[0])
+        highest = max(throws[seat][attempt] for seat in tied)
+        tied = [seat for seat in tied if throws[seat][attempt] == highest]
+        if len(tied) == 1:
+            break
+    return settle(replace(game, phase=Phase.PLAY, seat=tied[0]))
+
+
+def add_player(game: Game, seat: int, name: str) -> Game:
+    if game.phase is Phase.OVER:
+        raise WrongPhase("the game is over")
+    check_player_count(len(game.players) + 1)
+    if seat != len(game.players):
+        check_seat(game, seat)
+    players = (*game.players[:seat], Player(name), *game.players[seat:])
+    moved = game.seat + (seat <= game.seat)
+    return settle(replace(game, players=players, seat=moved, ending=None))
+
+
+def remove_player(game: Game, seat: int) -> Game:
+    check_seat(game, seat)
+    check_player_count(len(game.players) - 1)
+    if seat == game.seat:
+        game = without_turn(game)
+    players = game.players[:seat] + game.players[seat + 1 :]
+    moved = (game.seat - (seat < game.seat)) % len(players)
+    return settle(replace(game, players=players, seat=moved, ending=None))
+
+
+def set_score(game: Game, seat: int, score: int) -> Game:
+    check_seat(game, seat)
+    rules = game.rules
+    least = max(rules.opening, rules.least_bank)
+    if abs(score) > MOST_SCORE:
+        raise ImpossibleScore(f"scores end at {MOST_SCORE}")
+    if score % score_step(rules):
+        raise ImpossibleScore(f"scores go in steps of {score_step(rules)}")
+    if score and score < least and not rules.bust_penalty:
+        raise ImpossibleScore(f"a score is 0, or at least {least or score_step(rules)}")
+    # Only a penalty can leave somebody on the board with nothing.
+    on_board = score > 0 or (bool(rules.bust_penalty) and game.players[seat].on_board)
+    game = with_player(with_score(game, seat, score), seat, on_board=on_board)
+    return settle(replace(game, ending=None))
