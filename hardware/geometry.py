@@ -6,10 +6,11 @@ The origin is the middle of the tray's floor, and the lens looks straight down o
 import math
 from dataclasses import dataclass
 
+# The tray is measured over its felt, which lines the floor and the walls.
 TRAY_LENGTH = 200.0
 TRAY_WIDTH = 150.0
-WALL_HEIGHT = 35.0
-WALL_THICKNESS = 4.0
+WALL_HEIGHT = 40.0
+WALL_THICKNESS = 5.0
 LARGEST_DIE = 25.0
 # Room around the tray, for a camera that is mounted a little askew.
 VIEW_MARGIN = 0.1
