@@ -1,0 +1,24 @@
+"""Thin drivers for the buttons, the camera and the OLED. Their twins are in `hardware.virtual`."""
+
+from hardware.buses import i2c_bus, spi_bus
+from hardware.buttons import Button, Buttons
+from hardware.camera import Camera, Exposure, Tuning
+from hardware.display import Display
+from hardware.errors import ButtonError, CameraError, DeviceError, DisplayError
+from hardware.pins import header_pins
+
+__all__ = [
+    "Button",
+    "ButtonError",
+    "Buttons",
+    "Camera",
+    "CameraError",
+    "DeviceError",
+    "Display",
+    "DisplayError",
+    "Exposure",
+    "Tuning",
+    "header_pins",
+    "i2c_bus",
+    "spi_bus",
+]

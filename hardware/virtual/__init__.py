@@ -1,0 +1,18 @@
+"""Twins of the devices, each swapped in at the lowest level there is."""
+
+from hardware.virtual.camera import VirtualCamera
+from hardware.virtual.dice import MOST_DICE, VirtualDie
+from hardware.virtual.fingers import VirtualFingers
+from hardware.virtual.panel import VirtualPanel
+from hardware.virtual.scenery import Hand
+from hardware.virtual.tray import VirtualTray
+
+__all__ = [
+    "MOST_DICE",
+    "Hand",
+    "VirtualCamera",
+    "VirtualDie",
+    "VirtualFingers",
+    "VirtualPanel",
+    "VirtualTray",
+]
