@@ -1,0 +1,146 @@
+"""A USB webcam, through OpenCV's Video4Linux backend."""
+
+import fcntl
+import os
+import struct
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from hardware.camera import Picture, Tuning
+from hardware.errors import CameraError
+from hardware.glance import shrink
+
+_SIZE = (1280, 720)  # the driver takes the nearest that it has
+_MJPEG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, USB 2 carries only 10 such frames a second
+_BUFFERS = 2
+_FRAME_SECONDS = 2
+_SETTLE_FRAMES = 20  # webcams don't say when their exposure has settled
+_SETTLE_SECONDS = 1.5
+_TRIES = 3  # a frame now and then is damaged on the bus
+
+# From linux/videodev2.h, for a control that OpenCV does not offer.
+_VIDIOC_S_CTRL = 0xC008561C
+_POWER_LINE_FREQUENCY = 0x00980918
+_POWER_LINE_CHOICES = {50: 1, 60: 2}
+
+
+class Webcam:
+    """A `Camera` given by its path, or by the N of /dev/videoN. It focuses and exposes itself."""
+
+    def __init__(self, device: int | str) -> None:
+        self._path = Path(f"/dev/video{device}" if isinstance(device, int) else device)
+        self._capture: cv2.VideoCapture | None = None
+        self._compressed = False
+        self._flicker_hz: int | None = None
+        self._timestamp = 0.0  # of the latest frame, in monotonic seconds
+
+    def picture(self) -> Picture:
+        return self._fresh(cv2.IMREAD_COLOR, since=time.monotonic())
+
+    def glance(self) -> Picture:
+        # A frame that came in since the last glance will do, and a reduced JPEG decodes quickly.
+        return shrink(self._fresh(cv2.IMREAD_REDUCED_COLOR_4, since=time.monotonic() - 0.1))
+
+    def tune(self, tuning: Tuning) -> None:
+        self._flicker_hz = tuning.flicker_hz
+        if self._capture:
+            self._avoid_flicker()
+
+    def autofocus(self) -> None:
+        return None
+
+    def exposure(self) -> None:
+        return None
+
+    def close(self) -> None:
+        capture, self._capture = self._capture, None
+        if capture:
+            with suppress(cv2.error):
+                capture.release()
+
+    def _fresh(self, decoding: int, since: float) -> Picture:
+        with self._streaming() as capture:
+            # The driver's buffers fill up and then wait, however long ago that was.
+            for _ in range(_BUFFERS + 1):
+                self._grab(capture)
+                if since <= self._timestamp <= time.monotonic():
+                    break
+            for _ in range(_TRIES):
+                if (picture := self._decode(capture, decoding)) is not None:
+                    return picture
+                self._grab(capture)
+            raise CameraError(f"the webcam at {self._path} gives damaged pictures")
+
+    @contextmanager
+    def _streaming(self) -> Iterator[cv2.VideoCapture]:
+        try:
+            yield self._capture or self._open()
+        except CameraError:
+            self.close()
+            raise
+        except cv2.error as error:
+            self.close()
+            raise CameraError(f"the webcam at {self._path} failed: {error.err}") from error
+
+    def _open(self) -> cv2.VideoCapture:
+        if not os.access(self._path, os.F_OK):
+            raise CameraError(f"no webcam at {self._path}: check its cable")
+        if not os.access(self._path, os.R_OK | os.W_OK):
+            raise CameraError(f"no permission to use {self._path}: it takes the group video")
+        # Otherwise OpenCV waits ten seconds for a frame, and prints warnings of its own.
+        os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(_FRAME_SECONDS))
+        with _quietly():
+            capture = self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_V4L2)
+        if not capture.isOpened():
+            raise CameraError(f"{self._path} is not a webcam, or another program is using it")
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPEG)
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _SIZE[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _SIZE[1])
+        capture.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
+        self._compressed = capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG and capture.set(
+            cv2.CAP_PROP_CONVERT_RGB, 0
+        )
+        self._avoid_flicker()
+        self._timestamp = 0.0
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        for _ in range(_SETTLE_FRAMES):
+            self._grab(capture)
+            if time.monotonic() > deadline:
+                break
+        return capture
+
+    def _grab(self, capture: cv2.VideoCapture) -> None:
+        if not capture.grab():
+            raise CameraError(f"the webcam at {self._path} gives no pictures: check its cable")
+        before, self._timestamp = self._timestamp, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        if 0 < before == self._timestamp:  # some drivers give no timestamps at all
+            raise CameraError("the webcam is frozen: its frames' timestamps have stopped")
+
+    def _decode(self, capture: cv2.VideoCapture, decoding: int) -> Picture | None:
+        retrieved, frame = capture.retrieve()
+        if not retrieved:
+            return None
+        decoded = cv2.imdecode(frame, decoding) if self._compressed else frame
+        return None if decoded is None else np.asarray(decoded, np.uint8)
+
+    def _avoid_flicker(self) -> None:
+        if choice := _POWER_LINE_CHOICES.get(self._flicker_hz or 0):
+            with suppress(OSError), self._path.open("r+b", buffering=0) as device:
+                control = struct.pack("Ii", _POWER_LINE_FREQUENCY, choice)
+                fcntl.ioctl(device, _VIDIOC_S_CTRL, control)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    # OpenCV 5 moved these functions.
+    logging = cv2 if hasattr(cv2, "setLogLevel") else cv2.utils.logging
+    level = logging.setLogLevel(0)
+    try:
+        yield
+    finally:
+        logging.setLogLevel(level)
