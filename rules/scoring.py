@@ -1,7 +1,6 @@
 """What a throw is worth, and every legal way to take counters from it."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -56,7 +55,11 @@ def sorted_faces(dice: Iterable[int]) -> Faces:
 
 def without(dice: Faces, taken: Faces) -> Faces:
     """What is left of these dice when some are lifted out."""
-    return tuple(sorted((Counter(dice) - Counter(taken)).elements()))
+    rest = sorted(dice)
+    for face in taken:
+        if face in rest:
+            rest.remove(face)
+    return tuple(rest)
 
 
 def score_step(rules: RuleSet) -> int:

@@ -1,0 +1,44 @@
+"""The coach for a rule set, with the win table that `tenk solve` saved for it, if there is one."""
+
+import hashlib
+import json
+import logging
+import os
+from pathlib import Path
+
+from rules import RuleSet, rules_as_values
+from rules.strategy import BadTable, Coach, WinTable, bare, shipped_table
+
+log = logging.getLogger(__name__)
+
+
+def coach_for(rules: RuleSet, state_dir: Path | None) -> Coach:
+    """Takes about a tenth of a second for new rules, so keep it for as long as the game lasts."""
+    if state_dir is None or shipped_table(rules):
+        return Coach(rules)
+    path = table_path(rules, state_dir)
+    try:
+        return Coach(rules, WinTable.from_bytes(path.read_bytes()))
+    except FileNotFoundError:
+        pass
+    except (OSError, BadTable) as error:
+        log.warning("the coach does without %s: %s", path, error)
+    return Coach(rules)
+
+
+def table_path(rules: RuleSet, state_dir: Path) -> Path:
+    """Named after the rules' values, so that a changed family file never gets the old table."""
+    values = json.dumps(rules_as_values(bare(rules)), sort_keys=True)
+    return state_dir / "tables" / f"{hashlib.sha256(values.encode()).hexdigest()[:16]}.wins"
+
+
+def save_table(table: WinTable, state_dir: Path) -> Path:
+    """Store a table where `coach_for` finds it: whole or not at all, if the power goes."""
+    path = table_path(table.rules, state_dir)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(".part")
+    with unfinished.open("wb") as file:
+        file.write(table.to_bytes())
+        file.flush()
+        os.fsync(file.fileno())
+    return unfinished.replace(path)

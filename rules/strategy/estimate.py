@@ -1,0 +1,92 @@
+"""The chance of winning where no table holds it: more players, other rules, odd scores.
+
+Each score is restated as so many average turns from the target, and looked up in a solved game
+that ends the same way. The odds against each other player are then added up.
+"""
+
+import numpy as np
+
+from rules.house import named_rules, rule_names
+from rules.ruleset import RuleSet
+from rules.strategy.odds import odds_of
+from rules.strategy.table import BadTable, WinTable, shipped_table
+from rules.strategy.turn import Floats
+
+FEWEST_SCORES = 20  # a smaller table says too little about longer games
+NEARLY = 1e-8  # as near to 0 or 1 as a table can tell
+
+
+class Estimate:
+    def __init__(self, rules: RuleSet, table: WinTable | None) -> None:
+        if table is None or len(table.chances) < FEWEST_SCORES:
+            table = _stand_in(rules)
+        odds, solved = odds_of(rules), odds_of(table.rules)
+        self._target = rules.target
+        self._steps_per_point = solved.points_per_turn / solved.turn.unit / _pace(rules)
+        # Getting on the board takes 1 / chance turns, and each falls short of an ordinary one.
+        shortfall = odds.points_per_turn - odds.points(on_board=False)
+        self.opening_costs = shortfall / max(odds.reach(rules.opening), NEARLY)
+
+        # Both are indexed by steps short of the target, less one; score 0 is left out.
+        scores = len(table.chances)
+        chances = np.clip(table.chances[:0:-1, :0:-1], NEARLY, 1 - NEARLY)
+        self._log_odds = np.log(chances / (1 - chances))
+        # By steps behind, less one, once the other has reached the target.
+        self._overtakes = table.to_the_end[-1, scores:]
+
+    def wins(self, own: Floats, others: Floats, gifts: Floats) -> Floats:
+        """The chance of a player whose turn has ended on each of the scores `own`.
+
+        The next player, `others[0]`, also gets `gifts`, which has a row for each of those scores or
+        one for all. The result has the same columns.
+        """
+        own = own[:, None]
+        against_next, holds_next = self._against(own, others[0] + gifts)
+        against_rest, holds_rest = self._against(own, others[None, 1:])
+        racing = 1 / (1 + NEARLY + against_next + against_rest.sum(axis=1, keepdims=True))
+        holding = holds_next * holds_rest.prod(axis=1, keepdims=True)
+        wins: Floats = np.where(own < self._target, racing, holding)
+        return wins
+
+    def _against(self, own: Floats, other: Floats) -> tuple[Floats, Floats]:
+        """The odds on another player, who throws first; and their chance of failing to overtake."""
+        theirs = np.maximum((self._target - other) * self._steps_per_point, 1)
+        ours = (self._target - own) * self._steps_per_point
+        steps = np.arange(1, len(self._overtakes) + 1)
+        holds = 1 - np.interp(theirs - ours, steps, self._overtakes, right=0)
+
+        # A race too long for the table is shrunk to fit. Luck grows with the root of a race's
+        # length, so the shrunken lead counts for too little and throwing first for too much.
+        ours = np.maximum(ours, 1)
+        shrink = np.minimum(len(self._log_odds) / np.maximum(theirs, ours), 1)
+        first = self._look_up(theirs * shrink, ours * shrink)
+        second = -self._look_up(ours * shrink, theirs * shrink)
+        log_odds = (first + second) / 2 / np.sqrt(shrink) + (first - second) / 2 * np.sqrt(shrink)
+        return np.exp(np.minimum(log_odds, 100)), holds
+
+    def _look_up(self, thrower: Floats, waiter: Floats) -> Floats:
+        size, flat = len(self._log_odds), self._log_odds.ravel()
+        down, row = np.modf(np.clip(thrower - 1, 0, size - 1 - NEARLY))
+        across, column = np.modf(np.clip(waiter - 1, 0, size - 1 - NEARLY))
+        at = (row * size + column).astype(np.intp)
+        near = flat[at] * (1 - across) + flat[at + 1] * across
+        far = flat[at + size] * (1 - across) + flat[at + size + 1] * across
+        between: Floats = near * (1 - down) + far * down
+        return between
+
+
+def _pace(rules: RuleSet) -> float:
+    """Points per turn, kept above 0 where the least bank is all but out of reach."""
+    odds = odds_of(rules)
+    return max(odds.points_per_turn, odds.turn.average_throw / 100)
+
+
+def _stand_in(rules: RuleSet) -> WinTable:
+    """The table of the first of the longest named games that end as these rules do."""
+    alike = [
+        set_ for set_ in map(named_rules, rule_names()) if set_.final_round == rules.final_round
+    ]
+    table = shipped_table(max(alike, key=lambda set_: set_.target))
+    if table is None:
+        raise BadTable("the shipped win tables are missing or out of date")
+    return table

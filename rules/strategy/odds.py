@@ -1,0 +1,95 @@
+"""What one turn can do, whoever else is playing: its points, and its chance of reaching a score."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from rules.ruleset import RuleSet, Tie
+from rules.scoring import DICE
+from rules.strategy.turn import Floats, Turn
+
+
+def bare(rules: RuleSet) -> RuleSet:
+    """The rules without their name, and without what one turn carries into the next."""
+    return replace(rules, name="bare", bust_penalty=0, busts_in_a_row=3, piggyback=False)
+
+
+def carries_over(rules: RuleSet) -> bool:
+    return rules.piggyback or rules.bust_penalty > 0
+
+
+class Odds:
+    """The odds of one turn under a rule set. Get them from `odds_of`."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.turn = Turn(rules)
+        self._points_from = lru_cache(maxsize=16)(self._play_for_points)
+        self._reach = self._play_to_reach(level_pays=1)
+        self._draw_level = self._play_to_reach(level_pays=0.5) if rules.tie is Tie.SHARED else None
+
+    def bust(self, dice: int) -> float:
+        """The chance that a throw of this many dice is a bust."""
+        return float(self.turn.bust[dice - 1])
+
+    def least(self, on_board: bool) -> int:
+        """The fewest points that may be banked."""
+        return max(self.rules.least_bank, 0 if on_board else self.rules.opening)
+
+    @property
+    def points_per_turn(self) -> float:
+        """With best play for points, by a player who is on the board."""
+        return self.points()
+
+    def points(
+        self, dice: int = DICE, so_far: int = 0, *, on_board: bool = True, penalty: int = 0
+    ) -> float:
+        """What a turn ends with on average, from just before a throw, played for points."""
+        start = so_far - so_far % (self.turn.horizon * self.turn.unit)
+        level = round((so_far - start) / self.turn.unit)
+        return float(self._points_from(start, self.least(on_board), penalty)[level, dice - 1])
+
+    def head_start(self, so_far: Floats) -> Floats:
+        """What taking over these points adds to a turn, as [points, dice - 1]: piggyback's gift."""
+        values = self._points_from(0, self.least(on_board=True), 0)
+        level = np.minimum(np.rint(so_far / self.turn.unit).astype(np.intp), len(values) - 1)
+        gift: Floats = np.maximum(values[level] - self.points_per_turn, 0)
+        return gift
+
+    def reach(self, points: int) -> float:
+        """The best chance of banking at least this much in one turn."""
+        level = math.ceil(max(points, self.rules.least_bank, 0) / self.turn.unit)
+        return float(self._reach[min(level, len(self._reach) - 1)])
+
+    def overtake(self, behind: Floats, *, on_board: bool) -> Floats:
+        """The best chance of winning from this far behind with the last turn of the game."""
+        last = len(self._reach) - 1
+        level = np.clip(behind // self.turn.unit, -1, last - 1).astype(np.intp)
+        chance = self._reach[level + 1]
+        if self._draw_level is not None:
+            chance = np.where(behind % self.turn.unit, chance, self._draw_level[level])
+        chance = np.where(behind < self.least(on_board), self.reach(self.least(on_board)), chance)
+        return np.where(behind < 0, 1.0, chance)
+
+    def _play_for_points(self, start: int, least: int, penalty: int) -> Floats:
+        levels = 2 * self.turn.horizon
+        points = start + self.turn.unit * np.arange(levels + self.turn.longest_gain, dtype=float)
+        bank = np.where(points >= least, points + penalty, 0.0)
+        return self.turn.values(bank[:, None, None], levels)[:, :, 0] - penalty
+
+    def _play_to_reach(self, level_pays: float) -> Floats:
+        """By the levels to go; the last entry, 0, stands for everything out of reach."""
+        goal = 2 * self.turn.horizon
+        bank = np.ones((2 * goal + 2, 1, 1))
+        bank[:goal], bank[goal] = 0, level_pays
+        return np.append(self.turn.values(bank, goal + 1)[::-1, -1, 0], 0.0)
+
+
+def odds_of(rules: RuleSet) -> Odds:
+    """The odds of a turn under these rules, worked out once."""
+    return _odds_of(bare(rules))
+
+
+_odds_of = lru_cache(maxsize=16)(Odds)

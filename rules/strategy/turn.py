@@ -1,0 +1,154 @@
+"""Best play inside one turn, for any aim: points, a score to beat, or winning the game.
+
+A turn's points only grow, so one pass from high points down to low ones values every position.
+Points are counted in *levels* of `Turn.unit` points each.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.ruleset import RuleSet
+from rules.scoring import DICE, FACES, counter_choices, score_step
+
+Floats = NDArray[np.float64]
+Offer = tuple[tuple[int, int], ...]  # a throw's choices, best first: (points, dice to throw next)
+
+# A turn is followed to this many average throws of six dice, about 15,000 points in the named
+# sets. Not one turn in a million gets that far, whatever it aims for.
+HORIZON_THROWS = 40
+MOST_LEVELS = 700
+COARSE_LEVELS = 300
+
+
+class Turn:
+    """The arithmetic of a turn under one rule set."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        offers = _merged(_offers(rules))
+        self.bust = offers.pop(())  # by the number of dice, less one
+        self.average_throw = float(sum(by[-1] * offer[0][0] for offer, by in offers.items()))
+
+        furthest = HORIZON_THROWS * self.average_throw
+        # Odd point values would need too many levels, so there they are rounded.
+        self.exact = furthest / score_step(rules) <= MOST_LEVELS
+        self.unit = score_step(rules) if self.exact else math.ceil(furthest / COARSE_LEVELS)
+        self.horizon = math.ceil(furthest / self.unit)
+
+        self._any_counters = _Throws(offers, self.unit)
+        highest = _merged((_highest(offer), by) for offer, by in offers.items())
+        self._highest_counters = _Throws(highest, self.unit)
+        self.longest_gain = int(self._any_counters.gains.max())
+
+        forced = sum(by[-1] for offer, by in offers.items() if {n for _, n in offer} == {DICE})
+        self._hot_dice_survive = 1 - self.bust[-1] / (1 - forced)
+
+    def levels_to(self, target: int) -> int:
+        """How many levels matter to a player who is this many short of the target."""
+        lead = self.horizon // 2 if self.rules.final_round else 0
+        return min(self.horizon, max(target, 1) + lead)
+
+    def rows(self, levels: int) -> int:
+        """How long `bank` must be for `values` to work out this many levels."""
+        return levels + min(self.longest_gain, self.horizon)
+
+    def values(self, bank: Floats, levels: int) -> Floats:
+        """What throwing is worth with best play, as [level, dice - 1, lane]; a bust is worth 0.
+
+        `bank` is what banking is worth, as [level, dice left - 1, lane], and 0 where it isn't
+        allowed; its middle axis may have length 1. Each lane is a problem of its own. `bank` runs
+        on beyond `levels`, and a turn that gets there is taken to bank as soon as it can.
+        """
+        rows, _, lanes = bank.shape
+        bank = np.maximum(bank, 0)
+        worth = np.empty((rows, DICE, lanes))  # of having just set counters aside
+        worth[:] = bank
+        if not self.rules.bank_hot_dice:
+            worth[:levels, -1] = 0
+            worth[levels:, -1] *= self._hot_dice_survive
+
+        # A 5 can be better than a 1 only while more points can still be worse than fewer, as
+        # when they would start the final round with too small a lead.
+        falls = np.flatnonzero((bank[1:] < bank[:-1]).any(axis=(1, 2)))
+        rising = min(levels, falls.max(initial=0))
+        throwing = np.empty((levels, DICE, lanes))
+        self._highest_counters.sweep(worth[rising:], throwing[rising:], rows - levels)
+        self._any_counters.sweep(worth, throwing[:rising], rows - levels)
+        return throwing
+
+
+class _Throws:
+    """Every kind of throw that scores, with its chance and where each of its choices leads."""
+
+    def __init__(self, offers: dict[Offer, Floats], unit: int) -> None:
+        kinds = sorted(offers, key=len, reverse=True)
+        self.chances = np.stack([offers[kind] for kind in kinds], axis=1)
+        points, self.dice = np.array([choice for kind in kinds for choice in kind]).T
+        self.gains = np.maximum(1, np.rint(points / unit)).astype(np.intp)
+        widths = np.array([len(kind) for kind in kinds])
+        self.starts = np.cumsum(widths) - widths
+        # Layer n holds the nth choice of each kind that has one.
+        self.layers = [self.starts[widths > n] + n for n in range(widths[0])]
+
+    def sweep(self, worth: Floats, throwing: Floats, room: int) -> None:
+        """Fill `throwing` from its top level down, and raise `worth` where it beats banking."""
+        leads_to = np.minimum(self.gains, room) * DICE + self.dice - 1
+        lanes = worth.shape[2]
+        if lanes == 1:
+            worth, throwing = worth[:, :, 0], throwing[:, :, 0]
+        best_choices = self._one_lane(leads_to) if lanes == 1 else self._many_lanes(leads_to, lanes)
+        flat = worth.reshape(-1, *worth.shape[2:])
+        for level in reversed(range(len(throwing))):
+            here = worth[level]
+            thrown = self.chances.dot(best_choices(flat[level * DICE :]), throwing[level])
+            np.maximum(here, thrown, out=here)
+
+    def _one_lane(self, leads_to: NDArray[np.intp]) -> Callable[[Floats], Floats]:
+        """For a hint, where the number of calls into numpy is what takes the time."""
+        return lambda ahead: np.maximum.reduceat(ahead[leads_to], self.starts)
+
+    def _many_lanes(self, leads_to: NDArray[np.intp], lanes: int) -> Callable[[Floats], Floats]:
+        """For a solve, where `reduceat` would be several times slower than whole rows."""
+        order = leads_to[np.concatenate(self.layers)]
+        gathered = np.empty((len(order), lanes))
+        best, *others = np.split(gathered, np.cumsum([len(layer) for layer in self.layers[:-1]]))
+        pairs = [(best[: len(other)], other) for other in others]
+
+        def choose(ahead: Floats) -> Floats:
+            ahead.take(order, 0, gathered, "clip")
+            for so_far, other in pairs:
+                np.maximum(so_far, other, out=so_far)
+            return best
+
+        return choose
+
+
+def _offers(rules: RuleSet) -> Iterator[tuple[Offer, Floats]]:
+    """Every throw's choices, and its chance by the number of dice thrown, less one."""
+    for dice in range(1, DICE + 1):
+        for faces in combinations_with_replacement(FACES, dice):
+            choices = {
+                (c.points, dice - len(c.dice) or DICE) for c in counter_choices(faces, rules)
+            }
+            orders = math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
+            chance = np.zeros(DICE)
+            chance[dice - 1] = orders / len(FACES) ** dice
+            yield tuple(sorted(choices, reverse=True)), chance
+
+
+def _merged(offers: Iterable[tuple[Offer, Floats]]) -> dict[Offer, Floats]:
+    merged: dict[Offer, Floats] = {}
+    for offer, chances in offers:
+        merged[offer] = merged.get(offer, 0) + chances
+    return merged
+
+
+def _highest(offer: Offer) -> Offer:
+    """Only the most points for each number of dice."""
+    most = {dice: points for points, dice in reversed(offer)}
+    return tuple(sorted(((points, dice) for dice, points in most.items()), reverse=True))
