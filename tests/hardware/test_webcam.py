@@ -1,0 +1,118 @@
+import time
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware import CameraError, Tuning
+from hardware.webcam import Webcam
+
+NOW, BEFORE = [20, 100, 200], [0, 0, 0]
+
+
+class Capture:
+    """`cv2.VideoCapture` on a webcam whose buffers keep old frames, as Video4Linux's do."""
+
+    def __init__(self):
+        self.has_mjpeg, self.has_timestamps = True, True
+        self.waiting = self.damaged = 0
+        self.unplugged = self.frozen = self.open = False
+        self.settings, self.milliseconds = {}, 0.0
+
+    def __call__(self, path, backend):
+        self.open = True
+        return self
+
+    def isOpened(self):  # noqa: N802
+        return self.open
+
+    def set(self, name, value):
+        self.settings[name] = value
+        return True
+
+    def get(self, name):
+        if name == cv2.CAP_PROP_POS_MSEC:
+            return self.milliseconds * self.has_timestamps
+        return self.settings[name] * self.has_mjpeg
+
+    def grab(self):
+        self.colour, age = (BEFORE, 5) if self.waiting else (NOW, 0)
+        self.waiting = max(0, self.waiting - 1)
+        if not self.frozen:
+            self.milliseconds = 1000 * (time.monotonic() - age)
+        return not self.unplugged
+
+    def retrieve(self):
+        frame = np.full((360, 640, 3), self.colour, np.uint8)
+        if self.settings.get(cv2.CAP_PROP_CONVERT_RGB, 1):
+            return True, frame
+        if self.damaged:
+            self.damaged -= 1
+            return True, np.zeros((1, 100), np.uint8)
+        return True, cv2.imencode(".jpg", frame)[1].reshape(1, -1)
+
+    def release(self):
+        self.open = False
+
+
+@pytest.fixture
+def capture(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", Capture())
+    return cv2.VideoCapture
+
+
+@pytest.fixture
+def webcam(tmp_path):
+    (tmp_path / "video0").touch()
+    return Webcam(str(tmp_path / "video0"))
+
+
+def shows_now(picture):
+    return np.allclose(picture, NOW, atol=2)
+
+
+@pytest.mark.parametrize("has_mjpeg", [True, False])
+@pytest.mark.parametrize("has_timestamps", [True, False])
+def test_frames_that_waited_in_the_buffers_are_skipped(capture, webcam, has_mjpeg, has_timestamps):
+    capture.has_mjpeg, capture.has_timestamps = has_mjpeg, has_timestamps
+    webcam.picture()
+    for look, shape in [(webcam.picture, (360, 640, 3)), (webcam.glance, (90, 160, 3))]:
+        capture.waiting = capture.settings[cv2.CAP_PROP_BUFFERSIZE]
+        picture = look()
+        assert picture.shape == shape
+        assert shows_now(picture)
+
+
+def test_a_damaged_frame_is_skipped(capture, webcam):
+    capture.damaged = 2
+    assert shows_now(webcam.picture())
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("unplugged", "cable"), ("frozen", "timestamps"), ("damaged", "damaged")]
+)
+def test_a_fault_closes_the_webcam_and_the_next_call_recovers(capture, webcam, fault, cause):
+    webcam.picture()
+    setattr(capture, fault, 100)
+    with pytest.raises(CameraError, match=cause):
+        webcam.picture()
+    assert not capture.open
+    setattr(capture, fault, 0)
+    assert shows_now(webcam.picture())
+
+
+def test_a_webcam_with_no_controls_can_be_tuned(capture, webcam):
+    webcam.tune(Tuning(lens_position=4.0, flicker_hz=50))
+    assert shows_now(webcam.picture())
+    assert (webcam.autofocus(), webcam.exposure()) == (None, None)
+
+
+def test_a_missing_webcam_is_named():
+    with pytest.raises(CameraError, match="no webcam at /dev/video999"):
+        Webcam(999).picture()
+
+
+def test_the_real_opencv_refuses_what_is_no_webcam_and_prints_nothing(webcam, capfd):
+    with pytest.raises(CameraError, match="video0 is not a webcam"):
+        webcam.picture()
+    assert capfd.readouterr() == ("", "")
