@@ -1,0 +1,142 @@
+"""The console, which holds the Pi and the mast's foot, and its lid, which holds the buttons."""
+
+from manifold3d import Manifold
+
+from hardware.box.hood import HOOD_BACK, HOOD_SCREWS
+from hardware.box.layout import (
+    CONSOLE_SCREWS,
+    CONSOLE_X,
+    CONSOLE_Y,
+    FLOOR,
+    GRIP,
+    LID_Z,
+    M2_PILOT,
+    M3_HOLE,
+    M3_PILOT,
+    MAST_SCREWS_Z,
+    MAST_X,
+    MAST_Y,
+    PLATE,
+    PLAY,
+    RIBBON_Y,
+    SCREW_LENGTH,
+    SHELL,
+    SOCKET_Z,
+    TABLE,
+    TRAY_END,
+)
+from hardware.box.lettering import word
+from hardware.box.shapes import (
+    Point,
+    along_x,
+    along_y,
+    along_z,
+    around,
+    block,
+    circle,
+    gable,
+    grown,
+    middle,
+    pegs,
+    polygon,
+    union,
+)
+
+_CORNER = 5.0
+_RIM = LID_Z[0]
+_FOOT_X = (TRAY_END, MAST_X[1] + 2 * PLAY + PLATE)
+_FOOT_Y = grown(MAST_Y, PLAY + PLATE)
+_LID_SCREWS = [(x, y) for x in grown(CONSOLE_X, -6) for y in grown(CONSOLE_Y, -6)]
+
+_BUTTON_HOLE = 30.0 + 2 * PLAY
+# Far enough from the tray that the camera does not see them.
+BUTTONS = {
+    "ROLL": (middle(CONSOLE_X) - 21, CONSOLE_Y[0] + 29),
+    "BANK": (middle(CONSOLE_X) + 21, CONSOLE_Y[0] + 29),
+}
+
+# Either Pi lies with its power socket to the back and its camera socket toward the mast. The
+# full-size board's posts are taller, so that it passes over the Zero's.
+ZERO_HOLES = [(x, y) for x in around(TRAY_END + 70.5, 58) for y in around(RIBBON_Y, 23)]
+ZERO_Z = FLOOR + 5
+_FULL_SIZE_HOLES = [(x, y) for x in around(TRAY_END + 89.5, 58) for y in around(RIBBON_Y - 2.5, 49)]
+_FULL_SIZE_Z = FLOOR + 10
+
+
+def _pi_mount(holes: list[Point], top: float, power_from_hole: float) -> tuple[Manifold, Manifold]:
+    """What to add for a Pi, and what to take away: pilot holes and a door for the power plug."""
+    plug = max(x for x, _ in holes) - power_from_hole
+    door = along_y(gable(around(plug, 15), around(top + 3, 11)), around(CONSOLE_Y[1], 3 * SHELL))
+    return pegs(holes, 6, (TABLE, top)), door + pegs(holes, M2_PILOT, (top - 6, top + 1))
+
+
+def _lid_post(place: Point) -> Manifold:
+    """It grows out of its corner on a slope, to leave the floor free."""
+    x = min(CONSOLE_X, key=lambda wall: abs(wall - place[0]))
+    y = min(CONSOLE_Y, key=lambda wall: abs(wall - place[1]))
+    post = block(around(x, 20), around(y, 20), (_RIM - 8, _RIM), 3)
+    return (post + block(around(x, 2), around(y, 2), (_RIM - 22, _RIM))).hull()
+
+
+def _mast_socket() -> Manifold:
+    """The hole for the mast, its two screws, and the ribbon's way down to the Pi."""
+    far = MAST_X[1] + 2 * PLAY
+    passage = (RIBBON_Y - 11, MAST_Y[1] + PLAY)
+    # Hollow under the mast, to take up spare ribbon and a half twist.
+    near, top = TRAY_END + GRIP, SOCKET_Z[0]
+    hollow = [(near, FLOOR), (far, FLOOR), (far, top + 1), (near + 15, top + 1), (near, top - 15)]
+    return union(
+        [
+            block((MAST_X[0], far), grown(MAST_Y, PLAY), (SOCKET_Z[0], SOCKET_Z[1] + 1)),
+            along_y(polygon(hollow), passage),
+            along_x(gable(passage, (FLOOR, 28)), (far - 10, _FOOT_X[1] + 1)),
+            *(
+                along_x(circle((middle(MAST_Y), z), M3_HOLE), (TRAY_END - 1, MAST_X[0] + 1))
+                for z in MAST_SCREWS_Z
+            ),
+        ]
+    )
+
+
+def console() -> Manifold:
+    outside = block(CONSOLE_X, CONSOLE_Y, (TABLE, _RIM), _CORNER)
+    inside = block(
+        grown(CONSOLE_X, -SHELL), grown(CONSOLE_Y, -SHELL), (FLOOR, _RIM + 1), _CORNER - SHELL
+    )
+    inside -= union(_lid_post(place) for place in _LID_SCREWS)
+    inside -= union(
+        block((TRAY_END, TRAY_END + GRIP), around(y, 10), (TABLE, z + 5)) for y, z in CONSOLE_SCREWS
+    )
+    zero_posts, zero_cuts = _pi_mount(ZERO_HOLES, ZERO_Z, 50.5)
+    full_size_posts, full_size_cuts = _pi_mount(_FULL_SIZE_HOLES, _FULL_SIZE_Z, 7.7)
+    foot = block(_FOOT_X, _FOOT_Y, (TABLE, SOCKET_Z[1]), 2)
+    cuts = [
+        zero_cuts,
+        full_size_cuts,
+        _mast_socket(),
+        pegs(_LID_SCREWS, M3_PILOT, (_RIM - (SCREW_LENGTH - PLATE) - 1, _RIM + 1)),
+        *(
+            along_x(circle(place, M3_HOLE), (TRAY_END - 1, TRAY_END + GRIP + 1))
+            for place in CONSOLE_SCREWS
+        ),
+        # Vents, which a Pi 4 or 5 needs.
+        *(
+            along_x(gable(around(y, 2.5), (14, 34)), around(CONSOLE_X[1], 3 * SHELL))
+            for y in range(8, 60, 7)
+        ),
+    ]
+    return union([outside - inside, foot, zero_posts, full_size_posts]) - union(cuts)
+
+
+def lid() -> Manifold:
+    through = grown(LID_Z, 1)
+    engraved = (LID_Z[1] - 0.6, LID_Z[1] + 1)
+    cuts = [
+        block(grown(_FOOT_X, 2 * PLAY), grown(_FOOT_Y, 2 * PLAY), through),
+        pegs(_LID_SCREWS + HOOD_SCREWS, M3_HOLE, through),
+        pegs(BUTTONS.values(), _BUTTON_HOLE, through),
+        # For the display's wires.
+        block(around(middle(CONSOLE_X), 22), (HOOD_BACK - 20, HOOD_BACK - 3), through, 2),
+        *(along_z(word(name, (x, y - 22.5)), engraved) for name, (x, y) in BUTTONS.items()),
+    ]
+    return block(CONSOLE_X, CONSOLE_Y, LID_Z, _CORNER) - union(cuts)

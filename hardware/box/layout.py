@@ -1,0 +1,41 @@
+"""The measurements that more than one part depends on, in millimetres."""
+
+from hardware.geometry import LENS_HEIGHT, TRAY_LENGTH, TRAY_WIDTH, WALL_THICKNESS
+
+# Tune these to a printer that makes holes too tight or too loose.
+PLAY = 0.2
+M2_PILOT = 1.7
+M3_PILOT = 2.7
+M3_HOLE = 3.4
+NUT_WIDTH = 5.5 + PLAY
+NUT_DEPTH = 2.4 + PLAY
+
+# Every M3 screw in the box has this length.
+SCREW_LENGTH = 10.0
+FELT = 1.0
+PLATE = 3.0
+SHELL = 2.4
+
+FLOOR = -FELT
+TABLE = FLOOR - PLATE
+TRAY_END = TRAY_LENGTH / 2 + WALL_THICKNESS
+TRAY_SIDE = TRAY_WIDTH / 2 + WALL_THICKNESS
+# What a screw passes through before the tray's wall, so that its tip stops short of the felt.
+GRIP = SCREW_LENGTH - (WALL_THICKNESS - FELT) + PLAY
+
+CONSOLE_X = (TRAY_END, TRAY_END + 128)
+CONSOLE_Y = (-TRAY_SIDE, TRAY_SIDE)
+LID_Z = (47.0, 47.0 + PLATE)
+
+# The mast stands at the tray's end, which leaves both long sides free for throwing. It is set back
+# so that the ribbon has room to turn toward the camera.
+MAST_X = (TRAY_END + 4, TRAY_END + 28)
+MAST_Y = (26.0, 56.0)
+ARM_Z = (LENS_HEIGHT - 4, LENS_HEIGHT + 18)
+SOCKET_Z = (60.0, 96.0)
+MAST_SCREWS_Z = (SOCKET_Z[0] + 8, SOCKET_Z[1] - 8)
+RIBBON_Y = MAST_Y[1] - 9
+
+# The screws into the tray's wall: the console's as (y, z), the rail's as (x, z).
+CONSOLE_SCREWS = [(y, z) for y in (-60.0, 14.0, 65.0) for z in (13.0, 31.0)]
+RAIL_SCREWS = [(x, 10.0) for x in (-0.4 * TRAY_LENGTH, 0.0, 0.4 * TRAY_LENGTH)]

@@ -1,0 +1,118 @@
+"""The mast with its arm, the head that holds the camera, and the bracket for a light."""
+
+import math
+
+from manifold3d import CrossSection, Manifold
+
+from hardware.box.layout import (
+    ARM_Z,
+    M2_PILOT,
+    M3_HOLE,
+    M3_PILOT,
+    MAST_SCREWS_Z,
+    MAST_X,
+    MAST_Y,
+    NUT_DEPTH,
+    NUT_WIDTH,
+    PLATE,
+    PLAY,
+    RIBBON_Y,
+    SCREW_LENGTH,
+    SHELL,
+    SOCKET_Z,
+)
+from hardware.box.shapes import (
+    along_x,
+    along_y,
+    along_z,
+    around,
+    block,
+    circle,
+    grown,
+    middle,
+    pegs,
+    polygon,
+    rectangle,
+    union,
+)
+from hardware.geometry import LENS_HEIGHT, TRAY_WIDTH
+
+ARM_END = 17.0
+_ELBOW = 40.0
+# The ribbon slides sideways into a slit just under the outer skin, which leaves the beam whole.
+SLIT = (2.0, 4.2)
+
+# The lens is midway between two of the camera's holes, and stands 5 to 8 mm off its board.
+CAMERA_HOLES = [(x, y) for x in around(0, 21) for y in (0.0, -12.5)]
+CAMERA_BACK = LENS_HEIGHT + 8
+_TOP = (ARM_Z[1], ARM_Z[1] + PLATE)
+_HEAD_SCREWS = [(ARM_END + x, MAST_Y[0] + 6) for x in (10, 26)]
+_LAMP_SCREWS = [(ARM_END + x, MAST_Y[0] + 6) for x in (40, 58)]
+
+# A level face in the tray mirrors whatever lies within the tray's outline as seen from the lens's
+# own image under the floor. The light hangs beyond that, with room for a box that is a little bent.
+_LIGHT_Z = ARM_Z[1] - 13
+_LIGHT_Y = TRAY_WIDTH / 2 * (1 + _LIGHT_Z / LENS_HEIGHT) + 24
+LIGHT_X = around(0, 120)
+TROUGH = (11.0, 6.0)
+
+
+def outer_curve(depth: float) -> CrossSection:
+    """All that lies deeper than this under the outer face of the mast and the arm, in (x, z)."""
+    return rectangle((-500, MAST_X[1] - depth), (-500, ARM_Z[1] - depth), _ELBOW - depth)
+
+
+def mast() -> Manifold:
+    """One piece with no joint at the elbow. It prints on its side, so its layers run its length."""
+    inner_curve = rectangle((-600, MAST_X[0]), (-600, ARM_Z[0]), _ELBOW / 2)
+    outline = (outer_curve(0) - inner_curve) ^ rectangle((ARM_END, 500), (SOCKET_Z[0], 500))
+    slit = outer_curve(SLIT[0]) - outer_curve(SLIT[1])
+    cuts = [
+        along_y(slit, (RIBBON_Y - 9.5, MAST_Y[1] + 1)),
+        pegs(_HEAD_SCREWS + _LAMP_SCREWS, M3_PILOT, (_TOP[1] - SCREW_LENGTH - 1, _TOP[1])),
+    ]
+    y, face = middle(MAST_Y), MAST_X[0]
+    for z in MAST_SCREWS_Z:
+        cuts.append(along_x(circle((y, z), M3_HOLE), (face - 1, face + SCREW_LENGTH)))
+        # A nut dropped in from the back comes to rest on the screw's axis.
+        nut_y = (y - 3.2, MAST_Y[1] + 1)
+        cuts.append(block((face + 3, face + 3 + NUT_DEPTH), nut_y, around(z, NUT_WIDTH)))
+    return along_y(outline, MAST_Y) - union(cuts)
+
+
+def head() -> Manifold:
+    """A cup, open below, so that a Module 2 can be focused in place."""
+    x, y = around(0, 2 * ARM_END), (-17.0, MAST_Y[1] + PLAY)
+    cup = block(grown(x, SHELL), grown(y, SHELL), (ARM_Z[0], _TOP[1]), 1 + SHELL)
+    tab = block((0, _HEAD_SCREWS[-1][0] + 6), MAST_Y, _TOP, 2)
+    hollow = (ARM_Z[0] - 1, ARM_Z[1])
+    posts = union(
+        (pegs([hole], 4.4, (CAMERA_BACK, _TOP[0])) + pegs([hole], 7, _TOP)).hull()
+        for hole in CAMERA_HOLES
+    )
+    shell = cup + tab - block(x, y, hollow, 1) - block((0, 100), grown(MAST_Y, PLAY), hollow)
+    pilots = pegs(CAMERA_HOLES, M2_PILOT, (CAMERA_BACK - 1, CAMERA_BACK + 7))
+    return shell + (posts ^ cup) - pilots - pegs(_HEAD_SCREWS, M3_HOLE, grown(_TOP, 1))
+
+
+def aimed(outline: CrossSection) -> CrossSection:
+    """Place an outline drawn about the trough's mouth, so that the trough faces the tray."""
+    aim = math.degrees(math.atan2(_LIGHT_Y, _LIGHT_Z))
+    return outline.rotate(-aim).translate((_LIGHT_Y, _LIGHT_Z))
+
+
+def lamp() -> Manifold:
+    """A trough for an LED strip, with a rim for a diffuser, on a stem from the arm."""
+    width, depth = TROUGH
+    bar = aimed(rectangle(around(0, width + 6), (0, 100))) ^ rectangle((0, 500), (0, _TOP[1]))
+    trough = aimed(rectangle(around(0, width), (-1, depth)))
+    left, right = _LAMP_SCREWS[0][0] - 6, _LAMP_SCREWS[1][0] + 6
+    root, tip = MAST_Y[1] + PLAY, _LIGHT_Y + 4
+    stem = polygon([(left, root), (right, root), (26, tip), (10, tip)])
+    solids = [
+        along_x(bar, LIGHT_X),
+        along_z(stem, (_TOP[1] - 8, _TOP[1])),
+        block((left, right), (MAST_Y[0], root), _TOP),
+    ]
+    holes = pegs(_LAMP_SCREWS, M3_HOLE, grown(_TOP, 1))
+    return union(solids) - along_x(trough, grown(LIGHT_X, 1)) - holes

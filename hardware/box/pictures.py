@@ -1,0 +1,125 @@
+"""The build guide's pictures."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from PIL import Image
+
+from hardware.box import props
+from hardware.box.export import parts
+from hardware.box.hood import DISPLAYS
+from hardware.box.layout import TABLE
+from hardware.box.render import Painted, Vector, View, label, render
+from hardware.box.shapes import around, block
+from hardware.box.tray import RAIL_FLOOR, RAIL_Y
+from hardware.geometry import LENS_HEIGHT, MODULE_2
+
+_LIGHT_PLASTIC = (0.72, 0.64, 0.5)
+_DARK_PLASTIC = (0.1, 0.18, 0.3)
+_TABLE: Painted = [(block(around(0, 9e3), around(0, 9e3), (TABLE - 1, TABLE)), (0.99, 0.99, 0.99))]
+
+# For the exploded picture: how far each thing moves, a point on it, and the way to its name.
+_EXPLODED: dict[str, tuple[Vector, Vector, tuple[int, int]]] = {
+    "tray": ((0, 0, 0), (-85, -80, 25), (-95, 10)),
+    "felt": ((0, 0, 80), (-50, 50, 0), (-60, -120)),
+    "rail": ((0, -55, 0), (70, -135, RAIL_FLOOR), (110, 50)),
+    "console": ((60, 0, 0), (200, -80, 20), (80, 80)),
+    "Pi": ((75, -10, 72), (203, 47, 6), (130, 10)),
+    "lid": ((115, 0, 150), (222, -70, 50), (55, 25)),
+    "buttons": ((115, 0, 195), (195, -51, 56), (105, 0)),
+    "OLED": ((115, 0, 192), (180, -12, 64), (100, -15)),
+    "hood": ((115, 0, 235), (187, -6, 71), (85, -30)),
+    "mast": ((60, 0, 60), (120, 26, 170), (-90, 0)),
+    "head": ((20, 0, 80), (-10, 10, 271), (-90, 0)),
+    "camera": ((20, 0, 30), (-8, -5, 258), (-100, 10)),
+    "lamp": ((60, 0, 90), (-40, 180, 271), (-90, 0)),
+}
+
+
+def box(*without: str) -> dict[str, Painted]:
+    """Everything in its place, by name."""
+    display = DISPLAYS[0]
+    printed = {name: solid for name, (solid, _) in parts().items()}
+    printed["hood"] = printed[f"hood-{display.inches}"]
+    things = {
+        **{name: [(printed[name], _DARK_PLASTIC)] for name in ("tray", "console", "hood", "head")},
+        **{name: [(printed[name], _LIGHT_PLASTIC)] for name in ("rail", "lid", "mast")},
+        "lamp": [(printed["lamp"], _LIGHT_PLASTIC), *props.diffuser()],
+        "felt": props.felt(),
+        "buttons": props.buttons(),
+        "OLED": props.oled(display, (2, 3, 5, 6)),
+        "Pi": props.pi_zero(),
+        "camera": props.camera(),
+        "ribbon": props.ribbon(),
+    }
+    return {name: thing for name, thing in things.items() if name not in without}
+
+
+def dice(thrown: Mapping[int, Vector]) -> list[Painted]:
+    """Dice in the tray as face: (x, y, turn), and two counters on the rail."""
+    return [
+        props.die(1, (-30, RAIL_Y[1] - 10, RAIL_FLOOR), 4),
+        props.die(5, (-8, RAIL_Y[1] - 12, RAIL_FLOOR), -6),
+        *(props.die(face, (x, y, 0), turn) for face, (x, y, turn) in thrown.items()),
+    ]
+
+
+def assembled() -> Image.Image:
+    thrown = {2: (-52, 22, 20), 3: (-5, 4, 55), 5: (28, 44, -12), 6: (56, 10, 33)}
+    view = View((-190, -800, 640), (62, -20, 98), 27, (1000, 900))
+    return render([*box("lamp").values(), *dice(thrown), _TABLE], view)
+
+
+def exploded() -> Image.Image:
+    things = box()
+    apart = [
+        [(solid.translate(move), colour) for solid, colour in things[name]]
+        for name, (move, _, _) in _EXPLODED.items()
+    ]
+    view = View((-120, -1150, 800), (112, -30, 165), 26, (1050, 1080), sun=(0.1, 0.1, -1))
+    picture = render([*apart, _TABLE], view)
+    for name, ((right, back, up), (x, y, z), away) in _EXPLODED.items():
+        label(picture, view.pixel((x + right, y + back, z + up)), name, away)
+    return picture
+
+
+def ribbon() -> Image.Image:
+    """Both ends of the ribbon: in the open console, and under the head."""
+    things = list(box("lid", "buttons", "hood", "OLED", "lamp").values())
+    width, height = size = 540, 460
+    view = View((330, -110, 380), (168, 42, 22), 21, size, sun=(-0.3, 0.3, -1))
+    foot = render([*things, _TABLE], view)
+    label(foot, view.pixel((137, 47, 6)), "ribbon", (-110, 50))
+    label(foot, view.pixel((154, 63.5, 8)), "power", (90, -110))
+    label(foot, view.pixel((199.6, 36.8, 14)), "pin 1", (-70, 90))
+    view = View((-70, 190, 30), (14, 24, 254), 24, size, sun=(0.2, -0.4, 1))
+    top = render(things, view)
+    label(top, view.pixel((0, 45, 259)), "one soft fold", (130, -80))
+    label(top, view.pixel((45, 56, 265)), "slit", (-10, -80))
+    both = Image.new("RGB", (2 * width + 10, height), "white")
+    both.paste(foot)
+    both.paste(top, (width + 10, 0))
+    return both
+
+
+def camera_view() -> Image.Image:
+    """What the module with the widest view toward the rail sees."""
+    thrown = {2: (-89, 64, 12), 3: (88, 63, 35), 5: (-88, -63, -20), 6: (90, -65, 8)}
+    lens = (0, 0, LENS_HEIGHT)
+    view = View(lens, (0, 0, 0), MODULE_2.horizontal_view, (656, 493), (0, 1, 0), (0.6, 0, -1))
+    return render([*box("camera", "lamp").values(), *dice(thrown), _TABLE], view)
+
+
+def main(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    pictures = {"assembled": assembled, "exploded": exploded, "ribbon": ribbon, "view": camera_view}
+    for name, make in pictures.items():
+        small = make().quantize(
+            256, Image.Quantize.MAXCOVERAGE, kmeans=50, dither=Image.Dither.NONE
+        )
+        small.save(folder / f"box-{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
