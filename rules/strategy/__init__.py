@@ -1,7 +1,8 @@
 """Best play, computed from a rule set. docs/coach.md gives the method and its limits."""
 
 from rules.strategy.coach import Advice, Coach
-from rules.strategy.odds import Odds, bare, odds_of
+from rules.strategy.odds import Odds, bare, carries_over, odds_of
+from rules.strategy.plays import Play, legal_plays
 from rules.strategy.solver import TooBigToSolve, solve
 from rules.strategy.table import BadTable, WinTable, shipped_table
 
@@ -10,9 +11,12 @@ __all__ = [
     "BadTable",
     "Coach",
     "Odds",
+    "Play",
     "TooBigToSolve",
     "WinTable",
     "bare",
+    "carries_over",
+    "legal_plays",
     "odds_of",
     "shipped_table",
     "solve",

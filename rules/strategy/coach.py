@@ -9,10 +9,10 @@ from rules.game import Game, Phase, Strength
 from rules.ruleset import RuleSet
 from rules.scoring import DICE, Counters
 from rules.strategy.odds import odds_of
-from rules.strategy.stakes import Judge, penalty_at_stake
+from rules.strategy.plays import BANK, legal_plays
+from rules.strategy.stakes import Judge
 from rules.strategy.table import BadTable, WinTable, shipped_table
 
-BANK = 0
 DECIMALS = 7  # win chances that agree this far are equal, and the points decide
 EASY_BANKS_AT = 0.75  # of an average throw of six dice: 300 in the default game
 
@@ -26,14 +26,6 @@ class Advice:
     wins: float | None  # the chance of winning, with best play from here; a shared win in part
     points: float  # what the turn ends with on average, if the rest of it is played for points
     exact: bool  # False where `wins` is an estimate
-
-
-@dataclass(frozen=True)
-class _Play:
-    counters: Counters | None
-    dice_left: int
-    points: int  # of the turn, with these counters
-    banks: bool = False
 
 
 class Coach:
@@ -60,26 +52,23 @@ class Coach:
         """Every legal play, best first. There are none before the first turn or after the last."""
         if game.phase not in (Phase.PLAY, Phase.FINAL):
             return ()
-        plays, turn = _legal_plays(game), self._odds.turn
+        plays, turn = legal_plays(game), self._odds.turn
         points = np.array([play.points for play in plays], dtype=float)
         start = int(points.min())
         level_of = np.minimum(np.rint((points - start) / turn.unit), turn.horizon).astype(int)
-        score_to_pass = max(self.rules.target, *game.scores)
-        needed = max(score_to_pass - game.player.score, game.least_to_bank) - start
-        levels = max(
-            turn.levels_to(-(-needed // turn.unit)), int(level_of.max()) + 1 + turn.horizon // 2
-        )
-        ahead = start + turn.unit * np.arange(turn.rows(levels), dtype=float)
+        top = int(level_of.max())
+        ahead = start + turn.unit * np.arange(top + turn.horizon, dtype=float)
 
         stakes = self._judge.stakes(game, np.concatenate([points, ahead]))
         banking_now, banking_later = np.split(stakes.bank, [len(plays)])
         gain = np.where(ahead[:, None] >= game.least_to_bank, banking_later - stakes.bust, 0)
-        throwing = stakes.bust + turn.values(gain[:, :, None], levels)[:, :, 0]
+        throwing = stakes.bust + self._odds.play_to_win(gain[:, :, None], top)[:, :, 0]
 
         advice = []
         for play, level, banking in zip(plays, level_of, banking_now, strict=True):
-            by_dice_left = np.broadcast_to(banking, DICE) if play.banks else throwing[level]
-            advice.append(self._advice(game, play, by_dice_left[play.dice_left - 1], stakes.exact))
+            by_dice_left = np.broadcast_to(banking, DICE) if play.throw == BANK else throwing[level]
+            wins = float(np.clip(by_dice_left[play.dice_left - 1], 0, 1))
+            advice.append(Advice(play.counters, play.throw, wins, play.expected, stakes.exact))
         return tuple(sorted(advice, key=_rank, reverse=True))
 
     def choose(self, game: Game, strength: Strength) -> Advice:
@@ -98,31 +87,6 @@ class Coach:
         points = game.set_aside + game.choices[0].points
         content = points >= EASY_BANKS_AT * self._odds.turn.average_throw
         return min(takes_all, key=lambda play: (play.throw == BANK) != content)
-
-    def _advice(self, game: Game, play: _Play, wins: float, exact: bool) -> Advice:
-        wins = min(max(float(wins), 0.0), 1.0)
-        if play.banks:
-            return Advice(play.counters, BANK, wins, float(play.points), exact)
-        expected = self._odds.points(
-            play.dice_left,
-            play.points,
-            on_board=game.player.on_board,
-            penalty=penalty_at_stake(game),
-        )
-        return Advice(play.counters, play.dice_left, wins, expected, exact)
-
-
-def _legal_plays(game: Game) -> list[_Play]:
-    if not game.mid_turn:
-        taken_over = dict([game.piggyback] if game.piggyback else [])
-        return [_Play(None, dice, taken_over.get(dice, 0)) for dice in game.dice_to_throw]
-    plays = []
-    for counters in game.choices:
-        dice_left, points = game.dice_left(counters), game.set_aside + counters.points
-        plays.append(_Play(counters, dice_left, points))
-        if points >= game.least_to_bank and (dice_left < DICE or game.rules.bank_hot_dice):
-            plays.append(_Play(counters, dice_left, points, banks=True))
-    return plays
 
 
 def _takes_the_win(advice: Advice) -> bool:

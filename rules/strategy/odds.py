@@ -10,6 +10,8 @@ from rules.ruleset import RuleSet, Tie
 from rules.scoring import DICE
 from rules.strategy.turn import Floats, Turn
 
+NEGLIGIBLE = 5e-8  # of a win
+
 
 def bare(rules: RuleSet) -> RuleSet:
     """The rules without their name, and without what one turn carries into the next."""
@@ -72,6 +74,19 @@ class Odds:
             chance = np.where(behind % self.turn.unit, chance, self._draw_level[level])
         chance = np.where(behind < self.least(on_board), self.reach(self.least(on_board)), chance)
         return np.where(behind < 0, 1.0, chance)
+
+    def play_to_win(self, gain: Floats, top: int = 0) -> Floats:
+        """`Turn.values` for win chances, up to level `top` at least, and no further than matters.
+
+        `gain` is how much better a bank is than a bust. It should run a horizon beyond `top`.
+        """
+        # A turn made to bank at some level loses at most what is left to gain, if it gets there.
+        least_from = np.minimum.accumulate(gain[::-1].min(axis=1))[::-1]
+        left_to_gain = (gain.max(axis=(0, 1)) - least_from).max(axis=1)[top:-1]
+        gets_there = self._reach[: len(left_to_gain)]
+        levels = top + 1 + np.flatnonzero(left_to_gain * gets_there > NEGLIGIBLE).max(initial=0)
+        rows = np.arange(levels + min(self.turn.longest_gain, self.turn.horizon))
+        return self.turn.values(gain.take(rows, axis=0, mode="clip"), levels)
 
     def _play_for_points(self, start: int, least: int, penalty: int) -> Floats:
         levels = 2 * self.turn.horizon

@@ -56,16 +56,12 @@ def turn_values(odds: Odds, chances: Floats, own: Scores, other: Scores) -> Floa
     """The chance of winning by throwing, as [level, dice - 1, position], for a turn in each of
     these positions. `chances` runs on past the target, like `WinTable.to_the_end`.
     """
-    turn = odds.turn
-    levels = turn.levels_to(len(chances) - int(own.min()))
-    gained = np.arange(turn.rows(levels))[:, None]
+    gained = np.arange(odds.turn.horizon)[:, None]
     bust = 1 - chances[other, own]
     bank = 1 - chances[other, np.minimum(own + gained, chances.shape[1] - 1)] - bust
     least = np.where(own > 0, odds.least(on_board=True), odds.least(on_board=False))
-    bank[gained * turn.unit < least] = 0
-    values = turn.values(bank[:, None, :], levels)
-    values += bust
-    return values
+    bank[gained * odds.turn.unit < least] = 0
+    return bust + odds.play_to_win(bank[:, None, :])
 
 
 def _guess(chances: Floats, own: Scores, other: Scores) -> Floats:

@@ -8,6 +8,7 @@ from rules.game import Game, Phase, Player
 from rules.ruleset import RuleSet, Tie
 from rules.strategy.estimate import Estimate
 from rules.strategy.odds import carries_over, odds_of
+from rules.strategy.plays import penalty_at_stake
 from rules.strategy.table import WinTable
 from rules.strategy.turn import Floats
 
@@ -95,11 +96,6 @@ class Judge:
 
     def _gifts(self, points: Floats) -> Floats:
         return self._odds.head_start(points) if self._rules.piggyback else np.zeros((1, 1))
-
-
-def penalty_at_stake(game: Game) -> int:
-    """What a bust would cost the player whose turn it is."""
-    return game.rules.bust_penalty if game.player.busts + 1 >= game.rules.busts_in_a_row else 0
 
 
 def _others(game: Game) -> tuple[Player, ...]:

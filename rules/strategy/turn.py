@@ -48,15 +48,6 @@ class Turn:
         forced = sum(by[-1] for offer, by in offers.items() if {n for _, n in offer} == {DICE})
         self._hot_dice_survive = 1 - self.bust[-1] / (1 - forced)
 
-    def levels_to(self, target: int) -> int:
-        """How many levels matter to a player who is this many short of the target."""
-        lead = self.horizon // 2 if self.rules.final_round else 0
-        return min(self.horizon, max(target, 1) + lead)
-
-    def rows(self, levels: int) -> int:
-        """How long `bank` must be for `values` to work out this many levels."""
-        return levels + min(self.longest_gain, self.horizon)
-
     def values(self, bank: Floats, levels: int) -> Floats:
         """What throwing is worth with best play, as [level, dice - 1, lane]; a bust is worth 0.
 
@@ -91,9 +82,10 @@ class _Throws:
         points, self.dice = np.array([choice for kind in kinds for choice in kind]).T
         self.gains = np.maximum(1, np.rint(points / unit)).astype(np.intp)
         widths = np.array([len(kind) for kind in kinds])
-        self.starts = np.cumsum(widths) - widths
-        # Layer n holds the nth choice of each kind that has one.
-        self.layers = [self.starts[widths > n] + n for n in range(widths[0])]
+        starts = np.cumsum(widths) - widths
+        # Layer n holds the nth choice of each kind that has one; padded, the last of the others.
+        self.layers = [starts[widths > n] + n for n in range(widths[0])]
+        self.padded = starts + np.minimum(np.arange(widths[0])[:, None], widths - 1)
 
     def sweep(self, worth: Floats, throwing: Floats, room: int) -> None:
         """Fill `throwing` from its top level down, and raise `worth` where it beats banking."""
@@ -110,10 +102,11 @@ class _Throws:
 
     def _one_lane(self, leads_to: NDArray[np.intp]) -> Callable[[Floats], Floats]:
         """For a hint, where the number of calls into numpy is what takes the time."""
-        return lambda ahead: np.maximum.reduceat(ahead[leads_to], self.starts)
+        padded = leads_to[self.padded]
+        return lambda ahead: np.maximum.reduce(ahead[padded])
 
     def _many_lanes(self, leads_to: NDArray[np.intp], lanes: int) -> Callable[[Floats], Floats]:
-        """For a solve, where `reduceat` would be several times slower than whole rows."""
+        """For a solve, where the number of values moved is what takes the time."""
         order = leads_to[np.concatenate(self.layers)]
         gathered = np.empty((len(order), lanes))
         best, *others = np.split(gathered, np.cumsum([len(layer) for layer in self.layers[:-1]]))

@@ -1,0 +1,69 @@
+"""tenk solve"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from firmware.cli.options import (
+    json_option,
+    print_json,
+    rules_option,
+    settings_option,
+    state_option,
+)
+from firmware.coaching import save_table, table_path
+from firmware.settings import load_settings
+from rules import DICE, RuleSet
+from rules.strategy import WinTable, carries_over, odds_of, shipped_table, solve
+
+_BAR_STEPS = 1000
+
+
+@click.command("solve")
+@rules_option
+@click.option("--save", is_flag=True, help="Keep the table in the state folder, for the coach.")
+@state_option
+@settings_option
+@json_option
+def command(
+    rules: RuleSet | None, save: bool, state: Path | None, settings_path: Path | None, as_json: bool
+) -> None:
+    """Work out best play for two players afresh, which takes about a minute.
+
+    The coach comes with the named sets solved. For a family's own rules it estimates, until they
+    are solved with --save.
+    """
+    settings = load_settings(settings_path).with_state(state)
+    rules = rules or settings.game.rules
+    if save:  # a folder that cannot be made should not cost a solve
+        table_path(rules, settings.state_dir).parent.mkdir(parents=True, exist_ok=True)
+    table, odds = _solve_with_bar(rules), odds_of(rules)
+    figures = {
+        "points_per_turn": odds.points_per_turn,
+        "first_player_wins": table.first_player_wins,
+        "gets_on_board": odds.reach(max(rules.opening, 1)),
+    }
+    busts = [odds.bust(dice) for dice in range(1, DICE + 1)]
+    saved = save_table(table, settings.state_dir) if save else None
+    if as_json:
+        more = {"bust": busts, "exact": not carries_over(rules), "saved": saved and str(saved)}
+        print_json({"rules": rules.name, **figures, **more})
+        return
+    click.echo(f"{'rules':<19}{rules.name}")
+    for name, figure in figures.items():
+        click.echo(f"{name:<19}{figure:.6f}")
+    click.echo(f"{'bust, 1 to 6 dice':<19}{' '.join(f'{chance:.2%}' for chance in busts)}")
+    if carries_over(rules):
+        click.echo("These are approximate: they leave out the bust penalty and piggyback.")
+    if saved:
+        click.echo(f"Saved as {saved}.")
+    elif not shipped_table(rules):
+        click.echo("Nothing was saved. With --save, the coach uses this solution.")
+
+
+def _solve_with_bar(rules: RuleSet) -> WinTable:
+    if not sys.stderr.isatty():
+        return solve(rules)
+    with click.progressbar(length=_BAR_STEPS, label="Solving", file=sys.stderr) as bar:
+        return solve(rules, lambda done: bar.update(round(done * _BAR_STEPS) - bar.pos))
