@@ -1,0 +1,7 @@
+"""`tenk doctor`: checks one part of the table at a time, and gives a remedy for each failure."""
+
+from firmware.doctor.bundle import save_bundle
+from firmware.doctor.examination import PARTS, Examination
+from firmware.doctor.findings import Finding, Outcome
+
+__all__ = ["PARTS", "Examination", "Finding", "Outcome", "save_bundle"]

@@ -1,0 +1,37 @@
+"""One zip file with what a bug report needs. The saved games stay out of it."""
+
+import os
+import zipfile
+from pathlib import Path
+
+from firmware.doctor.computer import BOOT_CONFIG
+from firmware.doctor.examination import Examination
+
+_LOG_LINES = 5000
+
+
+def save_bundle(path: Path, examination: Examination, report: str) -> list[str]:
+    """Write the bundle, never over another file, and return the names in it."""
+    settings, computer = examination.settings, examination.computer
+    log = computer.output("journalctl", "--unit=tenk", "--no-pager", f"--lines={_LOG_LINES}")
+    files = {
+        "settings.toml": examination.settings_path,
+        "calibration.toml": settings.calibration_file,
+        "config.txt": computer.root / BOOT_CONFIG,
+    }
+    pictures = settings.state_dir / "pictures"
+    if os.access(pictures, os.R_OK):
+        files |= {f"pictures/{picture.name}": picture for picture in sorted(pictures.glob("*"))}
+    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as bundle:
+        missing = ""
+        for name, source in files.items():
+            try:
+                if source:
+                    bundle.writestr(name, source.read_bytes())
+            except OSError as error:
+                missing += f"Not included: {source}: {error.strerror}\n"
+        bundle.writestr(
+            "log.txt", log or "The journal has no log of the table that you may read.\n"
+        )
+        bundle.writestr("doctor.txt", f"{report}\n{missing}")
+        return bundle.namelist()

@@ -1,0 +1,38 @@
+"""The computer that is being examined: its system files, and its commands."""
+
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+BOOT_CONFIG = "boot/firmware/config.txt"
+INSTALL = "In the project's folder, run: sudo make install"
+
+_ANSWER_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Computer:
+    root: Path = Path("/")
+
+    def read(self, path: str) -> bytes:
+        """Empty if there is no such file, as on other computers than a Pi."""
+        try:
+            return (self.root / path).read_bytes()
+        except OSError:
+            return b""
+
+    def text(self, path: str) -> str:
+        return self.read(path).decode(errors="replace")
+
+    def output(self, *command: str) -> str | None:
+        """None if the command is missing, or fails."""
+        try:
+            done = subprocess.run(command, capture_output=True, timeout=_ANSWER_SECONDS, check=True)
+        except (OSError, subprocess.SubprocessError):
+            return None
+        return done.stdout.decode(errors="replace")
+
+    def boot_options(self) -> list[str]:
+        """The lines of config.txt, without comments."""
+        lines = (line.partition("#")[0].strip() for line in self.text(BOOT_CONFIG).splitlines())
+        return [line for line in lines if line]

@@ -1,0 +1,92 @@
+"""Runs the checks in order, so that a cause is reported before what follows from it."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+
+from firmware.doctor import system
+from firmware.doctor.computer import INSTALL, Computer
+from firmware.doctor.findings import Finding, Person, failed, ok, skipped
+from firmware.doctor.storage import check_storage
+from firmware.errors import InputError
+from firmware.lending import borrow_devices
+from firmware.settings import Settings, load_settings, settings_file
+
+_BEFORE = {
+    "libraries": system.check_libraries,
+    "permissions": system.check_permissions,
+    "bus": system.check_bus,
+}
+_DEVICES = ("display", "buttons", "camera", "focus", "calibration", "reading")
+_NEED_A_PICTURE = {"focus", "calibration", "reading"}
+_AFTER = {"storage": check_storage, "power": system.check_power, "service": system.check_service}
+PARTS = ("settings", *_BEFORE, *_DEVICES, *_AFTER)
+
+_Findings = Iterator[tuple[str, Finding]]
+
+
+class Examination:
+    """With no person, nothing waits for a press or an answer."""
+
+    def __init__(
+        self,
+        settings_path: Path | None = None,
+        state: Path | None = None,
+        person: Person | None = None,
+        computer: Computer | None = None,
+    ) -> None:
+        self.computer = computer or Computer()
+        self.settings_path = settings_file(settings_path)
+        self._person = person
+        try:
+            settings = load_settings(settings_path)
+        except InputError as error:
+            settings = Settings()
+            self._of_settings = failed(error, "Mend the file. The checks below use the defaults.")
+        else:
+            self._of_settings = ok(
+                str(self.settings_path or "there is no file: the defaults apply")
+            )
+        self.settings = settings.with_state(state)
+
+    def findings(self, parts: Collection[str] = PARTS) -> _Findings:
+        """Each with the name of its part, as soon as it is known."""
+        if "settings" in parts or self._of_settings.remedy:
+            yield "settings", self._of_settings
+        for part in filter(parts.__contains__, _BEFORE):
+            yield from _run(part, partial(_BEFORE[part], self.settings, self.computer))
+        wanted = {*parts, "camera"} if _NEED_A_PICTURE & set(parts) else parts
+        if devices := [part for part in _DEVICES if part in wanted]:
+            yield from self._of_devices(devices)
+        for part in filter(parts.__contains__, _AFTER):
+            yield from _run(part, partial(_AFTER[part], self.settings, self.computer))
+
+    def _of_devices(self, parts: list[str]) -> _Findings:
+        with ExitStack() as stack:
+            try:
+                # Imported here, so that the other checks still run when a library is broken.
+                from firmware.devices import real_devices
+                from firmware.doctor.devices import DeviceChecks
+
+                stack.enter_context(borrow_devices(self.settings.state_dir))
+            except InputError as error:
+                problem = failed(error, "Run tenk doctor again when the devices are free.")
+            except Exception as error:
+                problem = failed(f"the drivers do not load: {error}", INSTALL)
+            else:
+                checks = DeviceChecks(self.settings, real_devices(self.settings), self._person)
+                stack.enter_context(closing(checks))
+                for part in parts:
+                    yield from _run(part, getattr(checks, part))
+                return
+        yield parts[0], problem
+        yield from ((part, skipped("for the same reason")) for part in parts[1:])
+
+
+def _run(part: str, check: Callable[[], Iterator[Finding]]) -> _Findings:
+    try:
+        for finding in check():
+            yield part, finding
+    except Exception as error:  # one check's surprise must not hide the rest
+        yield part, failed(f"the check broke: {error!r}", "Report it, with: tenk doctor --bundle")

@@ -1,0 +1,81 @@
+"""Checks that the games can be saved, and will still be there after a reboot."""
+
+import os
+import shutil
+import sqlite3
+import stat
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from firmware.doctor.computer import INSTALL, Computer
+from firmware.doctor.findings import Finding, failed, ok, warning
+from firmware.doctor.system import group_of, joining
+from firmware.settings import Settings
+from firmware.storage import database
+
+_LITTLE_ROOM_MB = 50
+_SERVICE = "tenk"  # its user, and its group
+
+
+def check_storage(settings: Settings, computer: Computer) -> Iterator[Finding]:
+    folder = settings.state_dir.absolute()
+    if {"overlayroot=tmpfs", "boot=overlay"} & set(computer.text("proc/cmdline").split()):
+        yield failed(
+            "the overlay file system is on, so every game is lost at power off",
+            "Turn it off in sudo raspi-config, under Performance Options.",
+        )
+    # The table makes its folder when it starts.
+    there = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
+    try:
+        with tempfile.TemporaryFile(dir=there, buffering=0) as probe:
+            probe.write(bytes(4096))
+            os.fsync(probe.fileno())
+    except PermissionError:
+        shared = group_of(there) == _SERVICE
+        yield failed(f"you may not write in {there}", joining(_SERVICE) if shared else INSTALL)
+        return
+    except OSError as error:
+        yield failed(
+            f"cannot write in {there}: {error.strerror}",
+            "Make room if the card is full. One that has turned read-only needs replacing.",
+        )
+    else:
+        free_mb = shutil.disk_usage(there).free // 1_000_000
+        text = f"{folder} has {free_mb:,} MB free"
+        yield warning(text, "Make room: sudo apt clean") if free_mb < _LITTLE_ROOM_MB else ok(text)
+    if folder.is_dir() and group_of(folder) == _SERVICE:
+        for path in _closed_to_its_owner(folder):
+            yield failed(f"the service may not use {path}", f"Run: sudo chown -R tenk: {folder}")
+    if (folder / database.FILE_NAME).exists():
+        yield _check_games(folder / database.FILE_NAME)
+
+
+def _closed_to_its_owner(folder: Path) -> Iterator[Path]:
+    """Files that someone else has left there, and that the folder's owner cannot use."""
+    home = folder.stat()
+    for path in sorted(folder.iterdir()):
+        file = path.lstat()
+        # The rest are only ever read, or replaced whole.
+        changed = path.name.startswith(database.FILE_NAME) or stat.S_ISDIR(file.st_mode)
+        needed = stat.S_IROTH | stat.S_IWOTH * changed
+        allowed = file.st_mode >> 3 if file.st_gid == home.st_gid else file.st_mode
+        if file.st_uid != home.st_uid and allowed & needed != needed:
+            yield path
+
+
+def _check_games(path: Path) -> Finding:
+    salvage = "Run: sudo systemctl restart tenk. It sets the file aside and recovers what it can."
+    try:
+        with database.reading(path) as connection:
+            if connection is None:
+                return ok("no games are saved yet")
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+            (games,) = connection.execute("SELECT count(*) FROM games").fetchone()
+    except database.NewerFormat as error:
+        return failed(error, f"Fetch the latest version. {INSTALL}")
+    except (sqlite3.Error, OSError) as error:
+        return failed(f"{path} cannot be read: {error}", salvage)
+    if verdict != "ok":
+        return failed(f"{path} is damaged: {verdict}", salvage)
+    return ok(f"saved games: {games:,}")

@@ -1,0 +1,145 @@
+"""Checks of the operating system's side. They leave the devices alone, and import no OpenCV."""
+
+import grp
+import importlib
+import importlib.util
+import os
+import platform
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from firmware.doctor.computer import BOOT_CONFIG, INSTALL, Computer
+from firmware.doctor.findings import Finding, failed, ok, skipped, warning
+from firmware.settings import Settings
+
+_FAST_I2C_HZ = 400_000
+_UNDER_VOLTAGE = 1 << 16  # in the firmware's get_throttled: it has happened since the boot
+
+
+def check_libraries(settings: Settings, computer: Computer) -> Iterator[Finding]:
+    model = computer.text("proc/device-tree/model").strip("\0\n") or platform.machine()
+    names = ["numpy", "cv2", "PIL", "gpiozero", "luma.oled"]
+    names += ["picamera2"] * (settings.camera.kind == "pi")
+    names += ["spidev"] * (settings.display.bus == "spi")
+    found = []
+    for name in names:
+        try:
+            version = getattr(importlib.import_module(name), "__version__", "")
+        except Exception as error:  # a library that was built for another numpy raises ValueError
+            yield failed(f"{name} does not load: {error}", INSTALL)
+        else:
+            found.append(f"{name} {version}".strip())
+    # Not imported here, as that leaves a pipe in the working directory.
+    if settings.buttons.pins == "lgpio" and not importlib.util.find_spec("lgpio"):
+        yield failed("lgpio is not installed", INSTALL)
+    yield ok(f"Python {platform.python_version()} on {model} loads {', '.join(found)}")
+
+
+def check_permissions(settings: Settings, computer: Computer) -> Iterator[Finding]:
+    patterns = ["gpiochip*"] * (settings.buttons.pins == "lgpio")
+    patterns += ["video*"] * (settings.camera.kind != "virtual")
+    patterns += ["media*", "dma_heap/*"] * (settings.camera.kind == "pi")
+    patterns += [bus] if (bus := _bus_device(settings)) else []
+    devices = [path for name in patterns for path in sorted((computer.root / "dev").glob(name))]
+    denied: dict[str, Path] = {}
+    for path in devices:
+        if not os.access(path, os.R_OK | os.W_OK):
+            denied.setdefault(group_of(path), path)
+    for group, path in denied.items():
+        yield failed(f"you may not use {path}", joining(group))
+    if not denied:
+        yield ok("you may use every device") if devices else skipped("there are no devices")
+
+
+def check_bus(settings: Settings, computer: Computer) -> Iterator[Finding]:
+    """I2C or SPI, whichever the display is on."""
+    display, device = settings.display, _bus_device(settings)
+    if device is None:
+        yield skipped("the display is virtual")
+    elif not (computer.root / "dev" / device).exists():
+        asked = rf"dtparam=.*\b{display.bus}(_arm)?=on"
+        if any(re.match(asked, option) for option in computer.boot_options()):
+            remedy = "Reboot, and check the display's port in the settings."
+        else:
+            remedy = f"Run: sudo raspi-config nonint do_{display.bus} 0; sudo reboot"
+        yield failed(f"{display.bus.upper()} is off: there is no /dev/{device}", remedy)
+    else:
+        clock = computer.read(f"sys/class/i2c-dev/{device}/device/of_node/clock-frequency")
+        hertz = int.from_bytes(clock)
+        text = f"/dev/{device} is on" + f", at {hertz // 1000} kHz" * bool(hertz)
+        if 0 < hertz < _FAST_I2C_HZ:
+            line = f"dtparam=i2c_arm=on,i2c_baudrate={_FAST_I2C_HZ}"
+            yield warning(f"{text}, which is slow", f"Put {line} in /{BOOT_CONFIG}, and reboot.")
+        else:
+            yield ok(text)
+    yield from _check_shutdown_overlay(settings, computer)
+
+
+def _check_shutdown_overlay(settings: Settings, computer: Computer) -> Iterator[Finding]:
+    users = {settings.buttons.roll: "ROLL", settings.buttons.bank: "BANK"}
+    if settings.display.bus == "i2c":
+        users |= {2: "I2C", 3: "I2C"}
+    for option in computer.boot_options():
+        if option.startswith("dtoverlay=gpio-shutdown"):
+            given = re.search(r"gpio_pin=(\d+)", option)
+            if (pin := int(given[1]) if given else 3) in users:
+                yield failed(
+                    f"the gpio-shutdown overlay has GPIO{pin}, which {users[pin]} needs",
+                    f"In /{BOOT_CONFIG}, remove that line or give it a free gpio_pin=, and reboot.",
+                )
+
+
+def check_power(_settings: Settings, computer: Computer) -> Iterator[Finding]:
+    flags = re.search("0x[0-9a-f]+", computer.output("vcgencmd", "get_throttled") or "")
+    if not flags:
+        yield skipped("this computer does not say")
+    elif int(flags[0], 16) & _UNDER_VOLTAGE:
+        yield warning(
+            "the voltage has been too low since the boot",
+            "Use a stronger supply or a shorter cable: dips upset the camera and damage cards.",
+        )
+    else:
+        yield ok("the voltage has held since the boot")
+
+
+def check_service(_settings: Settings, computer: Computer) -> Iterator[Finding]:
+    properties = "--property=LoadState,ActiveState,UnitFileState,NRestarts"
+    shown = computer.output("systemctl", "show", properties, "tenk.service") or ""
+    unit = dict(line.split("=", 1) for line in shown.splitlines() if "=" in line)
+    log = "journalctl -u tenk -e"
+    if unit.get("LoadState") != "loaded":
+        yield failed("the service is not installed", INSTALL)
+    elif unit["ActiveState"] == "inactive":
+        yield failed("the service is stopped", "Run: sudo systemctl enable --now tenk")
+    elif unit["ActiveState"] != "active":
+        yield failed(f"the service is {unit['ActiveState']}", f"Its log says why: {log}")
+    elif unit["UnitFileState"] != "enabled":
+        yield failed("the service will not start at the boot", "Run: sudo systemctl enable tenk")
+    elif restarts := int(unit["NRestarts"]):
+        yield warning(f"running; restarts after a fault: {restarts}", f"Its log says why: {log}")
+    else:
+        yield ok("running, and starts at the boot")
+
+
+def group_of(path: Path) -> str:
+    number = path.stat().st_gid
+    try:
+        return grp.getgrgid(number).gr_name
+    except KeyError:
+        return str(number)
+
+
+def joining(group: str) -> str:
+    if group == "root":
+        return "Only root may. On Raspberry Pi OS, run: sudo apt full-upgrade; sudo reboot"
+    return f"Run: sudo usermod -aG {group} $USER; then log in again."
+
+
+def _bus_device(settings: Settings) -> str | None:
+    display = settings.display
+    devices = {
+        "i2c": f"i2c-{display.port}",
+        "spi": f"spidev{display.spi_port}.{display.spi_device}",
+    }
+    return devices.get(display.bus)

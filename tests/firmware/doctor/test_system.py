@@ -1,0 +1,147 @@
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from firmware.doctor import Examination, Outcome, storage
+from firmware.doctor.computer import BOOT_CONFIG, Computer
+from firmware.storage import database
+
+CLOCK = "sys/class/i2c-dev/i2c-1/device/of_node/clock-frequency"
+SERVICE = "LoadState=loaded\nActiveState=active\nUnitFileState=enabled\nNRestarts=0\n"
+
+
+class Pi:
+    """A folder laid out like a working Pi, with commands that say what they are told to."""
+
+    def __init__(self, root):
+        self.root, self.state = root, root / "state"
+        self.write("settings.toml", "")
+        self.write(BOOT_CONFIG, "dtparam=i2c_arm=on,i2c_baudrate=400000\n")
+        self.write(CLOCK, (400_000).to_bytes(4))
+        for device in ("gpiochip0", "i2c-1", "video0", "dma_heap/linux,cma"):
+            self.write(f"dev/{device}", "")
+        self.says("systemctl", SERVICE)
+        self.says("vcgencmd", "throttled=0x0")
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def says(self, command, text):
+        self.write(f"bin/{command}", f"#!/bin/sh\necho '{text}'\n").chmod(0o755)
+
+    def troubles(self, *parts):
+        doctor = Examination(self.root / "settings.toml", self.state, None, Computer(self.root))
+        return [
+            f"{finding.outcome}: {finding.text} -> {finding.remedy}"
+            for _part, finding in doctor.findings(parts)
+            if finding.outcome != Outcome.OK
+        ]
+
+
+@pytest.fixture
+def pi(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    return Pi(tmp_path)
+
+
+def test_a_working_pi_has_no_trouble_and_is_left_as_it_was(pi):
+    assert pi.troubles("settings", "permissions", "bus", "storage", "power", "service") == []
+    assert not pi.state.exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "part", "said"),
+    [
+        ("settings.toml", "[display]\ndriver = 1", "bus", "failed: *display.driver"),
+        ("settings.toml", '[display]\nbus = "spi"', "bus", "failed: SPI is off*do_spi 0"),
+        ("settings.toml", "[display]\nport = 3", "bus", "failed: *i2c-3 -> Reboot"),
+        (CLOCK, (100_000).to_bytes(4), "bus", "warning: *100 kHz*i2c_baudrate=400000"),
+        (BOOT_CONFIG, "dtoverlay=gpio-shutdown", "bus", "failed: *GPIO3, which I2C needs"),
+        (BOOT_CONFIG, "dtoverlay=gpio-shutdown,gpio_pin=17", "bus", "failed: *which ROLL needs"),
+        ("proc/cmdline", "quiet overlayroot=tmpfs", "storage", "failed: *lost at power off"),
+        ("state/games.db", "not a database" * 100, "storage", "failed: *cannot be read*aside"),
+    ],
+)
+def test_a_fault_in_a_file_is_found(pi, file, content, part, said):
+    pi.write(file, content)
+    [trouble] = pi.troubles(part)
+    assert all(words in trouble for words in said.split("*"))
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "said"),
+    [
+        ("systemctl", SERVICE.replace("=loaded", "=not-found"), "failed: *make install"),
+        ("systemctl", SERVICE.replace("=active", "=inactive"), "failed: *enable --now"),
+        ("systemctl", SERVICE.replace("=active", "=activating"), "failed: *journalctl"),
+        ("systemctl", SERVICE.replace("=enabled", "=disabled"), "failed: *systemctl enable"),
+        ("systemctl", SERVICE.replace("=0", "=2"), "warning: *journalctl"),
+        ("vcgencmd", "throttled=0x50000", "warning: *stronger supply"),
+    ],
+)
+def test_a_fault_that_a_command_reports_is_found(pi, command, output, said):
+    pi.says(command, output)
+    [trouble] = pi.troubles("power", "service")
+    assert all(words in trouble for words in said.split("*"))
+
+
+def test_comments_and_free_pins_in_the_boot_config_are_no_fault(pi):
+    pi.write(BOOT_CONFIG, "#dtoverlay=gpio-shutdown\ndtoverlay=gpio-shutdown,gpio_pin=21\n")
+    assert pi.troubles("bus") == []
+
+
+def test_a_device_without_permission_is_named(pi, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, _mode: "dma_heap" not in str(path))
+    monkeypatch.setattr("grp.getgrgid", lambda _number: SimpleNamespace(gr_name="video"))
+    [trouble] = pi.troubles("permissions")
+    assert "dma_heap/linux,cma -> Run: sudo usermod -aG video" in trouble
+
+
+def test_a_library_built_for_another_numpy_is_named(pi, monkeypatch):
+    pi.write("lib/picamera2.py", "raise ValueError('numpy.dtype size changed')")
+    pi.write("lib/lgpio.py", "raise SystemExit('this must not be imported')")
+    monkeypatch.syspath_prepend(pi.root / "lib")
+    monkeypatch.delitem(sys.modules, "picamera2", raising=False)
+    [trouble] = pi.troubles("libraries")
+    assert trouble.startswith("failed: picamera2 does not load: numpy.dtype size changed")
+
+
+def test_a_nearly_full_card_is_a_warning(pi, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _path: SimpleNamespace(free=3_000_000))
+    [trouble] = pi.troubles("storage")
+    assert trouble.startswith("warning")
+    assert "3 MB free" in trouble
+
+
+def test_a_full_card_is_a_failure(pi, monkeypatch):
+    def full(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    [trouble] = pi.troubles("storage")
+    assert "No space left on device -> Make room" in trouble
+
+
+def test_games_from_a_newer_version_call_for_an_upgrade(pi):
+    database.open_for_writing(pi.state / "games.db").close()
+    assert pi.troubles("storage") == []
+    with closing(sqlite3.connect(pi.state / "games.db")) as connection:
+        connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
+    [trouble] = pi.troubles("storage")
+    assert "newer version" in trouble
+
+
+def test_a_check_that_breaks_hides_no_other(pi, monkeypatch):
+    monkeypatch.setattr(storage.tempfile, "TemporaryFile", lambda **_options: 1 / 0)
+    pi.says("vcgencmd", "throttled=0x50000")
+    broken, later = pi.troubles("storage", "power")
+    assert "ZeroDivisionError" in broken
+    assert "voltage" in later
