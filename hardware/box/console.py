@@ -13,6 +13,7 @@ from hardware.box.layout import (
     M2_PILOT,
     M3_HOLE,
     M3_PILOT,
+    MAST_SCREWS_X,
     MAST_SCREWS_Z,
     MAST_X,
     MAST_Y,
@@ -44,9 +45,10 @@ from hardware.box.shapes import (
 
 _CORNER = 5.0
 _RIM = LID_Z[0]
-_FOOT_X = (TRAY_END, MAST_X[1] + 2 * PLAY + PLATE)
-_FOOT_Y = grown(MAST_Y, PLAY + PLATE)
-_LID_SCREWS = [(x, y) for x in grown(CONSOLE_X, -6) for y in grown(CONSOLE_Y, -6)]
+_FOOT_X = (TRAY_END, MAST_X[1] + PLAY + PLATE)
+_FOOT_Y = (MAST_Y[0] - 2 * PLAY - PLATE, MAST_Y[1] + PLATE)
+# None is in the camera's view, where a dark head on a pale corner would look like a 1.
+_LID_SCREWS = [(x, y) for x in (middle(CONSOLE_X), CONSOLE_X[1] - 6) for y in grown(CONSOLE_Y, -6)]
 
 _BUTTON_HOLE = 30.0 + 2 * PLAY
 # Far enough from the tray that the camera does not see them.
@@ -71,27 +73,27 @@ def _pi_mount(holes: list[Point], top: float, power_from_hole: float) -> tuple[M
 
 
 def _lid_post(place: Point) -> Manifold:
-    """It grows out of its corner on a slope, to leave the floor free."""
-    x = min(CONSOLE_X, key=lambda wall: abs(wall - place[0]))
-    y = min(CONSOLE_Y, key=lambda wall: abs(wall - place[1]))
-    post = block(around(x, 20), around(y, 20), (_RIM - 8, _RIM), 3)
-    return (post + block(around(x, 2), around(y, 2), (_RIM - 22, _RIM))).hull()
+    """It grows out of the front or back wall on a slope, to leave the floor free."""
+    x = around(place[0], 10)
+    wall = min(CONSOLE_Y, key=lambda wall: abs(wall - place[1]))
+    post = block(x, around(wall, 20), (_RIM - 9, _RIM), 2)
+    return (post + block(x, around(wall, 2), (_RIM - 21, _RIM))).hull()
 
 
 def _mast_socket() -> Manifold:
     """The hole for the mast, its two screws, and the ribbon's way down to the Pi."""
-    far = MAST_X[1] + 2 * PLAY
-    passage = (RIBBON_Y - 11, MAST_Y[1] + PLAY)
+    far = MAST_X[1] + PLAY
+    passage = (RIBBON_Y - 11, MAST_Y[1])
     # Hollow under the mast, to take up spare ribbon and a half twist.
     near, top = TRAY_END + GRIP, SOCKET_Z[0]
     hollow = [(near, FLOOR), (far, FLOOR), (far, top + 1), (near + 15, top + 1), (near, top - 15)]
     return union(
         [
-            block((MAST_X[0], far), grown(MAST_Y, PLAY), (SOCKET_Z[0], SOCKET_Z[1] + 1)),
+            block(grown(MAST_X, PLAY), (MAST_Y[0] - 2 * PLAY, MAST_Y[1]), (top, SOCKET_Z[1] + 1)),
             along_y(polygon(hollow), passage),
-            along_x(gable(passage, (FLOOR, 28)), (far - 10, _FOOT_X[1] + 1)),
+            along_x(gable(passage, (FLOOR, 33)), (far - 10, _FOOT_X[1] + 1)),
             *(
-                along_x(circle((middle(MAST_Y), z), M3_HOLE), (TRAY_END - 1, MAST_X[0] + 1))
+                along_y(circle((MAST_SCREWS_X, z), M3_HOLE), grown((MAST_Y[1], _FOOT_Y[1]), 1))
                 for z in MAST_SCREWS_Z
             ),
         ]

@@ -32,7 +32,10 @@ LID_Z = (47.0, 47.0 + PLATE)
 MAST_X = (TRAY_END + 4, TRAY_END + 28)
 MAST_Y = (26.0, 56.0)
 ARM_Z = (LENS_HEIGHT - 4, LENS_HEIGHT + 18)
-SOCKET_Z = (60.0, 96.0)
+# The socket grows with a taller mast, so that the mast still fits the bed.
+_MAST_FOOT = max(60.0, ARM_Z[1] - 208)
+SOCKET_Z = (_MAST_FOOT, _MAST_FOOT + 36)
+MAST_SCREWS_X = MAST_X[0] + 10
 MAST_SCREWS_Z = (SOCKET_Z[0] + 8, SOCKET_Z[1] - 8)
 RIBBON_Y = MAST_Y[1] - 9
 

@@ -9,6 +9,7 @@ from hardware.box.layout import (
     M2_PILOT,
     M3_HOLE,
     M3_PILOT,
+    MAST_SCREWS_X,
     MAST_SCREWS_Z,
     MAST_X,
     MAST_Y,
@@ -29,7 +30,6 @@ from hardware.box.shapes import (
     block,
     circle,
     grown,
-    middle,
     pegs,
     polygon,
     rectangle,
@@ -71,12 +71,12 @@ def mast() -> Manifold:
         along_y(slit, (RIBBON_Y - 9.5, MAST_Y[1] + 1)),
         pegs(_HEAD_SCREWS + _LAMP_SCREWS, M3_PILOT, (_TOP[1] - SCREW_LENGTH - 1, _TOP[1])),
     ]
-    y, face = middle(MAST_Y), MAST_X[0]
+    x, back = MAST_SCREWS_X, MAST_Y[1]
+    nut_y = (back - 4 - NUT_DEPTH, back - 4)
     for z in MAST_SCREWS_Z:
-        cuts.append(along_x(circle((y, z), M3_HOLE), (face - 1, face + SCREW_LENGTH)))
-        # A nut dropped in from the back comes to rest on the screw's axis.
-        nut_y = (y - 3.2, MAST_Y[1] + 1)
-        cuts.append(block((face + 3, face + 3 + NUT_DEPTH), nut_y, around(z, NUT_WIDTH)))
+        cuts.append(along_y(circle((x, z), M3_HOLE), (back - SCREW_LENGTH, back + 1)))
+        # A nut pushed in from the side comes to rest on the screw's axis.
+        cuts.append(block((MAST_X[0] - 1, x + 3.2), nut_y, around(z, NUT_WIDTH)))
     return along_y(outline, MAST_Y) - union(cuts)
 
 

@@ -26,7 +26,7 @@ _EXPLODED: dict[str, tuple[Vector, Vector, tuple[int, int]]] = {
     "rail": ((0, -55, 0), (70, -135, RAIL_FLOOR), (110, 50)),
     "console": ((60, 0, 0), (200, -80, 20), (80, 80)),
     "Pi": ((75, -10, 72), (203, 47, 6), (130, 10)),
-    "lid": ((115, 0, 150), (222, -70, 50), (55, 25)),
+    "lid": ((115, 0, 150), (222, -55, 50), (55, 25)),
     "buttons": ((115, 0, 195), (195, -51, 56), (105, 0)),
     "OLED": ((115, 0, 192), (180, -12, 64), (100, -15)),
     "hood": ((115, 0, 235), (187, -6, 71), (85, -30)),
@@ -93,7 +93,7 @@ def ribbon() -> Image.Image:
     label(foot, view.pixel((137, 47, 6)), "ribbon", (-110, 50))
     label(foot, view.pixel((154, 63.5, 8)), "power", (90, -110))
     label(foot, view.pixel((199.6, 36.8, 14)), "pin 1", (-70, 90))
-    view = View((-70, 190, 30), (14, 24, 254), 24, size, sun=(0.2, -0.4, 1))
+    view = View((-70, 190, 30), (14, 24, 254), 24, size, sun=(0.2, -0.3, 1))
     top = render(things, view)
     label(top, view.pixel((0, 45, 259)), "one soft fold", (130, -80))
     label(top, view.pixel((45, 56, 265)), "slit", (-10, -80))

@@ -89,7 +89,7 @@ def _same_surface(normal: Pixels, place: Pixels, step: int, axis: int) -> NDArra
 
 def render(things: Iterable[Painted], view: View) -> Image.Image:
     light, paint, normal, place = _trace(things, view)
-    paint[~paint.any(axis=2)] = 0.9
+    paint[~paint.any(axis=2)] = 1
     # Few rays leave noise, which is blurred away within each surface.
     shade = light.sum(axis=2) / paint.sum(axis=2)
     for step in (1, 1, 2, 3, 4, 6):
@@ -100,7 +100,9 @@ def render(things: Iterable[Painted], view: View) -> Image.Image:
             shade = (shade + beside) / (1.0 + before + after)
     outline = ~(_same_surface(normal, place, 1, 0) & _same_surface(normal, place, 1, 1))
     outline[0] = outline[:, 0] = False
-    shade = np.where(outline, 0.2, 1) * (0.2 + 0.8 * shade / np.percentile(shade, 70))
+    shade = np.where(outline, 0.2, 1) * np.minimum(
+        0.25 + 0.95 * shade / np.percentile(shade, 70), 1.12
+    )
     colours = (paint * shade[..., None]).clip(0, 1) ** (1 / 2.2)
     return Image.fromarray((255 * colours).round().astype(np.uint8)).reduce(_OVERSAMPLE)
 

@@ -110,12 +110,13 @@ def test_the_rail_holds_six_of_the_largest_dice_behind_a_lip():
 
 
 @every_module
-def test_the_buttons_and_the_display_are_out_of_view(module):
+def test_nothing_on_the_lid_that_might_pass_for_a_die_is_in_view(module):
     top = extent(part("lid"))[1, 2]
     buttons = [rod(x, y, 33.2, top, top + 7) for x, y in holes(part("lid"), top - 2, 29, 31)]
-    assert len(buttons) == 2
+    screws = [rod(x, y, 5.5, top, top + 3) for x, y in holes(part("lid"), top - 2, 3, 4)]
+    assert (len(buttons), len(screws)) == (2, 6)
     (view, *_) = views(module, askew=0)
-    assert not any(collide(thing, view) for thing in buttons + [part(hood) for hood in HOODS])
+    assert not any(collide(thing, view) for thing in [*buttons, *screws, *map(part, HOODS)])
 
 
 def light():
