@@ -23,6 +23,7 @@ class VirtualPanel:
         self._margin = 2 if chip == "sh1106" else 0
         self._arguments = _ARGUMENTS if chip == "sh1106" else _SSD_ARGUMENTS
         self._bytes_left: int | None = None
+        self._column = self._page = 0
         self._power_on()
 
     def unplug(self, after_bytes: int = 0) -> None:
@@ -67,8 +68,7 @@ class VirtualPanel:
         self._memory = bytearray(PAGES * stride)
         self._wraps_pages = False
         self._columns, self._pages = [0, stride - 1], [0, PAGES - 1]
-        self._column: int = 0
-        self._page: int = 0
+        self._column = self._page = 0
 
     def _carry(self, count: int) -> None:
         if self._bytes_left is not None:

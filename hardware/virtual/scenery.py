@@ -98,9 +98,9 @@ def hand_sprite(hand: Hand, lens: Lens) -> Sprite:
     dx, dy = -TOWARD_LIGHT[:2] * hand.height * small.scale() / 2
     shadow = cv2.warpAffine(cover, np.array([[1, 0, dx], [0, 1, dy]]), cover.shape[::-1])
     shadow = 0.45 * cv2.GaussianBlur(shadow, (0, 0), 5 * small.scale())
-    layers = np.dstack([(shading * cover)[..., None] * hand.skin, cover + shadow * (1 - cover)])
-    full = np.asarray(cv2.resize(layers.astype(np.float32), (lens.width, lens.height)), np.float32)
-    return Sprite(0, 0, full[..., :3], full[..., 3])
+    opacity = 255 * (cover + shadow * (1 - cover))
+    layers = np.dstack([(shading * cover)[..., None] * hand.skin, opacity]).round().astype(np.uint8)
+    return Sprite.of((0, 0), cv2.resize(layers, (lens.width, lens.height)))
 
 
 def shade(picture: Picture, middle: float, lens: Lens) -> None:

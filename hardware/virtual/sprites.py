@@ -1,11 +1,13 @@
 """Draws one die, a rounded cube of lit facets, and its shadow."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from hardware.camera import Picture
 from hardware.geometry import LENS_HEIGHT
@@ -27,7 +29,7 @@ _PIPS = {
 }
 # Each side's outward direction and the two along it: up, down, then the opposite pairs around.
 _SIDES = np.array([np.roll(np.eye(3), -axis, axis=0) * s for axis in (2, 0, 1) for s in (1, -1)])
-_CIRCLE = np.array([(np.cos(a), np.sin(a)) for a in np.linspace(0, 2 * np.pi, 20, endpoint=False)])
+_CIRCLE = np.array([(np.cos(a), np.sin(a)) for a in np.linspace(0, 2 * np.pi, 16, endpoint=False)])
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,26 @@ class Sprite:
 
     left: int
     top: int
-    colours: NDArray[np.float32]  # already multiplied by the cover
-    cover: NDArray[np.float32]
+    colours: Picture  # added to what shows through
+    through: Picture  # how much of what is under it shows, of 255
+
+    @classmethod
+    def of(cls, origin: Sequence[float], layers: ArrayLike) -> "Sprite":
+        """From blue, green and red, each already multiplied by the fourth layer: the cover."""
+        bgra = np.asarray(layers, np.uint8)
+        colours = cv2.cvtColor(bgra, cv2.COLOR_BGRA2BGR)
+        through = cv2.cvtColor(255 - bgra[..., 3], cv2.COLOR_GRAY2BGR)
+        return cls(int(origin[0]), int(origin[1]), np.asarray(colours), np.asarray(through))
 
     def paint(self, picture: Picture) -> None:
-        height, width = self.cover.shape
+        height, width = self.through.shape[:2]
         top, left = max(self.top, 0), max(self.left, 0)
         under = picture[top : max(self.top + height, 0), left : max(self.left + width, 0)]
-        rows = slice(top - self.top, top - self.top + under.shape[0])
-        columns = slice(left - self.left, left - self.left + under.shape[1])
-        under[:] = under * (1 - self.cover[rows, columns, None]) + self.colours[rows, columns]
+        if under.size:
+            part = np.s_[top - self.top :, left - self.left :]
+            seen = np.s_[: under.shape[0], : under.shape[1]]
+            dimmed = cv2.multiply(under, self.through[part][seen], scale=1 / 255)
+            under[:] = cv2.add(dimmed, self.colours[part][seen])
 
 
 @lru_cache(maxsize=32)
@@ -54,7 +66,8 @@ def die_sprites(die: VirtualDie, lens: Lens) -> tuple[Sprite, Sprite]:
     turn = cv2.Rodrigues(np.array([*die.tumble, 0.0]))[0]
     turn = turn @ cv2.Rodrigues(np.array([0.0, 0.0, die.heading]))[0]
     corners, normals = _rounded_cube(die.make.rounding)
-    corners, normals = corners @ turn.T * die.make.size, normals @ turn.T
+    corners = (corners.reshape(-1, 3) @ turn.T * die.make.size).reshape(corners.shape)
+    normals = normals @ turn.T
     centre = np.array([die.x, die.y, die.lift - corners[..., 2].min()])
     corners = corners + centre
 
@@ -79,9 +92,7 @@ def die_sprites(die: VirtualDie, lens: Lens) -> tuple[Sprite, Sprite]:
             fill(outlines + middle, colours)
 
     reduced = cv2.resize(canvas, (width, height), interpolation=cv2.INTER_AREA)
-    soft = np.asarray(cv2.GaussianBlur(reduced, (3, 3), 0.6), np.float32)
-    body = Sprite(int(origin[0]), int(origin[1]), soft[..., :3], soft[..., 3] / np.float32(255))
-    return _shadow(corners.reshape(-1, 3), lens), body
+    return _shadow(corners.reshape(-1, 3), lens), Sprite.of(origin.tolist(), reduced)
 
 
 def _pips(die: VirtualDie, face: int, axes: Floats, toward_lens: Floats) -> tuple[Floats, Floats]:
@@ -90,10 +101,10 @@ def _pips(die: VirtualDie, face: int, axes: Floats, toward_lens: Floats) -> tupl
     radius = die.make.pip_size / 2 * (1.8 if red else 1)
     paint = _lit(np.array(_RED if red else die.make.pips), axes[:1], toward_lens)[0]
     away = -axes[1:] @ TOWARD_LIGHT
-    discs = [_CIRCLE * radius, (_CIRCLE * 0.72 + away * 0.4) * radius]
-    outlines = [np.array(pip) * 0.245 + disc for pip in _PIPS[face] for disc in discs]
+    discs = np.array([_CIRCLE, _CIRCLE * 0.72 + away * 0.4]) * radius
+    outlines = (np.array(_PIPS[face])[:, None, None] * 0.245 + discs).reshape(-1, len(_CIRCLE), 2)
     colours = [paint * 0.8, paint + 8] * len(_PIPS[face])
-    return np.array(outlines) @ axes[1:] * die.make.size, np.array(colours)
+    return outlines @ axes[1:] * die.make.size, np.array(colours)
 
 
 def _lit(colour: Floats, normals: Floats, toward_lens: Floats) -> Floats:
@@ -105,18 +116,20 @@ def _lit(colour: Floats, normals: Floats, toward_lens: Floats) -> Floats:
 def _shadow(points: Floats, lens: Lens) -> Sprite:
     on_felt = lens.project(points - TOWARD_LIGHT * points[:, 2:] / TOWARD_LIGHT[2])
     softness = 1.3 * lens.scale()
-    origin, (width, height) = _bounds(on_felt, margin=3 * softness)
+    origin, (width, height) = _bounds(on_felt, margin=2 * softness + 1)
+    layers = np.zeros((height, width, 4), np.uint8)
     mask = np.zeros((height, width), np.uint8)
-    cv2.fillConvexPoly(mask, cv2.convexHull(np.asarray(on_felt - origin, np.int32)), (255,))
-    cover = np.asarray(cv2.GaussianBlur(mask, (0, 0), softness), np.float32) * (0.45 / 255)
-    return Sprite(int(origin[0]), int(origin[1]), np.zeros((height, width, 1), np.float32), cover)
+    cv2.fillConvexPoly(mask, cv2.convexHull(np.asarray(on_felt - origin, np.int32)), (115,))
+    box = (int(softness) * 2 + 1,) * 2
+    layers[..., 3] = cv2.blur(cv2.blur(mask, box), box)
+    return Sprite.of(origin.tolist(), layers)
 
 
 @lru_cache(maxsize=32)
 def _rounded_cube(rounding: float) -> tuple[Floats, Floats]:
     """The four corners and the normal of each facet of a cube of size 1."""
     flat = 0.5 - rounding
-    edge = flat + rounding * np.tan(np.radians([0, 15, 30, 45]))
+    edge = flat + rounding * np.tan(np.radians([0, 22.5, 45]))
     u, v = np.meshgrid(*[np.concatenate([-edge[::-1], edge])] * 2)
     grids = np.stack([np.full_like(u, 0.5), u, v], axis=-1) @ _SIDES[:, None]
     core = grids.clip(-flat, flat)
@@ -130,9 +143,9 @@ def _rounded_cube(rounding: float) -> tuple[Floats, Floats]:
 
 
 def _bounds(pixels: Floats, margin: float) -> tuple[Floats, list[int]]:
-    points = pixels.reshape(-1, 2)
-    origin = np.floor(points.min(axis=0) - margin)
-    return origin, [int(n) for n in np.ceil(points.max(axis=0) + margin - origin)]
+    left, top, width, height = cv2.boundingRect(pixels.reshape(-1, 2).astype(np.float32))
+    room = math.ceil(margin)
+    return np.array([left - room, top - room], np.float64), [width + 2 * room, height + 2 * room]
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -24,6 +24,7 @@ _SET = 6  # dice in play; the drawer has more, for when too many are thrown
 _HALF_DIAGONAL = 0.72  # of a die, in widths: dice this far apart cannot overlap
 _CLEARANCE = 2.3  # widths between a die and where one of its face lay before
 _TRIES = 200
+_USUAL_SIZE = 16.0
 
 
 class VirtualTray:
@@ -87,6 +88,14 @@ class VirtualTray:
             lands = self._now() + seconds * self._random.uniform(0.7, 1)
             self._flights.append(Flight(die, hand, self._now(), lands))
             self._lain[0].append(die)
+
+    def remember(self, face: int, x: float, y: float, size: float) -> None:
+        """Keep the next throw clear of a die that was seen at these pixels."""
+        scale = self.lens.scale(_USUAL_SIZE)
+        spot = ((x - self.lens.width / 2) / scale, (y - self.lens.height / 2) / scale)
+        self._lain[0].append(
+            VirtualDie(replace(self._drawer[0], size=size / scale), face, *spot, 0)
+        )
 
     def take(self, faces: Sequence[int]) -> None:
         """Lift one die of each of these faces onto the rail."""
