@@ -1,0 +1,62 @@
+"""Players' names, from the command line or the settings."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+
+from firmware.errors import InputError
+from firmware.text import plain
+from rules import FEWEST_PLAYERS, MOST_PLAYERS, Player, Strength
+
+LONGEST_NAME = 40
+
+
+def parse_players(text: str, known: Sequence[Player] = ()) -> tuple[Player, ...]:
+    """`3` is three players, named from `known` as far as it goes; `Ann,Bob` is those two."""
+    text = text.strip()
+    counted = text.lstrip("-").isdecimal() and len(text) < 10
+    players = () if counted else named_players(text.strip(",").split(",") if text else [])
+    wanted = int(text) if counted else len(players)
+    if not FEWEST_PLAYERS <= wanted <= MOST_PLAYERS:
+        raise InputError(f"a game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {wanted}")
+    return players or fill_seats(known, wanted)
+
+
+def named_players(entries: Iterable[str]) -> tuple[Player, ...]:
+    """An entry is a name, or for the computer a name and its strength: `Hal=best`."""
+    players: list[Player] = []
+    for entry in entries:
+        name, equals, strength = entry.rpartition("=")
+        computer = next((s for s in Strength if equals and s == plain(strength)), None)
+        player = Player(_clean(name if computer else entry), computer)
+        if any(plain(player.name) == plain(other.name) for other in players):
+            raise InputError(f"two players are named {player.name}")
+        players.append(player)
+    if len(players) > MOST_PLAYERS:
+        raise InputError(f"a game has at most {MOST_PLAYERS} players, not {len(players)}")
+    return tuple(players)
+
+
+def fill_seats(known: Sequence[Player], seats: int) -> tuple[Player, ...]:
+    players = list(known[:seats])
+    while len(players) < seats:
+        players.append(Player(spare_name(players)))
+    return tuple(players)
+
+
+def spare_name(seated: Sequence[Player], known: Sequence[Player] = ()) -> str:
+    """A name for a newcomer: the first of `known` that is free, or else like P3."""
+    taken = {plain(player.name) for player in seated}
+    names = chain((p.name for p in known), (f"P{n}" for n in count(len(seated) + 1)))
+    return next(name for name in names if plain(name) not in taken)
+
+
+def _clean(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not name:
+        raise InputError("a player's name is empty")
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"the name {name[:12]!r}... is longer than {LONGEST_NAME} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise InputError(f"the name {name!a} holds a character that is not text")
+    return name

@@ -1,0 +1,115 @@
+"""A game as it is kept: its first state and every step since, with a place for undo and redo."""
+
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from rules import Game, Move, Throw, play
+
+
+class Source(StrEnum):
+    """Where a step's moves came from."""
+
+    CAMERA = "camera"  # real dice, as the reader saw them
+    HAND = "hand"  # the buttons: a bank, a correction, or real dice entered face by face
+    COMPUTER = "computer"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a die of an accepted throw lay, in pixels."""
+
+    face: int
+    x: float
+    y: float
+    size: float
+    confidence: float = 1.0
+    other_faces: tuple[int, ...] = ()  # likeliest first
+    misread_as: int | None = None  # what the reader said, if a player corrected it
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one press did, and one undo takes back."""
+
+    moves: tuple[Move, ...]
+    source: Source = Source.HAND
+    places: tuple[Place, ...] = ()  # of the throw among the moves
+    replaces: int = 0  # how many of the latest moves these stand in for
+
+    @property
+    def misread(self) -> bool:
+        """Whether a player corrected a face of this step's throw."""
+        return any(place.misread_as for place in self.places)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A game, and the way that it came about. The first moment has only the game."""
+
+    game: Game
+    move: Move | None = None
+    step: Step | None = None
+    before: "Moment | None" = field(default=None, repr=False)
+
+    def backward(self) -> Iterator["Moment"]:
+        """This moment and each one before it. Replaced and undone moves are not among them."""
+        moment: Moment | None = self
+        while moment:
+            yield moment
+            moment = moment.before
+
+    def after(self, step: Step) -> "Moment":
+        """Raises `IllegalMove` if the rules refuse any of the step's moves."""
+        moment = self
+        for _ in range(step.replaces):
+            moment = moment.before or moment
+        for move in step.moves:
+            moment = Moment(play(moment.game, move), move, step, moment)
+        return moment
+
+    def last_real_throw(self) -> "Moment | None":
+        """The latest throw of dice into the tray, whoever threw them."""
+        real = (m for m in self.backward() if m.step and m.step.source is not Source.COMPUTER)
+        return next((moment for moment in real if isinstance(moment.move, Throw)), None)
+
+
+@dataclass(frozen=True, eq=False)
+class GameRecord:
+    key: str
+    started: datetime  # by a clock that may be wrong, so never used for order
+    moments: tuple[Moment, ...]  # the first, then the one after each step
+    steps: tuple[Step, ...] = ()
+    position: int = 0  # the steps before it stand; the rest were undone, and can be redone
+    doubts: int = 0  # how often a throw was refused as unclear
+    previous: str | None = None  # the game that undoing this one's start leads back to
+    following: str | None = None  # the undone new game that redo leads on to
+
+    @classmethod
+    def begin(cls, game: Game, previous: str | None = None) -> "GameRecord":
+        started = datetime.now(UTC).replace(microsecond=0)
+        return cls(uuid.uuid4().hex, started, (Moment(game),), previous=previous)
+
+    @property
+    def now(self) -> Moment:
+        return self.moments[self.position]
+
+    @property
+    def game(self) -> Game:
+        return self.now.game
+
+    @property
+    def undone(self) -> tuple[Step, ...]:
+        return self.steps[self.position :]
+
+    def after(self, step: Step) -> "GameRecord":
+        """With this step played. Whatever was undone can no longer be redone."""
+        return replace(
+            self,
+            moments=(*self.moments[: self.position + 1], self.now.after(step)),
+            steps=(*self.steps[: self.position], step),
+            position=self.position + 1,
+            following=None,
+        )

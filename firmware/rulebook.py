@@ -1,0 +1,21 @@
+"""Finds the rule set that the user means by a name or a file."""
+
+from pathlib import Path
+
+from firmware.errors import InputError
+from firmware.text import read_text
+from rules import BadRuleSet, RuleSet, named_rules, parse_rules
+
+
+def load_rules(name_or_file: str, folder: Path = Path()) -> RuleSet:
+    """A named set, or else a family's own file, whose path may be relative to `folder`."""
+    try:
+        return named_rules(name_or_file)
+    except BadRuleSet as unknown:
+        path = folder / Path(name_or_file).expanduser()
+        if not (path.suffix or "/" in name_or_file or path.is_file()):
+            raise InputError(str(unknown)) from None
+    try:
+        return parse_rules(read_text(path), name=path.stem)
+    except BadRuleSet as error:
+        raise InputError(f"{path}: {error}") from None
