@@ -1,0 +1,115 @@
+"""Games and steps as JSON. This is a stored format: names here never change, and new keys are
+optional."""
+
+import json
+import zlib
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import rules
+from firmware.record import GameRecord, Moment, Place, Source, Step
+
+_MOVES: dict[str, type[rules.Move]] = {
+    "throw": rules.Throw,
+    "keep": rules.Keep,
+    "bank": rules.Bank,
+    "end_turn": rules.EndTurn,
+    "start": rules.Start,
+    "add_player": rules.AddPlayer,
+    "remove_player": rules.RemovePlayer,
+    "set_score": rules.SetScore,
+    "set_computer": rules.SetComputer,
+}
+_NAMES = {kind: name for name, kind in _MOVES.items()}
+
+
+class Damaged(Exception):
+    """Stored data is not what was written."""
+
+
+def seal(value: object) -> str:
+    """JSON behind a checksum: SQLite would not notice one face turning into another."""
+    text = json.dumps(value, separators=(",", ":"))
+    return f"{zlib.crc32(text.encode()):08x} {text}"
+
+
+def unseal(sealed: object) -> Any:
+    checksum, _, text = str(sealed).partition(" ")
+    if checksum != f"{zlib.crc32(text.encode(errors='replace')):08x}":
+        raise Damaged("a checksum does not match")
+    return json.loads(text)
+
+
+def encode_game(record: GameRecord) -> str:
+    """Everything but the steps."""
+    first = record.moments[0].game
+    return seal(
+        {
+            "key": record.key,
+            "started": record.started.isoformat(),
+            "rules": rules.rules_as_values(first.rules),
+            "players": [{"name": p.name, "computer": p.computer} for p in first.players],
+            "position": record.position,
+            "doubts": record.doubts,
+            "previous": record.previous,
+            "following": record.following,
+        }
+    )
+
+
+def encode_step(step: Step) -> str:
+    return seal(
+        {
+            "moves": [{"move": _NAMES[type(move)], **vars(move)} for move in step.moves],
+            "source": step.source,
+            "places": [vars(place) for place in step.places],
+            "replaces": step.replaces,
+        }
+    )
+
+
+def decode_game(head: object, steps: Iterable[object], partial: bool = False) -> GameRecord:
+    """Replay a stored game. If `partial`, it ends before the first step that is damaged."""
+    stored = unseal(head)
+    players = [rules.Player(p["name"], _strength(p["computer"])) for p in stored["players"]]
+    first = rules.new_game(players, rules.rules_from_values(stored["rules"]))
+    moments, played = [Moment(first)], []
+    try:
+        for sealed in steps:
+            step = _decode_step(unseal(sealed))
+            moments.append(moments[-1].after(step))
+            played.append(step)
+        if len(played) < stored["position"]:
+            raise Damaged("steps are missing")
+    except (Damaged, rules.IllegalMove) as error:
+        if not partial:
+            raise Damaged(str(error)) from error
+    started = datetime.fromisoformat(stored["started"])
+    return replace(
+        GameRecord(stored["key"], started, tuple(moments), tuple(played)),
+        position=min(stored["position"], len(played)),
+        doubts=stored["doubts"],
+        previous=stored["previous"],
+        following=stored["following"],
+    )
+
+
+def _decode_step(stored: dict[str, Any]) -> Step:
+    return Step(
+        tuple(_MOVES[move.pop("move")](**_typed(move)) for move in stored["moves"]),
+        Source(stored["source"]),
+        tuple(Place(**_typed(place)) for place in stored["places"]),
+        stored["replaces"],
+    )
+
+
+def _typed(values: dict[str, Any]) -> dict[str, Any]:
+    """JSON has neither tuples nor enums."""
+    typed = {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
+    return typed | ({"strength": _strength(values["strength"])} if "strength" in values else {})
+
+
+def _strength(name: str | None) -> rules.Strength | None:
+    return rules.Strength(name) if name else None
