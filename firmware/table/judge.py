@@ -1,0 +1,117 @@
+"""What the dice in the tray mean: one pure function of the game so far and a reading."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from firmware.record import Moment, Place
+from rules import DICE, Bank, EndTurn, Start, Throw, counter_choices, without
+from vision import Die, Reading
+
+UNMOVED = 1 / 3  # of a die's width
+SLID = 2.0
+
+
+class Verdict(StrEnum):
+    """In the order in which they are tried. The values are the codes in the JSON."""
+
+    UNCLEAR = "unclear"
+    NO_DICE = "no_dice"
+    NOT_THROWN = "not_thrown"
+    EXTRA_DIE = "extra_die"
+    SAME_FACES = "same_faces"
+    COUNTER_IN_TRAY = "counter_in_tray"
+    HANDED_ON = "handed_on"
+    WRONG_COUNT = "wrong_count"
+    SCORED = "scored"
+
+
+def judge(now: Moment, reading: Reading, ruled_out: Collection[Verdict] = ()) -> Verdict:
+    """The first verdict that fits, among those that nobody has `ruled_out` by an answer."""
+    game, count = now.game, len(reading.dice)
+    last = LastThrow.before(now)
+    unmoved = last.lying_within(UNMOVED, reading.dice)
+    fits = {
+        Verdict.UNCLEAR: not reading.sure,
+        Verdict.NO_DICE: not count,
+        Verdict.NOT_THROWN: len(unmoved) == count,
+        Verdict.EXTRA_DIE: 0 < len(last.faces) == len(unmoved) < count
+        and count in last.could_have_been,
+        Verdict.SAME_FACES: last.could_leave(reading)
+        and (count >= 3 or not last.places or len(last.lying_within(SLID, reading.dice)) == count),
+        Verdict.COUNTER_IN_TRAY: bool(counters_left_in(now, reading)),
+        Verdict.HANDED_ON: game.mid_turn and count == DICE and count not in game.dice_to_throw,
+        Verdict.WRONG_COUNT: count not in game.dice_to_throw,
+    }
+    return next((v for v, fit in fits.items() if fit and v not in ruled_out), Verdict.SCORED)
+
+
+def counters_left_in(now: Moment, reading: Reading) -> list[int]:
+    """The faces of the scoring dice of the throw in play that still lie where they lay."""
+    scoring = {face for choice in now.game.choices for face in choice.dice}
+    unmoved = LastThrow.before(now).lying_within(UNMOVED, reading.dice)
+    return sorted(place.face for place in unmoved if place.face in scoring)
+
+
+def lying_within(widths: float, places: Sequence[Place], dice: Sequence[Die]) -> list[Place]:
+    """The most of these places that each have a die of their own, of that face, this near."""
+    owners: dict[int, Place] = {}
+
+    def claim(place: Place, tried: set[int]) -> bool:
+        for index, die in enumerate(dice):
+            near = math.hypot(die.x - place.x, die.y - place.y) <= widths * place.size
+            if near and die.face in (place.face, place.misread_as) and index not in tried:
+                tried.add(index)
+                if index not in owners or claim(owners[index], tried):
+                    owners[index] = place
+                    return True
+        return False
+
+    return [place for place in places if claim(place, set())]
+
+
+@dataclass(frozen=True)
+class LastThrow:
+    """The last accepted throw of real dice, whoever threw it."""
+
+    faces: tuple[int, ...] = ()
+    places: tuple[Place, ...] = ()  # none if it was entered by hand
+    counters: tuple[tuple[int, ...], ...] = ()
+    could_have_been: tuple[int, ...] = ()  # the counts that were legal, while it can be amended
+
+    @classmethod
+    def before(cls, now: Moment) -> "LastThrow":
+        throw = now.last_real_throw()
+        if not (throw and throw.step and throw.before):
+            return cls()
+        return cls(
+            throw.game.dice,
+            throw.step.places,
+            tuple(choice.dice for choice in counter_choices(throw.game.dice, now.game.rules)),
+            throw.before.game.dice_to_throw if moves_since_open_throw(now) is not None else (),
+        )
+
+    def lying_within(self, widths: float, dice: Sequence[Die]) -> list[Place]:
+        return lying_within(widths, self.places, dice)
+
+    def could_leave(self, reading: Reading) -> bool:
+        """Whether these are its faces, or what legal counters would leave of them."""
+        as_read = tuple(place.misread_as or place.face for place in self.places)
+        return any(
+            reading.faces == without(faces, taken)
+            for faces in (self.faces, as_read)
+            for taken in ((), *self.counters)
+        )
+
+
+def moves_since_open_throw(now: Moment) -> list[Moment] | None:
+    """What has happened since the last real throw, oldest first; None if it is past amending."""
+    throw, since = now.last_real_throw(), list[Moment]()
+    for moment in now.backward():
+        if moment is throw:
+            return since[::-1]
+        if isinstance(moment.move, Bank | EndTurn | Start | Throw):
+            break
+        since.append(moment)
+    return None

@@ -1,0 +1,216 @@
+"""What each press means, and what happens when nobody presses."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from firmware.clock import Clock
+from firmware.preferences import Preferences
+from firmware.presses import Press
+from firmware.storage import Store
+from firmware.table import words
+from firmware.table.computer import Computer
+from firmware.table.fixes import Fixes
+from firmware.table.hands_free import HandsFree, Sighting
+from firmware.table.judge import Verdict
+from firmware.table.menu import Menu
+from firmware.table.messages import Action, Answer, Notice, Question, Refusal, ask
+from firmware.table.referee import Referee, Sight
+from firmware.table.scorekeeper import Report, Scorekeeper
+from firmware.table.seating import Seating
+from firmware.table.view import View
+from rules import Game, IllegalMove, Phase, Player, RuleSet
+
+MOMENT_SECONDS = 4.0  # that a notice, a bank or a bust has the screen
+COMPUTER_SECONDS = 2.5  # between its moves
+
+
+class Table:
+    """The game at the buttons. It knows no device, only a `Sight` of the tray."""
+
+    def __init__(
+        self,
+        store: Store,
+        preferences: Preferences,
+        sight: Sight,
+        computer: Computer,
+        clock: Clock,
+        power_off: Callable[[], None],
+    ) -> None:
+        self.keeper = Scorekeeper(store)
+        self._preferences = preferences
+        self._computer = computer
+        self._clock = clock
+        self._referee = Referee(self.keeper, sight)
+        self._fixes = Fixes(self.keeper, self._referee)
+        self._seating = Seating(self.keeper, preferences)
+        self._menu = Menu(self.keeper, self._fixes, self._seating, preferences, power_off)
+        self._hands_free = HandsFree(self.keeper, self._referee)
+        self._questions = [] if self.keeper.record else [self._seating.setup()]
+        self._acted = self._moved = clock.now()
+        self._notice: Notice | None = None
+        self._computer_waits = False  # after an undo, which it would otherwise play over
+        self._hint: tuple[Game, str] | None = None
+
+    @property
+    def game(self) -> Game | None:
+        return self.keeper.record.game if self.keeper.record else None
+
+    @property
+    def question(self) -> Question | None:
+        return self._questions[-1] if self._questions else None
+
+    @property
+    def hands_free(self) -> bool:
+        """Whether the tray should be watched."""
+        in_play = self.game is not None and self.game.phase is not Phase.OVER
+        return self._preferences.current.hands_free and in_play
+
+    @property
+    def deadline(self) -> float:
+        """When the table next does or shows something by itself."""
+        ends = (self._acted + MOMENT_SECONDS, self._moved + MOMENT_SECONDS)
+        return min([self._computers_time, *(end for end in ends if end > self._clock.now())])
+
+    def begin(self, players: Sequence[Player], rules: RuleSet) -> None:
+        """Start a game that no undo leads back from."""
+        self._act(lambda: self.keeper.begin(players, rules, undoable=False))
+        self.keeper.report = Report()
+
+    def press(self, press: Press) -> None:
+        self.keeper.report = Report()
+        self._notice = None
+        if self.question:
+            self._press_in_question(self.question, press)
+        elif press is Press.HOLD_ROLL:
+            self._act(self._menu.open)
+        elif press is Press.HOLD_BANK:
+            self._act(self.keeper.undo)
+        else:
+            self._act(self._roll if press is Press.ROLL else self._bank)
+
+    def tick(self) -> None:
+        """Let the computer move if it is time."""
+        if self._clock.now() >= self._computers_time:
+            self._act(self._roll)
+
+    def see(self, sighting: Sighting) -> bool:
+        """Take in what the watch found in the tray. False if the table has no eyes for it now."""
+        # The tray itself can answer these two: the counter is lifted out, or the dice are thrown.
+        passing = (Verdict.SAME_FACES, Verdict.COUNTER_IN_TRAY)
+        if self.keeper.game.player.computer or (
+            self.question and self.question.code not in passing
+        ):
+            return False
+        if action := self._hands_free.action(sighting):
+            self._questions.clear()
+            self._act(action)
+        return True
+
+    def announce(self, notice: Notice) -> None:
+        self._notice, self._acted = notice, self._clock.now()
+
+    def take_back_hold(self, undid: bool) -> None:
+        """The latest hold turns out to have been a button sticking."""
+        self._act(self.keeper.redo if undid else lambda: None)
+
+    def recover(self) -> None:
+        """After an unexpected error. The game is immutable, so it is still whole."""
+        self._close_questions()
+        self._computer_waits = True
+        self.keeper.report = Report(refused="error")
+        self.announce(Notice("Something went wrong", "The game is safe"))
+
+    def view(self) -> View:
+        now = self._clock.now()
+        record = self.keeper.record
+        before = record.now.before if record else None
+        return View(
+            game=self.game,
+            question=self.question,
+            notice=self._notice if now < self._acted + MOMENT_SECONDS else None,
+            fresh=now < self._moved + MOMENT_SECONDS,
+            new_phase=bool(before and self.game and before.game.phase is not self.game.phase),
+            hint=self._coachs_hint(),
+            computer_waits=self._computer_waits,
+        )
+
+    def _press_in_question(self, question: Question, press: Press) -> None:
+        self._acted = self._clock.now()
+        if press is Press.ROLL:
+            following = (question.selected + 1) % len(question.answers)
+            self._questions[-1] = replace(question, selected=following)
+        elif press is Press.BANK:
+            self._act(question.answers[question.selected].action)
+        elif press is Press.HOLD_BANK:
+            self._close_questions(keep=len(self._questions) - 1)
+        elif self.game or len(self._questions) > 1:
+            self._close_questions()
+        else:
+            self._act(self._menu.open)
+
+    def _roll(self) -> Question | None:
+        game = self._game_in_play()
+        if game.player.computer:
+            self.keeper.play(self._computer.step(game, game.player.computer))
+            return None
+        try:
+            return self._referee.roll()
+        except Refusal as refusal:
+            if refusal.code != "no_camera":
+                raise
+        self.keeper.report = Report(refused="no_camera")
+        enter = Answer("enter", "Enter it by hand", self._fixes.enter)
+        return ask("no_camera", "No camera", [enter], "Is its cable in?")
+
+    def _bank(self) -> Question | None:
+        game = self._game_in_play()
+        if game.phase is Phase.ORDER:
+            return self._seating.who_starts()
+        if game.player.computer:
+            raise Refusal("computers_turn", "The computer's turn", "ROLL hurries it")
+        return self._referee.bank()
+
+    def _game_in_play(self) -> Game:
+        if self.keeper.game.phase is Phase.OVER:
+            raise Refusal("game_over", "The game is over", "Hold ROLL: new game")
+        return self.keeper.game
+
+    def _act(self, action: Action) -> None:
+        before, question = self.game, None
+        self.keeper.report = Report()
+        try:
+            question = action()
+        except Refusal as refusal:
+            self.keeper.refuse(refusal)
+        except IllegalMove as error:
+            self.keeper.refuse(words.illegal(error))
+        if question:
+            self._questions.append(question)
+        else:
+            self._close_questions()
+        self._notice, self._acted = self.keeper.report.notice, self._clock.now()
+        if self.game is not before:
+            self._moved = self._acted
+            self._computer_waits = self.keeper.report.event in ("undo", "redo")
+            if self._computer_waits:
+                self._referee.remember_undone()
+
+    def _close_questions(self, keep: int = 0) -> None:
+        # With no game, the question of who is playing stays at the bottom.
+        del self._questions[keep if self.game else max(keep, 1) :]
+
+    @property
+    def _computers_time(self) -> float:
+        game = self.game
+        if not game or not game.player.computer or game.phase is Phase.OVER:
+            return math.inf
+        return math.inf if self.question or self._computer_waits else self._acted + COMPUTER_SECONDS
+
+    def _coachs_hint(self) -> str:
+        game = self.game
+        if not (game and self._preferences.current.coach) or game.player.computer:
+            return ""
+        if not self._hint or self._hint[0] is not game:
+            self._hint = game, self._computer.hint(game)
+        return self._hint[1]

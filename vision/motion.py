@@ -1,0 +1,136 @@
+"""A cheap watch on small frames, which tells when the tray is worth reading.
+
+Frames are compared by their local contrast, on a log scale, so that a step in exposure or a soft
+shadow is no motion; and each pixel may match any neighbour, so that a swaying mast is none either.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.reading import Picture
+from vision.tray import Tray
+
+_LOG = np.rint(64 * np.log1p(np.arange(256) / 16)).astype(np.uint8)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NOISE = 10  # grey levels within which two frames are plainly the same
+_CONTRAST_STEP = 11  # on the log scale: about a fifth
+_COLOUR_STEP = 18
+_FEWEST_PIXELS = 3  # a die is 6 to 12 pixels wide
+_SMALLEST_HAND = 0.015  # of the frame
+_STILL_FRAMES = 2  # after the first of a run
+_TUMBLE_FRAMES = 3
+
+
+class Activity(StrEnum):
+    EMPTY = "empty"
+    MOVING = "moving"
+    HAND = "hand"
+    STILL = "still"
+
+
+@dataclass(frozen=True, eq=False)
+class _Frame:
+    pixels: Picture
+
+    @cached_property
+    def log(self) -> Picture:
+        return np.asarray(cv2.LUT(np.atleast_3d(self.pixels), _LOG), np.uint8)
+
+    @cached_property
+    def contrast(self) -> Picture:
+        around = cv2.blur(self.log, (9, 9))
+        return np.asarray(cv2.addWeighted(self.log, 1, around, -1, 128), np.uint8)
+
+    @cached_property
+    def bounds(self) -> tuple[Picture, Picture]:
+        """The least and the most contrast that each pixel could have after a slight shift."""
+        least, most = cv2.erode(self.contrast, _NEIGHBOURS), cv2.dilate(self.contrast, _NEIGHBOURS)
+        return np.asarray(least, np.uint8), np.asarray(most, np.uint8)
+
+    def beyond(self, other: "_Frame") -> NDArray[np.bool_]:
+        least, most = other.bounds
+        excess = cv2.max(cv2.subtract(self.contrast, most), cv2.subtract(least, self.contrast))
+        return _any_channel(excess > _CONTRAST_STEP)
+
+
+class MotionWatch:
+    """Feed it small frames at a steady rate. With a `tray`, it ignores what happens around it."""
+
+    def __init__(self, tray: Tray | None = None) -> None:
+        self._tray = tray
+        self._inside: NDArray[np.bool_] | None = None
+        self._rest: _Frame | None = None  # the first frame since anything moved
+        self._still_frames = 0
+        self._clear: _Frame | None = None  # the latest that is known to hold no hand
+        self._frames_since_hand: int | None = None
+        self._activity = Activity.MOVING
+        self.tumbled = False  # since `confirm`, dice kept moving after a hand had left
+
+    def update(self, small: Picture) -> Activity:
+        frame = _Frame(small)
+        if self._rest and self._rest.pixels.shape != small.shape:
+            self._rest = self._clear = None
+        if self._rest and not self._differs(self._rest, frame):
+            self._still_frames += 1
+            if self._still_frames == _STILL_FRAMES:
+                self._activity = Activity.STILL
+            return self._activity
+
+        self._rest, self._still_frames = frame, 0
+        if self._clear and self._hand_in(frame, self._clear):
+            self._activity, self._frames_since_hand, self.tumbled = Activity.HAND, 0, False
+            return self._activity
+        self._activity = Activity.MOVING
+        if self._frames_since_hand is not None:
+            self._frames_since_hand += 1
+            self.tumbled = self._frames_since_hand > _TUMBLE_FRAMES
+        return self._activity
+
+    def confirm(self, empty: bool) -> None:
+        """A sure reading shows that the still tray holds no hand, and whether it holds dice."""
+        self._clear, self._frames_since_hand, self.tumbled = self._rest, None, False
+        self._activity = Activity.EMPTY if empty else Activity.STILL
+
+    def moved(self, before: Picture, after: Picture) -> bool:
+        """Whether anything in the tray moved between two small frames."""
+        return before.shape != after.shape or self._differs(_Frame(before), _Frame(after))
+
+    def _differs(self, before: _Frame, after: _Frame) -> bool:
+        if cv2.norm(before.pixels, after.pixels, cv2.NORM_INF) <= _NOISE:
+            return False
+        changed = (after.beyond(before) | before.beyond(after)) & self._mask(after)
+        return int(np.count_nonzero(changed)) >= _FEWEST_PIXELS
+
+    def _hand_in(self, frame: _Frame, clear: _Frame) -> bool:
+        """Whether something large reaches in from the edge. Dice are small, and lie apart."""
+        shift = np.atleast_3d(frame.log.astype(np.int16) - clear.log)
+        # A shadow changes every colour alike.
+        recoloured = _any_channel(np.abs(shift - np.roll(shift, 1, axis=2)) > _COLOUR_STEP)
+        changed = (recoloured | frame.beyond(clear)).astype(np.uint8)
+        joined = cv2.dilate(cv2.medianBlur(changed, 3), _NEIGHBOURS)
+        _, labels, parts, _ = cv2.connectedComponentsWithStats(joined)
+        edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+        return any(
+            parts[part, cv2.CC_STAT_AREA] > _SMALLEST_HAND * changed.size
+            for part in np.unique(edge[edge > 0])
+        )
+
+    def _mask(self, frame: _Frame) -> NDArray[np.bool_]:
+        height, width = frame.pixels.shape[:2]
+        if self._inside is None or self._inside.shape != (height, width):
+            inside = np.full((height, width), self._tray is None, np.uint8)
+            if self._tray:
+                outline = np.array(self._tray.outline) * (width, height)
+                cv2.fillConvexPoly(inside, outline.round().astype(np.int32), (1,))
+            self._inside = inside > 0
+        return self._inside
+
+
+def _any_channel(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    # Many times quicker than any(axis=2).
+    return np.asarray(np.logical_or.reduce(np.moveaxis(np.atleast_3d(flags), 2, 0).copy()))
