@@ -1,0 +1,40 @@
+"""The OLED's screens, each a pure function from a view to a 128 x 64 image."""
+
+from PIL import Image
+
+from firmware.screens import board, dialog, turn
+from firmware.screens.canvas import Canvas
+from firmware.table import View
+from rules import Outcome, Phase
+
+__all__ = ["draw", "message"]
+
+
+def draw(view: View) -> Image.Image:
+    canvas, game, asked = Canvas(), view.game, view.question
+    if game and asked and asked.code == "menu" and not asked.selected:
+        board.scoreboard(canvas, view, game)
+    elif asked:
+        dialog.question(canvas, view, asked)
+    elif game is None:
+        raise ValueError("with no game there is always a question")
+    elif game.phase is Phase.ORDER:
+        board.order(canvas, view, game)
+    elif game.phase is Phase.OVER:
+        board.win(canvas, view, game)
+    elif game.mid_turn:
+        turn.throw(canvas, view, game)
+    elif view.fresh and game.ending and game.ending.outcome is not Outcome.PASS:
+        turn.ending(canvas, view, game, game.ending)
+    else:
+        board.between_turns(canvas, view, game)
+    if view.notice:
+        canvas.notice(view.notice)
+    return canvas.image()
+
+
+def message(title: str, text: str) -> Image.Image:
+    """For when there is no game to show."""
+    canvas = Canvas()
+    dialog.message(canvas, title, text)
+    return canvas.image()

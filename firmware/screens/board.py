@@ -1,0 +1,124 @@
+"""The screens between turns: the board, the throw for order, and the win."""
+
+import math
+
+from firmware.screens import art
+from firmware.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
+from firmware.screens.figures import big
+from firmware.screens.font import BOLD, SMALL, TEXT, Font
+from firmware.table import View
+from rules import Game, Outcome, Phase
+
+_TOP, _BOTTOM = 12, 56
+_GUTTER = 6
+
+
+def between_turns(canvas: Canvas, view: View, game: Game) -> None:
+    """The board, under the last turn's dice and what became of them."""
+    room, end = canvas.corner(view), game.ending
+    if end and end.outcome is not Outcome.PASS:
+        outcome = f"+{end.points}" if end.outcome is Outcome.BANK else "bust"
+        canvas.text(outcome, canvas.dice(game.dice, 0, 0) + 2, 0, room)
+    else:
+        opening = view.new_phase and game.phase is Phase.PLAY and not end
+        template = "{} starts" if opening else "{} is next"
+        left = canvas.dice(game.dice, 0, 0) + 2 if opening and game.dice else 0
+        canvas.text(
+            fitted(template, name_of(game, game.seat), BOLD, room - left), left, 0, room, BOLD
+        )
+    _scores(canvas, game)
+    next_up(canvas, view, game)
+
+
+def scoreboard(canvas: Canvas, view: View, game: Game) -> None:
+    titles = {Phase.FINAL: "Final round", Phase.OVER: "Final scores"}
+    canvas.text(titles.get(game.phase, f"To {game.rules.target}"), 0, 0, canvas.corner(view), BOLD)
+    _scores(canvas, game)
+    canvas.buttons("menu", "back")
+
+
+def glimpse(canvas: Canvas, game: Game, seat: int) -> None:
+    """Four scores in two lines: everyone's, or this seat's and those that follow."""
+    count = len(game.players)
+    first = seat if count > 4 else 0
+    for index in range(min(count, 4)):
+        row, column = divmod(index, 2) if count > 2 else (index, 0)
+        _score(canvas, game, (first + index) % count, column, 1 + (count > 2), LINES[row], TEXT)
+
+
+def next_up(canvas: Canvas, view: View, game: Game) -> None:
+    """The bottom line between turns, which names the next player."""
+    if game.player.computer:
+        template = "go on: {} plays" if view.computer_waits else "{} is throwing"
+    elif game.piggyback:
+        template = "{{}}: 6, or {} on {}".format(*game.piggyback)
+    else:
+        template = "{}: last turn" if game.phase is Phase.FINAL else "{}: throw 6 dice"
+    canvas.buttons(fitted(template, name_of(game, game.seat), SMALL, WIDTH - 22))
+
+
+def order(canvas: Canvas, view: View, game: Game) -> None:
+    """Whose throw it is, over each seat's latest die. Those still in the running are solid."""
+    again = bool(game.player.order_throws)
+    canvas.text("Tie! Throw again" if again else "Highest die starts", 0, 0, canvas.corner(view))
+    _big_name(canvas, name_of(game, game.seat), 14)
+    attempt, own = len(game.player.order_throws), game.player.order_throws
+    size = 14 if len(game.players) <= 7 else 9
+    pitch = size + (3 if size > 9 else 1)
+    left = (WIDTH - pitch * len(game.players) + pitch - size) // 2
+    for seat, player in enumerate(game.players):
+        running = player.order_throws[:attempt] == own
+        waiting = running and len(player.order_throws) == attempt
+        face = 0 if waiting or not player.order_throws else player.order_throws[-1]
+        canvas.put(
+            art.die(face, size, running and not waiting), left + pitch * seat, 45 - size // 2
+        )
+    canvas.buttons("throw 1 die", "choose")
+
+
+def win(canvas: Canvas, view: View, game: Game) -> None:
+    names = " & ".join(name_of(game, seat) for seat in game.winners)
+    room = canvas.corner(view)
+    canvas.put_centred(
+        BOLD.render("WINNERS" if game.winners[1:] else "WINNER", room), 0, right=room
+    )
+    _big_name(canvas, names, 11, left=34)
+    canvas.put(art.doubled(art.TROPHY), 0, 19)
+    canvas.put_centred(big(str(game.scores[game.winners[0]]), 90, 20), 33, left=34)
+    for x, y in ((1, 11), (13, 8), (25, 11), (0, 46), (25, 48)):
+        canvas.put(art.SPARK, x, y)
+    canvas.buttons(hold="hold ROLL: scores, new game")
+
+
+def _big_name(canvas: Canvas, name: str, y: int, left: int = 0) -> None:
+    room = WIDTH - left
+    if 2 * TEXT.width(name) <= room:
+        canvas.put_centred(art.doubled(TEXT.render(name)), y, left)
+    else:
+        canvas.put_centred(BOLD.render(name, room), y + 5, left)
+
+
+def _scores(canvas: Canvas, game: Game) -> None:
+    count = len(game.players)
+    columns = 1 if count <= 4 else 2
+    rows = math.ceil(count / columns)
+    font = TEXT if rows <= 4 else SMALL
+    pitch = min((_BOTTOM - _TOP) // rows, 14)
+    top = _TOP + (_BOTTOM - _TOP - pitch * (rows - 1) - font.height) // 2
+    for seat in range(count):
+        column, row = divmod(seat, rows)
+        _score(canvas, game, seat, column, columns, top + pitch * row, font)
+
+
+def _score(
+    canvas: Canvas, game: Game, seat: int, column: int, columns: int, y: int, font: Font
+) -> None:
+    """A name and its score, with a pointer at whoever is next, or has won."""
+    width = (WIDTH - _GUTTER * (columns - 1)) // columns
+    left, score = column * (width + _GUTTER), str(game.scores[seat])
+    if font.width(score) > width // 2:
+        font, y = SMALL, y + 2 * (font is TEXT)
+    if seat in (game.winners or (game.seat,)):
+        canvas.put(art.POINTER, left, y + font.height // 2 - 2 - (font is TEXT))
+    start = canvas.put_right(font.render(score), y, left + width)
+    canvas.text(name_of(game, seat), left + 5, y, start - 3, font)

@@ -1,0 +1,110 @@
+"""A screen being drawn, and the parts that several screens share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from firmware.screens import art
+from firmware.screens.font import BOLD, SMALL, TEXT, Font, Pixels
+from firmware.table import Notice, View
+from rules import Game
+
+WIDTH, HEIGHT = 128, 64
+LINES = (38, 47)  # where the two lines above the bottom one start
+_BOTTOM = 57
+
+
+class Canvas:
+    """Whatever would be clipped is an error, so the tests find it."""
+
+    def __init__(self) -> None:
+        self._pixels = np.zeros((HEIGHT, WIDTH), np.bool_)
+
+    def image(self) -> Image.Image:
+        return Image.fromarray(self._pixels)
+
+    def put(self, pixels: Pixels, x: int, y: int) -> int:
+        """Light these pixels, and return the x at which they end."""
+        self._area(x, y, pixels.shape[1], pixels.shape[0])[:] |= pixels
+        return x + int(pixels.shape[1])
+
+    def put_right(self, pixels: Pixels, y: int, right: int = WIDTH) -> int:
+        """Return the x at which they start."""
+        self.put(pixels, right - pixels.shape[1], y)
+        return right - int(pixels.shape[1])
+
+    def put_centred(self, pixels: Pixels, y: int, left: int = 0, right: int = WIDTH) -> None:
+        self.put(pixels, (left + right - pixels.shape[1]) // 2, y)
+
+    def text(self, text: str, x: int, y: int, right: int = WIDTH, font: Font = TEXT) -> int:
+        """In the small font if this one is too wide, and cut short if that is too."""
+        if font.width(text) > right - x and font is TEXT:
+            return self.put(SMALL.render(text, right - x), x, y + 2)
+        return self.put(font.render(text, right - x), x, y)
+
+    def invert(self, x: int, y: int, width: int, height: int) -> None:
+        """A box with clipped corners."""
+        box = self._area(x, y, width, height)
+        box ^= True
+        box[:: height - 1, :: width - 1] ^= True
+
+    def clear(self, y: int, height: int) -> None:
+        self._area(0, y, WIDTH, height)[:] = False
+
+    def dice(self, faces: Sequence[int], x: int, y: int, size: int = 9) -> int:
+        for face in faces:
+            x = self.put(art.die(face, size, solid=True), x, y) + 1
+        return x
+
+    def corner(self, view: View) -> int:
+        """The warning and the sign of the watch, at the top right. Returns the room left."""
+        right = WIDTH
+        if view.activity:
+            right = self.put_right(art.ACTIVITIES[view.activity], 1) - 3
+        if view.warning:
+            left = self.put_right(SMALL.render(view.warning), 1, right - 2) - 2
+            self.invert(left, 0, right - left, 8)
+            right = left - 3
+        return right
+
+    def buttons(self, roll: str = "", bank: str = "", hold: str = "") -> None:
+        """The bottom line: what ROLL and BANK do now. `hold` is said if there is room."""
+        right = WIDTH
+        if bank:
+            right = self.put_right(_key("BANK", bank), _BOTTOM) - 4
+        end = self.put(_key("ROLL", roll, right), 0, _BOTTOM) if roll else -4
+        if hold and end + 4 + SMALL.width(hold) <= right:
+            self.put_right(SMALL.render(hold), _BOTTOM, right)
+
+    def notice(self, notice: Notice) -> None:
+        """A lit band over the two lines."""
+        top, height = LINES[0] - 1, _BOTTOM - LINES[0]
+        self.clear(top - 1, height + 1)
+        title = BOLD if BOLD.width(notice.title) <= WIDTH - 4 else TEXT
+        self.put_centred(title.render(notice.title, WIDTH - 4), top + 5 * (not notice.detail))
+        detail = TEXT if TEXT.width(notice.detail) <= WIDTH - 4 else SMALL
+        self.put_centred(detail.render(notice.detail, WIDTH - 4), top + 19 - detail.height)
+        self.invert(0, top, WIDTH, height)
+
+    def _area(self, x: int, y: int, width: int, height: int) -> Pixels:
+        if min(x, y) < 0 or x + width > WIDTH or y + height > HEIGHT:
+            raise ValueError(f"{width} x {height} pixels at ({x}, {y}) are off the screen")
+        return self._pixels[y : y + height, x : x + width]
+
+
+def name_of(game: Game, seat: int) -> str:
+    """A name in a script that the fonts lack is shown as its seat."""
+    name = game.players[seat].name
+    return name if TEXT.knows(name) else f"P{seat + 1}"
+
+
+def fitted(template: str, name: str, font: Font, width: int) -> str:
+    """The template around the name; if they are too wide, it is the name that gives way."""
+    names = [name, *(name[:n].rstrip() + "\u2026" for n in range(len(name) - 1, 0, -1))]
+    return next((t for n in names if font.width(t := template.format(n)) <= width), name)
+
+
+def _key(button: str, meaning: str, width: int = WIDTH) -> Pixels:
+    cap = art.KEYS[button]
+    return np.hstack([cap, SMALL.render(f" {meaning}", width - cap.shape[1])])
