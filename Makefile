@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: play test lint gallery bench soak box box-check install uninstall test-rigs test-install test-gpio
+
+play: $(VENV)/.has-base  ## Open the virtual table. Options: make play ARGS="--players Ann,Bob"
+	$(BIN)/tenk play $(ARGS)
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' pictures of the table
+	$(BIN)/python -m tests.gallery
+
+bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench PHOTOS=folder
+	$(BIN)/python -m tests.bench.reader $(PHOTOS)
+	$(BIN)/python -m tests.bench.daemon
+	$(BIN)/python -m tests.bench.solver
+
+soak: $(VENV)/.has-test
+	$(BIN)/python -m tests.soak.power_cuts 1000
+	$(BIN)/python -m tests.soak.monkey 1000000
+	$(BIN)/python -m tests.soak.hands_free 1000
+
+box:
+	$(MAKE) -C hardware/box
+
+box-check:
+	$(MAKE) -C hardware/box check
+
+install uninstall:
+	systemd/$@
+
+test-rigs:
+	$(MAKE) -C tests/rigs ci
+
+test-install test-gpio:
+	$(MAKE) -C tests/rigs $(@:test-%=%)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(if $(filter base,$*),,[$*])'
+	@touch $@

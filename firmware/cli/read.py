@@ -1,0 +1,71 @@
+"""tenk read"""
+
+import time
+from itertools import count
+from pathlib import Path
+
+import click
+import cv2
+
+from firmware.calibration import load_calibration
+from firmware.cli.options import PATH, complain, json_option, print_json
+from vision import Picture, PictureError, Reader, Reading, annotate, load_picture
+
+
+@click.command("read")
+@click.argument("pictures", metavar="PICTURE...", nargs=-1, required=True)
+@click.option("--calibration", type=PATH, metavar="FILE", help="A file from tenk calibrate.")
+@click.option(
+    "--annotate", "folder", type=PATH, metavar="DIR", help="Save what was found, as pictures."
+)
+@json_option
+def command(
+    pictures: tuple[str, ...], calibration: Path | None, folder: Path | None, as_json: bool
+) -> int:
+    """Read the dice in pictures, as the table does. Being unsure is no error."""
+    reader = Reader(load_calibration(calibration).tray if calibration else None)
+    taken = {Path(name).resolve() for name in pictures}
+    failed = False
+    for name in pictures:
+        try:
+            picture = load_picture(Path(name))
+        except PictureError as error:
+            complain(error)
+            failed = True
+            continue
+        start = time.perf_counter()
+        reading = reader.read(picture)
+        milliseconds = 1000 * (time.perf_counter() - start)
+        if folder:
+            _save(annotate(picture, reading), folder, Path(name).stem, taken)
+        _print(name, reading, milliseconds, as_json)
+    return int(failed)
+
+
+def _save(picture: Picture, folder: Path, stem: str, taken: set[Path]) -> None:
+    """As STEM.png, but never over a picture that was given or that this run has saved."""
+    folder.mkdir(parents=True, exist_ok=True)
+    names = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.png" for n in count(1))
+    path = next(path for path in names if path.resolve() not in taken)
+    taken.add(path.resolve())
+    path.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
+
+
+def _print(name: str, reading: Reading, milliseconds: float, as_json: bool) -> None:
+    if not as_json:
+        faces = " ".join(map(str, reading.faces)) or "no dice"
+        doubt = f" (not sure: {reading.doubt})" if reading.doubt else ""
+        click.echo(f"{click.format_filename(name)}: {faces}{doubt}")
+        return
+    dice = [
+        {
+            "face": int(die.face),
+            "x": round(die.x),
+            "y": round(die.y),
+            "size": round(die.size),
+            "confidence": round(float(die.confidence), 3),
+        }
+        for die in sorted(reading.dice, key=lambda die: die.face)
+    ]
+    summary = {"faces": reading.faces, "sure": reading.sure, "doubt": reading.doubt}
+    print_json({"image": name, **summary, "ms": round(milliseconds, 1), "dice": dice})

@@ -1,0 +1,258 @@
+"""The one loop that owns the game: press, picture, reading, move, saved, screen."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from random import Random
+from typing import Any
+
+from firmware import screens
+from firmware.album import Album
+from firmware.clock import Clock
+from firmware.devices import Devices
+from firmware.eye import Eye
+from firmware.faults import Fault, faults
+from firmware.lending import Lender
+from firmware.lookout import Lookout
+from firmware.oled import Oled
+from firmware.preferences import Preferences
+from firmware.presses import Press, PressDecoder
+from firmware.settings import Settings
+from firmware.storage import Store
+from firmware.table import Computer, Notice, Table, View
+from firmware.table.messages import Refusal
+from firmware.table.scorekeeper import Report
+from hardware import Button, CameraError, DeviceError
+from rules import Player
+from vision import Reader, Tray
+
+log = logging.getLogger(__name__)
+
+_CHORES_SECONDS = 1.0
+_DIMMED = 1
+
+
+class Daemon:
+    """`flags` are preferences from the command line; `random` throws the computer's dice."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        devices: Devices,
+        clock: Clock,
+        flags: dict[str, Any],
+        random: Random,
+        make_reader: Callable[[Tray | None], Reader] = Reader,
+    ) -> None:
+        self._settings, self._devices, self._clock = settings, devices, clock
+        self._changes: SimpleQueue[tuple[Button, bool, float] | None] = SimpleQueue()
+        self._oled = Oled(devices.display)
+        self._album = Album(settings.state_dir)
+        self._active_at = self._chores_at = clock.now()
+        self._view: View | None = None
+        self._hold_undid = self._lent = self._stopping = False
+        self.asleep = False
+        self.faults: list[Fault] = []
+        with ExitStack() as stack:
+            self._lender = Lender(settings.state_dir)
+            stack.callback(self._lender.close)
+            self._store = Store(settings.state_dir)
+            stack.callback(self._store.close)
+            stack.callback(self._let_go)
+            self._eye = Eye(
+                devices.camera, clock, settings.calibration_file, self._album, make_reader
+            )
+            self._lookout = Lookout(self._eye, clock)
+            self.preferences = Preferences(self._store, settings.game, flags)
+            computer = Computer(settings.state_dir, random)
+            self.table = Table(
+                self._store, self.preferences, self._eye, computer, clock, self._power_off
+            )
+            self._take_devices()
+            self._resources = stack.pop_all()
+        self._show()
+
+    def begin(self, players: Sequence[Player]) -> None:
+        """Start a new game, at the throw for order."""
+        self.table.begin(players, self.preferences.current.rules)
+        self._show()
+
+    def run(self, alive: Callable[[], None] = lambda: None) -> None:
+        """Play on the real clock until `stop`. `alive` is called about once a second, or more."""
+        while not self._stopping:
+            self.poll(wait=max(0.0, self.deadline - self._clock.now()))
+            alive()
+
+    def stop(self) -> None:
+        """Safe from a signal handler or another thread: the press in hand is finished first."""
+        self._stopping = True
+        self._changes.put(None)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @property
+    def deadline(self) -> float:
+        """When `poll` next has something to do, unless a button changes first."""
+        if self._lent:
+            return self._chores_at
+        frame = [self._lookout.deadline] if self._watching else []
+        return min(self._chores_at, self._presses.deadline, self.table.deadline, *frame)
+
+    def poll(self, wait: float = 0.0) -> None:
+        """Do whatever is due, after waiting this long at most for a button."""
+        with suppress(Empty):
+            change = self._changes.get(timeout=wait)
+            while change:
+                button, down, time = change
+                self._press(self._presses.hold(time))
+                self._press(self._presses.change(button, down, time))
+                change = self._changes.get_nowait()
+        if not self._lent:
+            self._press(self._presses.hold(self._clock.now()))
+            with self._guarded():
+                self._play_by_itself()
+            self._show()
+        if self._clock.now() >= self._chores_at:
+            self._chores_at = self._clock.now() + _CHORES_SECONDS
+            with self._guarded():
+                self._chores()
+
+    @property
+    def _watching(self) -> bool:
+        return self.table.hands_free and not (self.asleep or self._eye.fault)
+
+    def _press(self, press: Press | None) -> None:
+        if not press:
+            return
+        self._active_at, looks = self._clock.now(), self._eye.looks
+        keeper = self.table.keeper
+        if self.asleep:
+            keeper.report = Report("wake")
+        else:
+            with self._guarded():
+                self.table.press(press)
+        self._hold_undid = keeper.report.event == "undo"
+        if keeper.report.event in ("throw", "bust", "wake", "hands_free", "new_game"):
+            self._lookout.forget()
+        if self._eye.looks != looks:
+            self._presses.ignore_until(self._clock.now())
+        self._show()
+
+    def _play_by_itself(self) -> None:
+        before = self.table.game
+        self.table.tick()
+        if self._watching and self._clock.now() >= self._lookout.deadline:
+            with suppress(CameraError):
+                self._lookout.watch(most_dice=self.table.keeper.game.dice_to_throw[-1])
+        sightings = self._lookout.sightings
+        while self._watching and sightings:
+            sighting = sightings.popleft()
+            if not self.table.see(sighting):
+                sightings.appendleft(sighting)
+                break
+        if self.table.game is not before:
+            self._active_at = self._clock.now()
+
+    def _chores(self) -> None:
+        if self._lender.is_asked():
+            if not self._lent:
+                self._oled.show(screens.message("Back in a moment", _LENT), self._brightness or 1)
+                self._let_go(blank=False)
+            return
+        if self._lent:
+            self._take_devices()
+        self._album.write()
+        self._eye.reload_calibration()
+        self._oled.check()
+        if self._store.trouble:
+            self._store.catch_up()
+        if self.asleep:
+            self._eye.rest()
+        elif not self._watching and self._clock.now() >= self._eye.retry_at:
+            # This opens the camera ahead of the first throw, and notices one that has gone.
+            self._eye.retry_at = self._clock.now() + _CHORES_SECONDS * 5
+            with suppress(CameraError):
+                self._eye.glance()
+        self._show()
+
+    def _take_devices(self) -> None:
+        self._presses = PressDecoder()
+        self._lent = not self._lender.devices.take()
+        if self._lent:
+            return
+        buttons, now = self._devices.buttons, self._clock.now
+        self._lent = True  # until the buttons have opened, so that a failure is tried again
+        buttons.open(lambda button, down: self._changes.put((button, down, now())))
+        for button in filter(buttons.is_down, Button):
+            self._presses.change(button, True, now())
+        self._presses.ignore_until(now())
+        self._lent, self._active_at, self._view = False, now(), None
+
+    def _let_go(self, blank: bool = True) -> None:
+        self._lent = True
+        self._devices.buttons.close()
+        self._devices.camera.close()
+        self._oled.close(blank)
+        self._lender.devices.close()
+
+    def _power_off(self) -> None:
+        try:
+            self._devices.power_off()
+        except DeviceError as error:
+            log.error("%s", error)
+            raise Refusal("power_off", "Cannot power off", "See tenk doctor") from error
+        notice = Notice("Powering off", "Unplug in 20 seconds")
+        self.table.keeper.report = Report("power_off", notice=notice)
+
+    @property
+    def _brightness(self) -> int:
+        display, idle = self._settings.display, self._clock.now() - self._active_at
+        if idle >= display.sleep_after:
+            return 0
+        return _DIMMED if idle >= display.dim_after else display.brightness
+
+    def _show(self) -> None:
+        if self._lent:
+            return
+        with self._guarded():
+            self._announce_faults()
+            view = replace(
+                self.table.view(),
+                warning=self.faults[0].warning if self.faults else "",
+                activity=self._lookout.activity if self._watching else None,
+            )
+            if view != self._view:
+                # If drawing fails, the last screen must not stand as though it were true.
+                self._view, self._screen = view, screens.message("Screen error", _BROKEN)
+                self._screen = screens.draw(view)
+        self.asleep = not self._brightness
+        self._oled.show(self._screen, self._brightness)
+
+    def _announce_faults(self) -> None:
+        known = {fault.code for fault in self.faults}
+        self.faults = list(faults(self._store, self._eye, self._presses.stuck))
+        for fault in reversed(self.faults):
+            if fault.code not in known:
+                if fault.code.endswith("_stuck"):
+                    self.table.take_back_hold(self._hold_undid)
+                    self._hold_undid = False
+                self.table.announce(fault.notice)
+        if self._store.set_aside and not self._store.trouble:
+            self._store.set_aside = None
+            self.table.announce(Notice("Saved games damaged", "Mended: check the scores"))
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """A bug in one press must not end the evening."""
+        try:
+            yield
+        except Exception:
+            log.exception("an unexpected error was survived")
+            self.table.recover()
+
+
+_LENT = "The camera is being calibrated or checked. The game is safe."
+_BROKEN = "The game is safe. Hold BANK to undo, or hold ROLL for the menu."

@@ -1,0 +1,90 @@
+"""`tenk run`: the daemon on the real devices, as systemd wants it."""
+
+import logging
+import os
+import signal
+import socket
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+from random import SystemRandom
+from typing import Any
+
+from firmware import screens
+from firmware.clock import RealClock
+from firmware.daemon import Daemon
+from firmware.devices import open_display, real_devices
+from firmware.errors import InputError
+from firmware.settings import Settings, load_display_settings, load_settings, settings_file
+from firmware.storage import NewerFormat, check_format
+from hardware import DeviceError
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 2.0
+
+
+def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any]) -> None:
+    """Play until SIGTERM or Ctrl-C."""
+    stopped = threading.Event()
+    daemon: Daemon | None = None
+
+    def stop(_signal: int, _frame: object) -> None:
+        stopped.set()
+        if daemon:
+            daemon.stop()
+
+    for ending in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(ending, stop)
+    settings = _wait_for_good_files(settings_path, state, stopped)
+    if settings is None:
+        return
+    try:
+        daemon = Daemon(settings, real_devices(settings), RealClock(), flags, SystemRandom())
+    except DeviceError as error:
+        raise InputError(str(error)) from None
+    with closing(daemon):
+        log.info("ready; games are kept in %s", settings.state_dir)
+        notify("READY=1\nSTATUS=Playing")
+        if not stopped.is_set():
+            daemon.run(alive=lambda: notify("WATCHDOG=1"))
+        notify("STOPPING=1")
+
+
+def notify(message: str) -> None:
+    """Tell systemd, if it is listening. See sd_notify(3)."""
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
+            line.setblocking(False)
+            line.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
+
+
+def _wait_for_good_files(
+    settings_path: Path | None, state: Path | None, stopped: threading.Event
+) -> Settings | None:
+    """Name a bad file on the screen. As a service, wait for it to be mended: an exit would loop."""
+    said = ""
+    while not stopped.is_set():
+        try:
+            settings = load_settings(settings_path).with_state(state)
+            check_format(settings.state_dir)
+            return settings
+        except InputError as error:
+            if str(error) != said:
+                _show_error(error, settings_path)
+            if "NOTIFY_SOCKET" not in os.environ:
+                raise
+            if str(error) != said:
+                log.error("%s", said := str(error))
+            notify(f"READY=1\nSTATUS={said}\nWATCHDOG=1")
+            stopped.wait(_RETRY_SECONDS)
+    return None
+
+
+def _show_error(error: InputError, settings_path: Path | None) -> None:
+    file = settings_file(settings_path)
+    name = "games.db" if isinstance(error, NewerFormat) or not file else file.name
+    display = open_display(load_display_settings(settings_path))
+    with suppress(DeviceError):
+        display.show(screens.message(name, str(error).partition(name)[2].strip(":, ")))
+    display.close(blank=False)

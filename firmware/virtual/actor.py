@@ -1,0 +1,110 @@
+"""Plays a script's lines at a virtual box, on its virtual clock."""
+
+from contextlib import closing
+from typing import Any
+
+from firmware.errors import InputError
+from firmware.presses import HOLD_SECONDS
+from firmware.table.scorekeeper import Report
+from firmware.text import plain
+from firmware.virtual.box import VirtualBox
+from firmware.virtual.script import Line
+from firmware.virtual.video import Video
+from hardware import Button
+from vision import load_picture
+
+_PRESS_SECONDS = 0.1  # down, and as long again before it
+_EMPTY_SECONDS = 0.5  # while the dice are shaken
+_TUMBLE_SECONDS = 0.6
+_SLIDE_SECONDS = 0.3
+_PRINTING = ("roll", "bank", "hold", "choose", "wait", "restart", "video")
+
+
+class Actor:
+    def __init__(self, box: VirtualBox) -> None:
+        self.box = box
+
+    def perform(self, line: Line) -> dict[str, Any] | None:
+        """The state afterwards, for the lines that print it."""
+        box, tray = self.box, self.box.tray
+        match line.command:
+            case "throw":
+                self._empty_tray()
+                box.throw(line.faces, _TUMBLE_SECONDS)
+                self.wait(_TUMBLE_SECONDS)
+            case "add":
+                tray.add(line.faces)
+            case "take":
+                tray.take(line.faces)
+            case "nudge":
+                tray.nudge(_SLIDE_SECONDS)
+                self.wait(_SLIDE_SECONDS)
+            case "hand":
+                tray.hand = line.word == "on"
+            case "photo":
+                box.camera.photo = load_picture(line.file)
+            case "video":
+                self._show_video(line)
+            case "roll" | "bank":
+                self.press(Button(line.command))
+            case "hold":
+                self.press(Button(line.word), HOLD_SECONDS + _PRESS_SECONDS)
+            case "choose":
+                self.choose(line.word)
+            case "wait":
+                self.wait(line.seconds)
+            case "restart":
+                box.restart()
+        if line.command not in _PRINTING:
+            return None
+        state = box.state()
+        box.daemon.table.keeper.report = Report()  # so that nothing is told twice
+        return state
+
+    def press(self, button: Button, seconds: float = _PRESS_SECONDS) -> None:
+        self.wait(_PRESS_SECONDS)
+        self.box.fingers.push(button)
+        self.wait(seconds)
+        self.box.fingers.release(button)
+        self.box.daemon.poll()
+
+    def choose(self, wanted: str) -> None:
+        """Press ROLL until that answer is selected, then BANK."""
+        question = self.box.daemon.table.question
+        if not question:
+            raise InputError(f"cannot choose {wanted!r}: nothing is being asked")
+        codes = [answer.code for answer in question.answers]
+        # Spaces do not count, so `choose 1 5` is 15 and `choose end turn` is end_turn.
+        matches = [n for n, code in enumerate(codes) if code == wanted] or [
+            n for n, code in enumerate(codes) if _bare(code) == _bare(wanted)
+        ]
+        if not matches:
+            raise InputError(f"cannot choose {wanted!r}: the answers are {', '.join(codes)}")
+        for _ in range(self.box.daemon.asleep + (matches[0] - question.selected) % len(codes)):
+            self.press(Button.ROLL)
+        self.press(Button.BANK)
+
+    def wait(self, seconds: float) -> None:
+        clock, daemon = self.box.clock, self.box.daemon
+        end = clock.now() + seconds
+        daemon.poll()
+        while clock.now() < end:
+            # The least step keeps a deadline that rounding has left a hair away from stalling.
+            clock.sleep(max(min(daemon.deadline, end) - clock.now(), 1e-6))
+            daemon.poll()
+
+    def _empty_tray(self) -> None:
+        self.box.camera.photo = None
+        self.box.tray.clear()
+        self.wait(_EMPTY_SECONDS)
+
+    def _show_video(self, line: Line) -> None:
+        with closing(Video(line.file)) as video:
+            start = self.box.clock.now()
+            for index, frame in enumerate(video.frames(), 1):
+                self.box.camera.photo = frame
+                self.wait(start + index * video.frame_seconds - self.box.clock.now())
+
+
+def _bare(code: str) -> str:
+    return plain(code).replace("_", "")

@@ -1,0 +1,107 @@
+"""Reads a script for the virtual table. It is checked whole before its first line is played."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from firmware.errors import InputError
+from firmware.text import parse_faces, plain, suggestion
+from firmware.virtual.video import Video
+from hardware.virtual import MOST_DICE
+from vision import PictureError, load_picture
+
+LONGEST_WAIT = 86_400
+_COMMANDS = "throw take add nudge hand photo video roll bank hold choose wait restart".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    command: str
+    faces: tuple[int, ...] = ()
+    word: str = ""  # of hand, hold and choose
+    seconds: float = 0.0
+    file: Path = Path()
+
+
+def parse_script(text: str, name: str, folder: Path = Path()) -> list[Line]:
+    """Files are relative to `folder`."""
+    return list(_checked_lines(text, name, folder))
+
+
+def _checked_lines(text: str, name: str, folder: Path) -> Iterator[Line]:
+    dice: list[int] = []  # in the tray, so that an impossible `take` is found now
+    opened: set[Path] = set()
+    for number, typed in enumerate(text.split("\n"), 1):
+        command, rest = [*_without_comment(typed).split(None, 1), "", ""][:2]
+        if not command:
+            continue
+        try:
+            line = _parse(number, plain(command), rest.strip(), folder)
+            dice = _tray_after(line, dice)
+            if line.command in ("photo", "video") and line.file not in opened:
+                opened.add(line.file)
+                load_picture(line.file) if line.command == "photo" else Video(line.file).close()
+        except (InputError, PictureError) as error:
+            raise InputError(f"{name}, line {number}: {error}") from None
+        yield line
+
+
+def _without_comment(typed: str) -> str:
+    """A # starts a comment, except inside a file's name."""
+    takes_file = plain(typed).startswith(("photo_", "video_"))
+    return typed.replace("\t", " ").partition(" #" if takes_file else "#")[0]
+
+
+def _parse(number: int, command: str, rest: str, folder: Path) -> Line:
+    match command, plain(rest):
+        case "throw" | "take" | "add", _ if faces := parse_faces(rest):
+            return Line(number, command, faces=faces)
+        case "throw" | "take" | "add", _:
+            raise InputError(f"{command} needs faces, like: {command} 1 5")
+        case "nudge" | "roll" | "bank" | "restart", "":
+            return Line(number, command)
+        case "nudge" | "roll" | "bank" | "restart", _:
+            raise InputError(f"nothing may follow {command}, but {rest[:40]!r} does")
+        case ("hand", "on" | "off") | ("hold", "roll" | "bank"):
+            return Line(number, command, word=plain(rest))
+        case "hand" | "hold", _:
+            raise InputError(
+                f"{command} takes {'on or off' if command == 'hand' else 'roll or bank'}"
+            )
+        case "photo" | "video" | "choose", "":
+            raise InputError(f"{command} needs {'an answer' if command == 'choose' else 'a file'}")
+        case "photo" | "video", _:
+            return Line(number, command, file=folder / rest.strip('"'))
+        case "choose", _:
+            return Line(number, command, word=rest)
+        case "wait", _:
+            return Line(number, command, seconds=_seconds(rest))
+        case _:
+            raise InputError(
+                f"unknown command {command[:40]!r}{suggestion(command[:40], _COMMANDS)}"
+            )
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text.lower().removesuffix("s"))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= LONGEST_WAIT:
+        raise InputError(f"wait takes 0 to {LONGEST_WAIT} seconds, like 1.5, not {text[:40]!r}")
+    return seconds
+
+
+def _tray_after(line: Line, dice: list[int]) -> list[int]:
+    if line.command == "take":
+        for face in line.faces:
+            if face not in dice:
+                raise InputError(f"there is no {face} left in the tray to take")
+            dice.remove(face)
+    elif line.command in ("throw", "add"):
+        dice = [*(dice if line.command == "add" else ()), *line.faces]
+    if len(dice) > MOST_DICE:
+        raise InputError(f"the tray holds at most {MOST_DICE} dice, not {len(dice)}")
+    return dice

@@ -1,0 +1,169 @@
+"""The virtual table's page, served on loopback to this machine's browser alone."""
+
+import logging
+import signal
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+import cv2
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import make_server
+
+from firmware.errors import InputError
+from firmware.stats import race_chart
+from firmware.virtual.box import VirtualBox
+from firmware.virtual.thrower import Thrower
+from hardware import Button
+from hardware.virtual import VirtualDie
+from vision import PictureError, decode_picture
+
+HOST = "127.0.0.1"
+USUAL_PORT = 10_000
+LARGEST_PHOTO = 25 << 20
+
+_SHORTEST_PRESS = 0.05  # a click can be quicker than any finger, and would pass for a bounce
+_PAGE_WIDTH, _MOVING_WIDTH = 1280, 640
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def listen(port: int | None) -> socket.socket:
+    """On this port; or with none on the usual one, and failing that on any."""
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((HOST, 0))
+        raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
+
+
+def address(listener: socket.socket) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/"
+
+
+def serve(box: VirtualBox, listener: socket.socket, seed: int | None, open_browser: bool) -> None:
+    """Until Ctrl-C or SIGTERM. The daemon keeps this thread, as it does on the Pi."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    app = create_app(box, Random(seed))
+    server = make_server(HOST, 0, app, threaded=True, fd=listener.fileno())
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: box.daemon.stop())
+    box.daemon.run()
+    server.shutdown()
+
+
+def create_app(box: VirtualBox, random: Random) -> Flask:
+    app = Flask(__name__, static_folder="page", static_url_path="")
+    app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=LARGEST_PHOTO)
+    thrower, tray = Thrower(box, random), box.tray
+    hands = threading.Lock()  # there is one pair, however many requests arrive
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if request.origin not in (None, f"http://{request.host}") or (
+            foreign and request.path != "/"
+        ):
+            abort(403, "Only the table's own page may use it.")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> tuple[dict[str, str | None], int]:
+        too_large = f"A photo may be {LARGEST_PHOTO >> 20} MB at most."
+        return {"error": too_large if error.code == 413 else error.description}, error.code or 500
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/state")
+    def state() -> dict[str, Any]:
+        plan, photo, record = thrower.plan(), box.camera.photo, box.daemon.table.keeper.record
+        return box.state() | {
+            "screen": box.panel.screen().tobytes().hex(),
+            "dim": box.panel.brightness < 16,
+            "tray": [_placed(die, box) for die in tray.dice if photo is None],
+            "rail": [_described(die) for die in tray.rail],
+            "picture": str(hash((*tray.dice, id(photo)))),
+            "moving": tray.moving,
+            "unread": thrower.unread,
+            "hands_free": box.daemon.table.hands_free,
+            "throw": {"label": plan.label, "count": plan.count},
+            "step": record and f"{record.key}-{record.position}",
+        }
+
+    @app.get("/tray.jpg")
+    def picture() -> Response:
+        shown = box.camera.photo
+        if shown is None:
+            shown = tray.picture(_MOVING_WIDTH if tray.moving else _PAGE_WIDTH)
+        return Response(cv2.imencode(".jpg", shown)[1].tobytes(), mimetype="image/jpeg")
+
+    @app.get("/race.svg")
+    def race() -> Response:
+        record = box.daemon.table.keeper.record or abort(404, "There is no game yet.")
+        return Response(race_chart(record), mimetype="image/svg+xml")
+
+    @app.post("/button/<any(roll, bank):name>/<any(down, up):way>")
+    def button(name: str, way: str) -> dict[str, Any]:
+        with hands:
+            (box.fingers.push if way == "down" else box.fingers.release)(Button(name))
+            box.clock.sleep(_SHORTEST_PRESS)
+        return {}
+
+    @app.post("/throw")
+    def throw() -> dict[str, Any]:
+        with hands:
+            thrower.throw()
+        return {}
+
+    @app.post("/<any(lift, return):way>/<int:index>")
+    def move_die(way: str, index: int) -> dict[str, Any]:
+        with hands:
+            dice, move = (tray.dice, tray.lift) if way == "lift" else (tray.rail, tray.put_back)
+            move(dice[index] if index < len(dice) else abort(404, "That die is not there."))
+        return {}
+
+    @app.post("/keep/<int:face>")
+    def keep(face: int) -> dict[str, Any]:
+        with hands, suppress(ValueError):  # a key for a face that is not there does nothing
+            tray.take([face])
+        return {}
+
+    @app.post("/photo")
+    def photo() -> dict[str, Any]:
+        try:
+            box.camera.photo = decode_picture(request.get_data())
+        except PictureError as error:
+            abort(400, str(error))
+        return {}
+
+    return app
+
+
+def _described(die: VirtualDie) -> dict[str, Any]:
+    body, pips = (bytes(colour[::-1]).hex() for colour in (die.make.body, die.make.pips))
+    return {"face": die.face, "body": f"#{body}", "pips": f"#{pips}"}
+
+
+def _placed(die: VirtualDie, box: VirtualBox) -> dict[str, Any]:
+    """With its top face in fractions of the picture, so that it can be clicked."""
+    lens, size = box.tray.lens, die.make.size
+    x, y = lens.project((die.x, die.y, size)) / (lens.width, lens.height)
+    return _described(die) | {"x": x, "y": y, "size": size * lens.scale(size) / lens.width}
