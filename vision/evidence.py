@@ -1,0 +1,97 @@
+"""Weighs the looks at one candidate: is it a die, which face, and can that be trusted?"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vision.faces import NO_DIE, Look
+from vision.networks import Floats, Square
+from vision.reading import Doubt
+
+# One look settles a candidate only with this much belief. Otherwise it gets several.
+_PLAIN_DIE = 0.995
+_PLAIN_STRENGTH = 0.4
+_PLAIN_FLAW = 0.25
+_PLAINLY_NOTHING = 0.02
+# Over several looks.
+_SURE_FACE = 0.95
+_SURE_LAYOUTS = 0.75
+_SURELY_NOTHING = 0.1
+# When the finder is this strong, the face network cannot overrule it.
+_STRONG = 0.7
+_FEWEST_PIXELS = 11
+
+# Each flaw, the belief at which it spoils a die, and its name. The first that fits is given.
+_FLAWS = (
+    ("cut_off", 0.5, Doubt.CUT_OFF),
+    ("moving", 0.6, Doubt.MOVING),
+    ("blurred", 0.6, Doubt.BLURRED),
+    ("stacked", 0.5, Doubt.STACKED),
+    ("cocked", 0.6, Doubt.COCKED),
+    ("covered", 0.5, Doubt.STACKED),
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    strength: float  # the finder's
+    looks: tuple[Look, ...]
+
+    @cached_property
+    def kinds(self) -> Floats:
+        return np.asarray(np.mean([look.kinds for look in self.looks], axis=0), np.float32)
+
+    @cached_property
+    def square(self) -> Square:
+        places = [(look.square.x, look.square.y, look.square.size) for look in self.looks]
+        return Square(*np.mean(places, axis=0).tolist())
+
+    @cached_property
+    def faces(self) -> list[int]:
+        """All six, likeliest first."""
+        return sorted(range(1, 7), key=lambda face: -self.kinds[face])
+
+    @property
+    def confidence(self) -> float:
+        return float(self.kinds[self.faces[0]])
+
+    @cached_property
+    def odds(self) -> float:
+        """That this is a die at all, on the word of both networks."""
+        nothing = min(max(float(self.kinds[NO_DIE]), 1e-6), 1 - 1e-6)
+        strength = min(self.strength, 0.95)
+        return float(0.3 * (strength / (1 - strength)) ** 2.5 * (1 - nothing) / nothing)
+
+    @property
+    def is_die(self) -> bool:
+        """The best guess, which `doubt` may not trust."""
+        return self.odds > 1 and self.confidence > 0.35
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether everything agrees so well that more looks would be a waste of time."""
+        if not self.is_die:
+            return self.odds < _PLAINLY_NOTHING
+        return (
+            self.confidence > _PLAIN_DIE
+            and self.strength > _PLAIN_STRENGTH
+            and all(look.well_aimed and look.layout == self.faces[0] for look in self.looks)
+            and all(max(look.flaws.values()) < _PLAIN_FLAW for look in self.looks)
+        )
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        if self.odds < _SURELY_NOTHING and self.strength < _STRONG:
+            return None
+        for flaw, limit, doubt in _FLAWS:
+            if self.flaw(flaw) > limit:
+                return doubt
+        if self.square.size < _FEWEST_PIXELS:
+            return Doubt.BLURRED
+        layouts = sum(look.layout == self.faces[0] for look in self.looks) / len(self.looks)
+        sure = self.is_die and self.confidence > _SURE_FACE and layouts >= _SURE_LAYOUTS
+        return None if sure else Doubt.UNREADABLE
+
+    def flaw(self, name: str) -> float:
+        return sum(look.flaws[name] for look in self.looks) / len(self.looks)

@@ -1,0 +1,82 @@
+"""The two trained networks: what goes into each, and what comes out."""
+
+import threading
+from dataclasses import dataclass
+from importlib import resources
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.reading import Picture
+
+Floats = NDArray[np.float32]
+
+# Each picture is scaled to a spread of about 1. This keeps a blank one's noise small.
+LEAST_SPREAD = 4.0
+
+# The finder takes sides that are multiples of BLOCK, and gives a map of each of its outputs, with
+# one cell to CELL pixels. Offsets are in die widths, and sizes are logarithms in USUAL_SIZE.
+BLOCK = 32
+CELL = 4
+USUAL_SIZE = 32.0
+FINDER_MAPS = ("die", "dx", "dy", "size", "hand")
+
+# The face network takes a square of CROP pixels that spans CROP_SPAN die widths. It gives KINDS,
+# GEOMETRY and FLAWS in one row, and a map of the top face's pips with one cell to 2 pixels.
+CROP = 64
+CROP_SPAN = 2.0
+KINDS = 8  # No die, the six faces, and a die with some other face.
+GEOMETRY = ("dx", "dy", "size", "lean_x", "lean_y")
+FLAWS = ("cocked", "stacked", "covered", "cut_off", "moving", "blurred")
+
+
+@dataclass(frozen=True)
+class Square:
+    """Where a die's top face may be, in pixels from the picture's upper left corner."""
+
+    x: float
+    y: float
+    size: float
+
+    def distance(self, other: "Square") -> float:
+        return float(np.hypot(self.x - other.x, self.y - other.y))
+
+
+class Network:
+    """One of the networks in `weights/`. Threads may share it."""
+
+    def __init__(self, name: str, *outputs: str) -> None:
+        weights = resources.files("vision").joinpath("weights", f"{name}.onnx").read_bytes()
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+        self._outputs = outputs
+        self._lock = threading.Lock()
+
+    def run(self, picture: Picture) -> list[Floats]:
+        means, spreads = cv2.meanStdDev(picture)
+        mean = float(means.mean())
+        spread = float(np.sqrt(np.mean(spreads**2 + (means - mean) ** 2)))
+        planes = np.array(cv2.split(picture), np.float32)[None]
+        planes -= mean
+        planes *= 1 / (spread + LEAST_SPREAD)
+        with self._lock:
+            self._net.setInput(planes)
+            return [np.array(out[0], np.float32) for out in self._net.forward(self._outputs)]
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+
+
+def unfold(planes: Floats) -> Floats:
+    """Maps of twice the width and height, from the four planes that the network gives for each."""
+    count, height, width = planes.shape
+    cells = planes.reshape(count // 4, 2, 2, height, width).transpose(0, 3, 1, 4, 2)
+    return np.ascontiguousarray(cells).reshape(count // 4, 2 * height, 2 * width)
+
+
+def peaks(heat: Floats, least: float) -> list[tuple[int, int]]:
+    """The row and column of each local maximum above `least`, highest first."""
+    rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, np.ones((3, 3)))))
+    order = np.argsort(-heat[rows, columns], kind="stable")
+    return list(zip(rows[order].tolist(), columns[order].tolist(), strict=True))

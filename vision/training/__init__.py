@@ -1,0 +1,1 @@
+"""Makes the reader's two networks: `python -m vision.training --help`. Not installed."""

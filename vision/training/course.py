@@ -1,0 +1,89 @@
+"""An endless supply of fresh batches for both networks."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.utils.data import DataLoader, Dataset
+
+from vision.networks import CROP
+from vision.training import camera, face_lessons, finder_lessons
+from vision.training.chance import Chance
+from vision.training.finder_lessons import Batch
+from vision.training.models import FinderNet
+from vision.training.photos import Label, stage_photo
+from vision.training.records import FRAME, SCENE
+from vision.training.scenes import Stage
+from vision.training.textures import Bank
+from vision.training.tracer import Tracer
+
+_PHOTO_SHARE = 0.1
+_CROPS_PER_SCENE = 8
+_BATCHES = 4  # Scenes are rendered this many batches at a time,
+_SHOWINGS = 2  # and shown this many times, through different cameras.
+
+
+@dataclass(frozen=True)
+class Scenes(Dataset):
+    """Stacks of scenes, each a function of the seed and its number."""
+
+    seed: str
+    count: int
+    bank: Bank
+    labels: list[list[Label]]
+
+    def __len__(self) -> int:
+        return 10**7
+
+    def __getitem__(self, number: int) -> Tensor:
+        chance = Chance(f"{self.seed} {number}")
+        scenes = np.zeros(self.count, SCENE)
+        for scene in scenes:
+            if self.labels and chance.happens(_PHOTO_SHARE):
+                stage_photo(scene, chance, self.labels)
+            else:
+                Stage(scene, chance, self.bank).set()
+        return torch.from_numpy(scenes.view(np.float32).reshape(self.count, -1))
+
+
+def batches(source: Scenes, tracer: Tracer, finder: FinderNet) -> Iterator[tuple[Batch, Batch]]:
+    """Pairs of batches, for the finder and for the face network."""
+    device = next(finder.parameters()).device
+    workers = max(0, len(os.sched_getaffinity(0)) - 2)
+    stacks = iter(DataLoader(source, None, num_workers=workers, pin_memory=device.type == "cuda"))
+    while True:
+        scenes = torch.cat([next(stacks).to(device, non_blocking=True) for _ in range(_BATCHES)])
+        yield from _lessons(scenes, tracer, finder)
+
+
+def _lessons(scenes: Tensor, tracer: Tracer, finder: FinderNet) -> Iterator[tuple[Batch, Batch]]:
+    seen = tracer.survey(scenes)
+    real = scenes[:, 0] > 0  # `photo` is a scene's first field.
+    whole = tracer.render(scenes, finder_lessons.whole_views(len(scenes), scenes.device), FRAME)
+    gain = camera.metered(whole[:, :3])
+    light = whole[:, :3] * gain
+    find = finder_lessons.targets(seen, whole[:, 3:4])
+    find["picture"] = finder_lessons.pictures(light)
+
+    # What looks like a mistake in a photo is too often a die that was not labelled.
+    mistakes, strength = finder_lessons.mistakes(finder, find, count=4)
+    count = _CROPS_PER_SCENE * len(scenes)
+    which, squares = face_lessons.choose(seen, mistakes, strength * ~real[:, None], count)
+    views, name = face_lessons.targets(seen, which, squares, real)
+    crops = tracer.render(scenes, views, CROP)
+    name["pips"] = functional.avg_pool2d(crops[:, 4:], 2)
+
+    for showing in range(_SHOWINGS):
+        if showing:
+            find["picture"] = finder_lessons.pictures(light)
+        name |= face_lessons.pictures(crops[:, :3] * gain[which], views, name)
+        for i in range(_BATCHES):
+            yield _part(find, i), _part(name, i)
+
+
+def _part(batch: Batch, index: int) -> Batch:
+    return {name: values[index::_BATCHES] for name, values in batch.items()}
