@@ -124,7 +124,9 @@ def _switch(value: object) -> bool:
 
 
 def _name(value: object) -> str:
-    if not (isinstance(value, str) and value.isprintable() and 0 < len(value) <= LONGEST_NAME):
+    if not (
+        isinstance(value, str) and value.isprintable() and 0 < len(value.strip()) <= LONGEST_NAME
+    ):
         raise ValueError
     return value.strip()
 

@@ -96,17 +96,18 @@ def command(
         raise InputError("--piggyback is a choice before the first throw, so it takes no dice")
     game = _after_throw(game, " ".join(dice), turn) if dice else _at_start(game, turn, piggyback)
 
-    advice = coach_for(game.rules, settings.state_dir).advise(game)
+    bust = game.mid_turn and not game.choices
+    advice = () if bust else coach_for(game.rules, settings.state_dir).advise(game)
     if as_json:
         print_json(
             {
                 "dice": game.dice if game.mid_turn else [],
-                "bust": not advice,
+                "bust": bust,
                 "choices": [_as_values(game, choice) for choice in advice],
             }
         )
     else:
-        click.echo(_as_text(game, advice) if advice else f"{spaced(game.dice)}: bust")
+        click.echo(f"{spaced(game.dice)}: bust" if bust else _as_text(game, advice))
 
 
 def _parse_scores(text: str) -> list[int]:

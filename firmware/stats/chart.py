@@ -10,8 +10,8 @@ from firmware.stats.turns import played_turns
 from rules import Game
 
 WIDTH, HEIGHT = 880, 500
-LEFT, RIGHT, TOP, BOTTOM = 76, 640, 92, 444  # of the plot; the names stand to its right
-LABEL_HEIGHT = 24
+LEFT, RIGHT, TOP, BOTTOM = 76, 630, 92, 444  # of the plot; the names stand to its right
+LABEL_HEIGHT, DIGIT_WIDTH = 22, 9
 NAME_LETTERS, TITLE_LETTERS = 13, 44
 
 PAPER, INK, FAINT_INK, GRID = "#fbf8f1", "#26231e", "#6f685c", "#e6e0d2"
@@ -109,30 +109,26 @@ def _runner(
     ]
     x, y = points[-1]
     line = {"fill": "none", "stroke": colour, "stroke_linejoin": "round", "stroke_linecap": "round"}
-    weight, label_x = 700 if won else 400, RIGHT + 34
-    leader = _points([(x + 9, y), (RIGHT + 12, y), (label_x - 12, label_y), (label_x - 6, label_y)])
+    leader = _points([(x + 9, y), (RIGHT + 12, y), (RIGHT + 30, label_y), (RIGHT + 36, label_y)])
+    name, baseline = _shortened(player.name, NAME_LETTERS), label_y + 5
+    score_ends = RIGHT + 42 + DIGIT_WIDTH * max(len(f"{score:,}") for score in game.scores)
+    weight = 700 if won else 400
     return [
         _tag("polyline", points=_points(points), stroke_width=4 if won else 2.2, **line),
         _tag("polyline", points=leader, stroke_opacity=0.55, **line),
         _tag("circle", cx=x, cy=y, r=6.5 if won else 4.5, fill=colour, stroke=PAPER),
-        _text(
-            _shortened(player.name, NAME_LETTERS),
-            label_x,
-            label_y + 5,
-            fill=colour,
-            font_weight=700,
-        ),
-        _text(f"{player.score:,}", WIDTH - 20, label_y + 5, text_anchor="end", font_weight=weight),
+        _text(f"{player.score:,}", score_ends, baseline, text_anchor="end", font_weight=weight),
+        _text(name, score_ends + 9, baseline, fill=colour, font_weight=700),
     ]
 
 
 def _label_heights(wanted: list[float]) -> list[float]:
-    """As near to these rising heights as the labels can be without touching."""
-    heights = list(wanted)
-    for n in range(1, len(heights)):
-        heights[n] = max(heights[n], heights[n - 1] + LABEL_HEIGHT)
-    room = [BOTTOM - LABEL_HEIGHT * below for below in reversed(range(len(heights)))]
-    return list(map(min, heights, room))
+    """As near to these heights, which run down the page, as labels can be without touching."""
+    # Less the room that the labels above it take, no label may be higher than the one before.
+    stacked = [height - LABEL_HEIGHT * n for n, height in enumerate(wanted)]
+    lowest = BOTTOM - LABEL_HEIGHT * (len(wanted) - 1)
+    middles = [(max(stacked[: n + 1]) + min(stacked[n:])) / 2 for n in range(len(stacked))]
+    return [min(max(height, TOP), lowest) + LABEL_HEIGHT * n for n, height in enumerate(middles)]
 
 
 def _round_step(least: float) -> int:

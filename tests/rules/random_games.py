@@ -1,0 +1,62 @@
+"""Hypothesis strategies for rule sets, and games with every kind of move and correction."""
+
+from contextlib import suppress
+from random import Random
+
+from hypothesis import strategies as st
+
+from rules import (
+    FACES,
+    AddPlayer,
+    Bank,
+    EndTurn,
+    IllegalMove,
+    Keep,
+    RemovePlayer,
+    SetScore,
+    Start,
+    Throw,
+    new_game,
+    play,
+    rule_names,
+)
+from tests.rules.positions import house
+
+HOUSES = (
+    *rule_names(),
+    'piggyback=true; tie="shared"; target=3000',
+    "bust_penalty=1000; busts_in_a_row=1; target=2000",
+    "one=33; five=7; target=2999; opening=333",
+)
+
+
+@st.composite
+def games(draw, moves=120):
+    """A list of (before, move, after), in which `after` is None if the move was refused."""
+    rng = Random(draw(st.integers(0, 2**32)))
+    game = new_game(map(str, range(draw(st.integers(2, 12)))), house(draw(st.sampled_from(HOUSES))))
+    changes = []
+    for _ in range(moves):
+        move, after = _any_move(game, rng), None
+        with suppress(IllegalMove):
+            after = play(game, move)
+        changes.append((game, move, after))
+        game = after or game
+    return changes
+
+
+def _any_move(game, rng):
+    seat = rng.randrange(-1, len(game.players) + 1)
+    near_target = game.rules.target + 50 * rng.randint(-20, 4)
+    weights = {
+        Throw(tuple(rng.choices(FACES, k=rng.choice(game.dice_to_throw or [6])))): 20,
+        Throw(tuple(rng.choices(FACES, k=rng.randint(1, 6)))): 2,
+        Keep(rng.choice(game.choices).dice if game.choices else (1,)): 3,
+        Bank(): 14,
+        EndTurn(bust=rng.random() < 0.5): 1,
+        Start(seat): 1,
+        AddPlayer(seat, f"N{rng.random()}"): 1,
+        RemovePlayer(seat): 1,
+        SetScore(seat, rng.choice([near_target, 25 * rng.randint(-40, 80), 0])): 3,
+    }
+    return rng.choices(list(weights), list(weights.values()))[0]

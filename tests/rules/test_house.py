@@ -1,0 +1,104 @@
+import re
+import subprocess
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+
+import pytest
+
+from rules import (
+    BadRuleSet,
+    OfAKind,
+    RuleSet,
+    Tie,
+    named_rules,
+    parse_rules,
+    rule_names,
+    rules_as_values,
+    rules_from_values,
+)
+from tests.rules.positions import house
+
+MANUAL = Path(__file__).parents[2] / "docs" / "rules.md"
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "least_bank", "penalty", "bank_hot_dice", "target", "final_round"),
+    [
+        ("ten-thousand", 1000, 0, 0, False, 10_000, True),
+        ("farkle", 500, 0, 0, True, 10_000, True),
+        ("zilch", 0, 300, 500, True, 10_000, True),
+        ("kingdom-come", 0, 0, 0, True, 4000, False),
+        ("simple", 0, 0, 0, True, 10_000, False),
+    ],
+)
+def test_the_named_sets(name, opening, least_bank, penalty, bank_hot_dice, target, final_round):
+    rules = named_rules(name)
+    assert (rules.opening, rules.least_bank, rules.bust_penalty) == (opening, least_bank, penalty)
+    assert (rules.bank_hot_dice, rules.target) == (bank_hot_dice, target)
+    assert (rules.final_round, rules.tie, rules.piggyback) == (final_round, Tie.FIRST, False)
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(BadRuleSet, match="ten-thousand, farkle, kingdom-come, simple, zilch"):
+        named_rules("yahtzee")
+
+
+def test_a_family_changes_only_what_it_names():
+    rules = house('Based-On="Zilch"; name="Ours"; "Five of a kind"="3 T"; piggyback="yes"')
+    changes = {"name": "Ours", "five_of_a_kind": OfAKind(triples=3), "piggyback": True}
+    assert rules == replace(named_rules("zilch"), **changes)
+
+
+def test_an_empty_file_is_the_default_game():
+    assert parse_rules("", name="ten-thousand") == named_rules()
+
+
+@pytest.mark.parametrize("rules", [*rule_names(), 'tie="shared"; four_of_a_kind=750'])
+def test_values_lead_back_to_the_same_rules(rules):
+    assert rules_from_values(rules_as_values(house(rules))) == house(rules)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("tagret=5000", "unknown key 'tagret'; is it target?"),
+        ('based_on="yahtzee"', "based_on"),
+        ("target=", "not valid TOML"),
+        ("three_pairs=500; three-pairs=600", "three_pairs is given twice"),
+        ("target=0", "target"),
+        ("target=-1", "target"),
+        ("target=1.5", "target"),
+        ("target=true", "target"),
+        ("target=100001", "target"),
+        ("target=[1]", "target"),
+        ('one="none"', "one"),
+        ('four_of_a_kind="twice"', "four_of_a_kind"),
+        ("piggyback=2", "piggyback"),
+        ('tie="coin"', "tie"),
+        ('name=""', "name"),
+        ('name="  "', "name"),
+        ("target=500", "opening"),
+        ("least_bank=20000", "least_bank"),
+        ('three_pairs="none"; four_and_pair=true', "four_and_pair"),
+        ("busts_in_a_row=2", "busts_in_a_row"),
+        ('final_round=false; tie="shared"', "tie"),
+        ('four_of_a_kind="3T"; five_of_a_kind="2T"', "five_of_a_kind"),
+    ],
+)
+def test_a_bad_file_is_refused_by_its_key(text, message):
+    with pytest.raises(BadRuleSet, match=re.escape(message)) as refusal:
+        house(text)
+    assert "\n" not in str(refusal.value)
+
+
+def test_the_manual_has_every_key_and_its_example_works():
+    manual = MANUAL.read_text(encoding="utf-8")
+    assert [key.name for key in fields(RuleSet) if f"| `{key.name}` |" not in manual] == []
+    (example,) = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert parse_rules(example).target == 5000
+
+
+def test_the_rules_need_no_numpy():
+    check = "import rules, sys; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=MANUAL.parents[1]).returncode == 0
