@@ -48,7 +48,13 @@ _RIM = LID_Z[0]
 _FOOT_X = (TRAY_END, MAST_X[1] + PLAY + PLATE)
 _FOOT_Y = (MAST_Y[0] - 2 * PLAY - PLATE, MAST_Y[1] + PLATE)
 # None is in the camera's view, where a dark head on a pale corner would look like a 1.
-_LID_SCREWS = [(x, y) for x in (middle(CONSOLE_X), CONSOLE_X[1] - 6) for y in grown(CONSOLE_Y, -6)]
+_LID_SCREWS = [
+    (middle(CONSOLE_X), CONSOLE_Y[0] + 6),
+    (CONSOLE_X[1] - 6, CONSOLE_Y[0] + 6),
+    # These leave a screwdriver's way to the Pi's screws free.
+    (_FOOT_X[1] + 6, CONSOLE_Y[1] - 6),
+    (CONSOLE_X[1] - 22, CONSOLE_Y[1] - 6),
+]
 
 _BUTTON_HOLE = 30.0 + 2 * PLAY
 # Far enough from the tray that the camera does not see them.

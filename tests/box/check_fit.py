@@ -119,6 +119,7 @@ def test_the_pi_fits(posts, size, spacing, power):
     jumpers = box((right - 58, front + 1, top), (right - 7, front + 6, top + 30))
     plug = box((right - power - 6, back, top - 2.5), (right - power + 6, back + 60, top + 5.5))
     screws = [rod(x, y, 1.5, top - 6, top) for x, y in places]
+    assert not any(collide(rod(x, y, 5, top, top + 100), part("console")) for x, y in places)
     for room in (board, solder, jumpers, plug, *screws):
         assert not collide(room, case())
 
