@@ -8,6 +8,51 @@ from vision.pictures import in_colour
 from vision.reading import Picture
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+_WEAK, _STRONG = 2.5, 5.0  # steps in level: an edge is at least weak all along, and strong in part
+_ABOVE_TEXTURE = 2.2
+_ALIGNED = np.cos(np.radians(16))
+_BORDER = 2  # pixels in which no edge can be told from the picture's own
+
+
+class Edges:
+    """The thin edges of a small picture, each pixel with its strength and direction."""
+
+    def __init__(self, small: Picture) -> None:
+        calm = cv2.GaussianBlur(cv2.medianBlur(small, 3), (0, 0), 0.8)
+        dx, dy = gradients(np.asarray(calm, np.uint8))
+        whole = [np.asarray(step * 16, np.int16) for step in (dx, dy)]
+        self.mask = cv2.Canny(whole[0], whole[1], 16 * _WEAK, 16 * _STRONG, L2gradient=True)
+        # An edge has to stand out from the grain or weave around it.
+        strength = cv2.magnitude(dx, dy)
+        texture = cv2.medianBlur(cv2.convertScaleAbs(strength, alpha=8), 31) / 8
+        self.mask[strength < _ABOVE_TEXTURE * texture] = 0
+        self.size = np.array(small.shape[1::-1])
+        self.steps = np.dstack([dx, dy]) * (self.mask > 0)[..., None]
+
+    def in_view(self, points: Floats) -> Flags:
+        return np.asarray(((points >= _BORDER) & (points < self.size - 1 - _BORDER)).all(axis=-1))
+
+    def across(self, points: Floats, normals: Floats, reach: int) -> Floats:
+        """The strengths of the edges that face this way, from `reach` behind to `reach` ahead."""
+        offsets = np.arange(-reach, reach + 0.1, 0.5)[:, None]
+        places = np.rint(points[:, None] + offsets * normals[:, None]).astype(int)
+        places = places.clip(0, self.size - 1)
+        steps = self.steps[places[..., 1], places[..., 0]]
+        facing = abs(steps[..., 0] * normals[:, :1] + steps[..., 1] * normals[:, 1:])
+        return np.asarray(facing * (facing >= _ALIGNED * np.hypot(steps[..., 0], steps[..., 1])))
+
+    def strength(self, points: Floats, normals: Floats) -> Floats:
+        """That of the edge through each point, or 0 if there is none that faces this way."""
+        return np.asarray(self.across(points, normals, 2).max(axis=1) * self.in_view(points))
+
+    def snap(self, points: Floats, normals: Floats, reach: int) -> tuple[Floats, Flags]:
+        """The points moved onto the best edge near each, and which of them had one."""
+        offsets = np.arange(-reach, reach + 0.1, 0.5)
+        merit = self.across(points, normals, reach) / (1 + abs(offsets))
+        moved = points + offsets[merit.argmax(axis=1), None] * normals
+        return moved, merit.any(axis=1) & self.in_view(moved)
 
 
 def shrunk(picture: Picture, long_side: int) -> Picture:

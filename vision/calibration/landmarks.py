@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from vision.calibration.edges import Floats, gradients, shrunk, white_level
 from vision.reading import Picture
 
-FEWEST_LANDMARKS = 16
-MOST_LANDMARKS = 64
+_FEWEST = 16
+_MOST = 64
 
 _SIDE = 112  # pixels of the copy that is searched
 _REACH = 20  # how far the search goes, in those pixels
@@ -47,10 +47,10 @@ class Landmarks:
     def moved(self, picture: Picture) -> bool | None:
         """Whether the tray has moved by more than the slack; None if the picture does not tell."""
         small = shrunk(picture, _SIDE)
-        if len(self.points) < FEWEST_LANDMARKS or white_level(small) < _DARKEST:
+        if len(self.points) < _FEWEST or white_level(small) < _DARKEST:
             return None
         edges = _edges_by_direction(small)
-        points = np.array(self.points[:MOST_LANDMARKS]) * (_SIDE, _SIDE, 1)
+        points = np.array(self.points[:_MOST]) * (_SIDE, _SIDE, 1)
         poses = _posed(points)
         found = _search(edges, poses[:1])
         if found.max() < _CERTAIN:
@@ -65,14 +65,35 @@ class Landmarks:
         return bool(np.median(outward.max(axis=1)) > self.slack * _SIDE)
 
 
+def choose_landmarks(
+    picture: Picture, points: Floats, normals: Floats, slack: float
+) -> Landmarks | None:
+    """Of these points on the tray's edges, some that show in a small copy, spread all around."""
+    edges = _edges_by_direction(shrunk(picture, _SIDE))
+    degrees = np.degrees(np.arctan2(normals[:, 1], normals[:, 0]))
+    x, y = (points * _SIDE).astype(int).clip(0, np.array(edges.shape[:0:-1]) - 1).T
+    marks = np.column_stack([points, degrees])[edges[_direction(degrees), y, x] > 0]
+    if len(marks) < _FEWEST:
+        return None
+    chosen: list[Floats] = []
+    distances = np.full(len(marks), np.inf)
+    while len(chosen) < _MOST and distances.max() > 0.01:
+        chosen.append(mark := marks[distances.argmax()])
+        distances = np.minimum(distances, np.hypot(*(marks - mark)[:, :2].T))
+    return Landmarks(tuple(map(tuple, np.array(chosen).tolist())), float(slack))
+
+
+def _direction(degrees: Floats) -> NDArray[np.int_]:
+    return np.asarray(np.rint(degrees * _DIRECTIONS / 180).astype(int) % _DIRECTIONS)
+
+
 def _edges_by_direction(small: Picture) -> NDArray[np.uint8]:
     """For each direction, a map that is 1 within a pixel of an edge that faces about that way."""
     dx, dy = gradients(small)
     strength, angle = cv2.cartToPolar(dx, dy, angleInDegrees=True)
     lower = (angle * (_DIRECTIONS / 180)).astype(np.uint16) % _DIRECTIONS
     bits = np.where(strength > _FAINTEST, 1 << lower | 1 << (lower + 1) % _DIRECTIONS, 0)
-    maps = (bits >> np.arange(_DIRECTIONS, dtype=np.uint16)[:, None, None] & 1).astype(np.uint8)
-    return maps
+    return (bits >> np.arange(_DIRECTIONS, dtype=np.uint16)[:, None, None] & 1).astype(np.uint8)
 
 
 def _posed(points: Floats) -> Floats:
@@ -90,9 +111,8 @@ def _search(edges: NDArray[np.uint8], poses: Floats) -> Floats:
     _, height, width = padded.shape
     x = poses[..., 0].astype(int).clip(-1, edges.shape[2]) + 1
     y = poses[..., 1].astype(int).clip(-1, edges.shape[1]) + 1
-    direction = np.rint(poses[..., 2] * _DIRECTIONS / 180).astype(int) % _DIRECTIONS
     # All of one landmark's shifts lie in one run of memory, which makes adding them up quick.
     runs = sliding_window_view(padded.ravel(), span * width)
-    starts = (direction * height + y) * width + x
+    starts = (_direction(poses[..., 2]) * height + y) * width + x
     counts = np.array([runs[start].sum(axis=0, dtype=np.uint8) for start in starts])
     return np.asarray(counts.reshape(-1, span, width)[..., :span] / poses.shape[1])

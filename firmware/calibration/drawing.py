@@ -1,0 +1,92 @@
+"""What calibration sees, drawn as a picture or as characters for a terminal."""
+
+from dataclasses import replace
+
+import click
+import cv2
+import numpy as np
+
+from firmware.calibration.survey import Look
+from vision import Picture, Tray, annotate
+from vision.calibration import Outline
+
+_LINE = (0, 230, 255)
+_IGNORED = (60, 60, 255)
+_SHADES = " .:-=+*"
+# The 240 colours that every terminal of 256 agrees on, numbered from 16, as blue, green and red.
+_LEVELS = (0, 95, 135, 175, 215, 255)
+_PALETTE = np.array(
+    [(blue, green, red) for red in _LEVELS for green in _LEVELS for blue in _LEVELS]
+    + [(grey,) * 3 for grey in range(8, 248, 10)]
+)
+
+
+def annotated(look: Look, outline: Outline) -> Picture:
+    """The outline, the dice that count, a cross on those that don't, and a scale for --corners."""
+    (width, height), line = look.size, max(1, round(max(look.size) / 600))
+    counted = replace(look.reading, dice=tuple(look.inside(outline)))
+    drawn = annotate(_outlined(look.picture, outline, line), counted)
+    for die in look.outside(outline):
+        middle = round(die.x), round(die.y)
+        cv2.drawMarker(drawn, middle, _IGNORED, cv2.MARKER_TILTED_CROSS, round(die.size), 2 * line)
+    step = 100 * max(1, round(max(look.size) / 1300))
+    ticks = [(x, (x, height), (x, height - 12 * line)) for x in range(step, width, step)]
+    ticks += [(y, (0, y), (12 * line, y)) for y in range(step, height, step)]
+    for number, start, end in ticks:
+        for colour, thickness in (((0, 0, 0), 3 * line), ((255, 255, 255), line)):
+            cv2.line(drawn, start, end, colour, thickness)
+        for colour, shift in (((0, 0, 0), 1), ((255, 255, 255), 0)):
+            corner = end[0] + 2 * line + shift, end[1] + 2 * line + shift
+            cv2.putText(drawn, str(number), corner, 0, 0.3 * line, colour, 1, cv2.LINE_AA)
+    return drawn
+
+
+def as_characters(
+    look: Look, outline: Outline, room: tuple[int, int], *, coloured: bool
+) -> list[str]:
+    """The picture in at most so many columns and rows. An ignored die's face is an x."""
+    width, height = look.size
+    scale = min(room[0] / width, 2 * room[1] / height)  # a character is two pixels high
+    columns, rows = max(8, int(width * scale)), max(4, int(height * scale / 2))
+    size = (columns, 2 * rows if coloured else rows)
+    small = np.asarray(cv2.resize(look.picture, size, interpolation=cv2.INTER_AREA), np.uint8)
+    cells = _blocks(_outlined(small, outline, 1)) if coloured else _shades(small, outline)
+    ignored = look.outside(outline)
+    for die in look.reading.dice:
+        label = "x" if die in ignored else "?" if die.doubt else str(die.face)
+        row = min(max(int(die.y / height * rows), 0), rows - 1)
+        column = min(max(int(die.x / width * columns), 1), columns - 2)
+        if coloured:
+            paper = "bright_white" if label.isdigit() else "bright_red"
+            cells[row][column] = click.style(label, fg="black", bg=paper, bold=True)
+        else:
+            cells[row][column - 1 : column + 2] = "[", label, "]"
+    return ["".join(row) for row in cells]
+
+
+def _outlined(picture: Picture, outline: Outline, line: int) -> Picture:
+    """A copy with the outline on it, and dimmed where dice are ignored."""
+    corners = _corners(picture, outline)
+    inside = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), corners, 1)
+    drawn = np.where(inside[..., None], picture, picture // 2)
+    return np.asarray(cv2.polylines(drawn, [corners], True, _LINE, line), np.uint8)
+
+
+def _corners(picture: Picture, outline: Outline) -> cv2.typing.MatLike:
+    height, width = picture.shape[:2]
+    corners = Tray(outline.corners).corners(width, height)
+    return np.asarray(corners.clip(0, (width - 1, height - 1)), np.int32)
+
+
+def _blocks(small: Picture) -> list[list[str]]:
+    codes = 16 + ((small[:, :, None] - _PALETTE) ** 2).sum(axis=3).argmin(axis=2)
+    return [
+        [click.style("▀", fg=top, bg=bottom) for top, bottom in zip(upper, lower, strict=True)]
+        for upper, lower in zip(codes[::2].tolist(), codes[1::2].tolist(), strict=True)
+    ]
+
+
+def _shades(small: Picture, outline: Outline) -> list[list[str]]:
+    levels = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.int32) * len(_SHADES) // 256
+    cv2.polylines(levels, [_corners(small, outline)], True, len(_SHADES))
+    return [[(_SHADES + "#")[level] for level in row] for row in levels.tolist()]

@@ -1,0 +1,92 @@
+"""The person at a terminal, over SSH or not."""
+
+import os
+import select
+import shutil
+import sys
+import termios
+import textwrap
+from collections.abc import Callable
+from typing import TextIO
+
+import click
+
+from firmware.calibration.drawing import as_characters
+from firmware.calibration.survey import Look
+from firmware.errors import InputError
+from vision.calibration import SHARP_ENOUGH, Outline
+
+_METER_CELLS = 30
+_METER_TOP = 0.7
+_METER_SECONDS = 0.1
+_ROWS_FOR_TEXT = 6
+_WIDEST_PICTURE = 72
+
+
+class Terminal:
+    """A `Person` who answers on standard input."""
+
+    def __init__(self, out: TextIO) -> None:
+        self._out = out
+        self._coloured = (
+            out.isatty()
+            and not os.environ.get("NO_COLOR")
+            and os.environ.get("TERM") != "dumb"
+            and "utf" in out.encoding.lower()
+        )
+
+    def begin(self, step: int, steps: int, title: str) -> None:
+        self._write(click.style(f"\nStep {step} of {steps}: {title}\n", bold=True))
+
+    def tell(self, text: str) -> None:
+        self._write(textwrap.fill(text, shutil.get_terminal_size().columns - 1) + "\n")
+
+    def show(self, look: Look, outline: Outline) -> None:
+        columns, rows = shutil.get_terminal_size()
+        room = min(columns - 1, _WIDEST_PICTURE), rows - _ROWS_FOR_TEXT
+        self._write("\n".join(as_characters(look, outline, room, coloured=self._coloured)) + "\n")
+
+    def request(self, task: str) -> None:
+        self._ask(f"{task}, then press Enter. ")
+
+    def confirm(self, question: str, *, default: bool) -> bool:
+        answers = {"": default, "y": True, "yes": True, "n": False, "no": False}
+        while (answer := self._ask(f"{question} [{'Y/n' if default else 'y/N'}] ")) not in answers:
+            self.tell("Answer y or n.")
+        return answers[answer]
+
+    def focus(self, measure: Callable[[], float]) -> None:
+        self.tell("If the lens turns by hand, turn it until the bar is longest. Then press Enter.")
+        best = 0.0
+        while True:
+            best = max(best, now := measure())
+            self._write(f"\r{_meter(now, best)}")
+            if not sys.stdin.isatty() or select.select([sys.stdin], [], [], _METER_SECONDS)[0]:
+                break
+        self._answer()
+
+    def _ask(self, prompt: str) -> str:
+        if sys.stdin.isatty():
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)  # a second Enter must not confirm unseen
+        self._write(prompt)
+        return self._answer()
+
+    def _answer(self) -> str:
+        line = sys.stdin.readline()
+        if not line or not sys.stdin.isatty():
+            self._write("\n")
+        if not line:
+            raise InputError(
+                "nobody answered, so nothing has changed; use a terminal, or name saved pictures"
+            )
+        return line.strip().lower()
+
+    def _write(self, text: str) -> None:
+        click.echo(text, self._out, nl=False, color=self._coloured)
+
+
+def _meter(now: float, best: float) -> str:
+    length, mark = (round(_METER_CELLS * min(1, value / _METER_TOP)) for value in (now, best))
+    bar = ("#" * length).ljust(mark) + "|"
+    verdict = "sharp enough" if now >= SHARP_ENOUGH else "blurred"
+    return f"[{bar:<{_METER_CELLS + 1}}] {now:.2f}, best {best:.2f}: {verdict:<13}"

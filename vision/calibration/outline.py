@@ -1,0 +1,138 @@
+"""Where the tray is. A die that the outline cuts off is lost unseen, so every doubt widens it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.calibration import polygons
+from vision.calibration.edges import Edges, Floats, shrunk
+from vision.calibration.landmarks import Landmarks, choose_landmarks
+from vision.calibration.rings import Ring, find_rings
+from vision.reading import Picture
+
+Points = tuple[tuple[float, float], ...]
+
+_SIDE = 400  # pixels of the copy that is searched, like all lengths here
+_LEAST_SLACK, _MOST_SLACK = 0.035 * _SIDE, 0.06 * _SIDE  # around the floor
+_WALL = 0.02 * _SIDE  # two edges this far apart are the foot and the top of a wall
+_RAIL = 0.04 * _SIDE  # a rim this wide has room for dice
+_SIDES = {"left": (-1, 0), "top": (0, -1), "right": (1, 0), "bottom": (0, 1)}
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The part of the picture in which dice count, in fractions of its width and height."""
+
+    corners: Points = ((0, 0), (1, 0), (1, 1), (0, 1))
+    shape: str | None = None  # None if no tray was found
+    walls: bool = False  # whether they were seen; a lone edge may be a mat's or a shadow's
+    cut_off: tuple[str, ...] = ()  # the sides at which the tray runs out of the picture
+    landmarks: Landmarks | None = None
+
+    @property
+    def share(self) -> float:
+        """Of the picture."""
+        return polygons.area(np.array(self.corners))
+
+    def overlap(self, other: "Outline") -> float:
+        """The share of the two together that lies in both."""
+        both = polygons.area(polygons.common(np.array(self.corners), np.array(other.corners)))
+        return both / (self.share + other.share - both)
+
+
+def find_outline(picture: Picture) -> Outline:
+    """The outline of the tray in a picture, with or without dice in it."""
+    small = shrunk(picture, _SIDE)
+    edges = Edges(small)
+    rings = [ring for ring in find_rings(edges) if not _is_printed(small, ring)]
+    if not rings:
+        return Outline()
+    if rings[0].merit > 0.8:
+        # Beside a whole tray, a shape with gaps is the table's grain or a shadow.
+        rings = [ring for ring in rings if ring.merit > 0.8 * rings[0].merit or ring.support > 0.95]
+    outer = polygons.hull(np.concatenate([ring.corners for ring in rings]))
+    rings = [ring for ring in rings if ring.area > 0.35 * polygons.area(outer)]
+    if not rings:
+        return Outline()
+    floor = min(rings, key=lambda ring: ring.area)
+    walls = bool(np.median(floor.gaps(outer)) >= _WALL)
+    if not walls and floor.in_view.mean() < 0.6:
+        return Outline()
+
+    rim = _inside_of_rail(rings, floor, outer)
+    corners = polygons.hull(
+        np.concatenate([polygons.grown(rim, 2), polygons.grown(floor.corners, _LEAST_SLACK)])
+    )
+    slack = np.clip(floor.gaps(corners).min(), _LEAST_SLACK, _MOST_SLACK)
+    seen = [(ring.points[ring.on_edge], ring.normals[ring.on_edge]) for ring in rings]
+    points, normals = (np.concatenate(part) for part in zip(*seen, strict=True))
+    return Outline(
+        _fractions(polygons.simplified(corners, 1), edges.size),
+        rings[0].shape,
+        walls,
+        _cut_off([floor, *(ring for ring in rings if ring.merit > 0.7 * rings[0].merit)]),
+        choose_landmarks(picture, (points + 0.5) / _SIDE, normals, slack / _SIDE),
+    )
+
+
+def given_outline(picture: Picture, corners: Points) -> Outline:
+    """An outline that a person chose, with landmarks on whatever edges run along it."""
+    edges = Edges(shrunk(picture, _SIDE))
+    points, normals = polygons.walk(polygons.hull(np.array(corners) * edges.size), 3)
+    points, found = edges.snap(points, normals, round(_LEAST_SLACK))
+    landmarks = choose_landmarks(
+        picture, (points[found] + 0.5) / _SIDE, normals[found], _LEAST_SLACK / _SIDE
+    )
+    return Outline(corners, "given", walls=True, landmarks=landmarks)
+
+
+def joined(outlines: Sequence[Outline]) -> Outline:
+    """One outline for several pictures of a tray that may have shifted a little between them."""
+    typical = max(outlines, key=lambda one: sum(one.overlap(other) for other in outlines))
+    corners = polygons.hull(np.concatenate([outline.corners for outline in outlines]))
+    return Outline(
+        _fractions(polygons.simplified(corners * _SIDE, 0.5), np.array([_SIDE, _SIDE])),
+        typical.shape,
+        any(outline.walls for outline in outlines),
+        tuple(side for side in _SIDES if any(side in outline.cut_off for outline in outlines)),
+        typical.landmarks,
+    )
+
+
+def _inside_of_rail(rings: list[Ring], floor: Ring, outer: Floats) -> Floats:
+    """The top of the walls if a wide rim surrounds it, and otherwise the outermost edge."""
+    tops = [
+        ring
+        for ring in rings
+        if np.quantile(ring.gaps(outer), 0.1) >= _RAIL
+        and np.quantile(floor.gaps(ring.corners), 0.1) >= _WALL
+    ]
+    return max(tops, key=lambda ring: ring.area).corners if tops else outer
+
+
+def _is_printed(small: Picture, ring: Ring) -> bool:
+    """Whether much of a ring is just a line on one surface: an emblem, or the gap between tiles."""
+    points, normals = ring.points[ring.on_edge], ring.normals[ring.on_edge]
+    calm = cv2.blur(small, (3, 3)).astype(float)
+    limit = np.array(small.shape[1::-1]) - 1
+    inside, outside = (
+        calm[tuple(np.rint(points + way * normals).astype(int).clip(0, limit).T[::-1])]
+        for way in (-6, 6)
+    )
+    difference = (abs(inside - outside) / (inside + outside + 1)).max(axis=1)
+    return bool((difference < 0.03).mean() > 0.35)
+
+
+def _cut_off(rings: list[Ring]) -> tuple[str, ...]:
+    return tuple(
+        side
+        for side, way in _SIDES.items()
+        if any((ring.normals[~ring.in_view] @ way > 0.9).sum() > 5 for ring in rings)
+    )
+
+
+def _fractions(corners: Floats, size: Floats) -> Points:
+    inside = polygons.common(corners + 0.5, polygons.frame(size))
+    return tuple((x, y) for x, y in (inside / size).clip(0, 1).tolist())
