@@ -120,6 +120,10 @@ def check_service(_settings: Settings, computer: Computer) -> Iterator[Finding]:
         yield warning(f"running; restarts after a fault: {restarts}", f"Its log says why: {log}")
     else:
         yield ok("running, and starts at the boot")
+    # Nobody but root can ask polkit what the service may do, so go by what it has been told.
+    search = ("--unit=tenk", "--boot", "--grep=cannot power off", "--lines=1", "--output=cat")
+    if refusal := computer.output("journalctl", "--quiet", *search):
+        yield warning(refusal, INSTALL)
 
 
 def group_of(path: Path) -> str:

@@ -84,6 +84,7 @@ def test_a_fault_in_a_file_is_found(pi, file, content, part, said):
         ("systemctl", SERVICE.replace("=active", "=activating"), "failed: *journalctl"),
         ("systemctl", SERVICE.replace("=enabled", "=disabled"), "failed: *systemctl enable"),
         ("systemctl", SERVICE.replace("=0", "=2"), "warning: *journalctl"),
+        ("journalctl", "cannot power off: Access denied", "warning: *denied*make install"),
         ("vcgencmd", "throttled=0x50000", "warning: *stronger supply"),
     ],
 )

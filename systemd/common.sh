@@ -1,0 +1,54 @@
+# What install and uninstall must agree on.
+# shellcheck shell=bash disable=SC2034
+
+PROGRAM=/opt/tenk
+COMMAND=/usr/local/bin/tenk
+SETTINGS=/etc/tenk/settings.toml
+STATE=/var/lib/tenk
+UNIT=/etc/systemd/system/tenk.service
+POWER_RULE=/etc/polkit-1/rules.d/50-tenk.rules
+MODULES=/etc/modules-load.d/tenk.conf
+BOOT_CONFIG=/boot/firmware/config.txt
+
+I2C_BEGINS='# Ten Thousand dice table: begin'
+I2C_ENDS='# Ten Thousand dice table: end'
+
+fail() {
+    echo "$(basename "$0"): $*" >&2
+    exit 1
+}
+
+require_root() {
+    [ "$(id -u)" = 0 ] || fail "this needs root: sudo make $(basename "$0")"
+}
+
+# Not so in a chroot, where a card's image is being prepared.
+systemd_is_running() {
+    [ -d /run/systemd/system ]
+}
+
+# The two functions below take the path of config.txt. A Pi with half of that file does not
+# boot, so they write the new one beside it and then rename it.
+
+# Adds our lines, unless they are there already, perhaps with a slower speed that a long wire needs.
+turn_on_i2c() {
+    grep -q "^$I2C_BEGINS" "$1" && return
+    {
+        awk 1 "$1"  # with its last line ended
+        printf '%s\n' "$I2C_BEGINS" '[all]' 'dtparam=i2c_arm=on,i2c_baudrate=400000' "$I2C_ENDS"
+    } > "$1.new"
+    put_in_place "$1"
+}
+
+restore_i2c() {
+    grep -qs "^$I2C_BEGINS" "$1" && grep -q "^$I2C_ENDS" "$1" || return 0
+    # [all] stays if lines follow, which would otherwise fall under the section before ours.
+    sed -e "/^$I2C_BEGINS/,/^$I2C_ENDS/{ /^$I2C_ENDS/!d; \$d; s/.*/[all]/ }" "$1" > "$1.new"
+    put_in_place "$1"
+}
+
+put_in_place() {
+    sync "$1.new"
+    mv "$1.new" "$1"
+    sync "$(dirname "$1")"
+}

@@ -1,0 +1,54 @@
+"""What can be checked without root. The rigs run the whole installer, and the unit."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SYSTEMD = Path(__file__).parents[2] / "systemd"
+I2C = "dtparam=i2c_arm=on,i2c_baudrate=400000"
+FRESH = "#dtparam=i2c_arm=on\ncamera_auto_detect=1\n[cm4]\notg_mode=1\n"
+
+
+@pytest.fixture
+def config(tmp_path):
+    (tmp_path / "config.txt").write_text(FRESH)
+    return tmp_path / "config.txt"
+
+
+def call(function, config):
+    script = f'. "{SYSTEMD}/common.sh"; {function} "$1"'
+    subprocess.run(["bash", "-euc", script, "-", config], check=True)
+    assert list(config.parent.iterdir()) == [config]
+    return [line for line in config.read_text().splitlines() if not line.startswith("#")]
+
+
+@pytest.mark.parametrize("before", [FRESH, FRESH.rstrip()])
+def test_i2c_is_turned_on_once_for_every_model(config, before):
+    config.write_text(before)
+    call("turn_on_i2c", config)
+    assert call("turn_on_i2c", config)[-3:] == ["otg_mode=1", "[all]", I2C]
+
+
+def test_an_upgrade_keeps_a_speed_that_was_lowered(config):
+    call("turn_on_i2c", config)
+    config.write_text(config.read_text().replace("400000", "100000"))
+    assert call("turn_on_i2c", config)[-1].endswith("=100000")
+
+
+def test_uninstalling_restores_the_file(config):
+    for function in ("turn_on_i2c", "restore_i2c", "restore_i2c"):
+        call(function, config)
+    assert config.read_text() == FRESH
+
+
+def test_lines_added_after_ours_still_apply_to_every_model(config):
+    call("turn_on_i2c", config)
+    config.write_text(config.read_text() + "dtparam=spi=on\n")
+    assert call("restore_i2c", config)[-3:] == ["otg_mode=1", "[all]", "dtparam=spi=on"]
+
+
+def test_nothing_is_removed_if_the_end_of_our_lines_was_deleted(config):
+    call("turn_on_i2c", config)
+    config.write_text(config.read_text().rsplit("#", 1)[0] + "dtparam=spi=on\n")
+    assert call("restore_i2c", config)[-2:] == [I2C, "dtparam=spi=on"]
