@@ -22,7 +22,7 @@ _KEYS = {
     "picture": ["width", "height"],
     "tray": ["outline", "die_sizes"],
     "camera": ["lens_position", "flicker_hz", "longest_exposure_us"],
-    "landmarks": ["slack", "points"],
+    "landmarks": ["floor", "points"],
 }
 _LONGEST_SIDE = 100_000
 _LEAST_AREA = 0.02  # of the picture
@@ -39,7 +39,7 @@ class Calibration:
         """Whether dice in the tray could now lie outside the outline; None if it cannot tell."""
         if not same_shape(self.size, picture):
             return True
-        return self.landmarks.moved(picture) if self.landmarks else None
+        return self.landmarks.moved(picture, self.tray.outline) if self.landmarks else None
 
 
 def same_shape(size: tuple[int, int], picture: Picture) -> bool:
@@ -129,9 +129,10 @@ def _calibration(values: dict[str, Any]) -> Calibration:
     landmarks = None
     if any(key.startswith("landmarks.") for key in values):
         points = _rows("landmarks.points", values.get("landmarks.points"), "x", "y", "degrees")
+        floor = _rows("landmarks.floor", values.get("landmarks.floor"), "x", "y")
         landmarks = Landmarks(
             tuple((x / side, y / side, degrees) for x, y, degrees in points),
-            number("landmarks.slack", 1, side) / side,
+            tuple((x / side, y / side) for x, y in floor),
         )
     return Calibration((width, height), Tray(outline, sizes), tuning, landmarks)
 
@@ -146,7 +147,7 @@ def _number(key: str, value: object, least: float, most: float) -> float:
 
 
 def _rows(key: str, rows: object, *columns: str) -> list[list[float]]:
-    if rows is None:
+    if rows in (None, []):
         raise InputError(f"{key} is missing")
     for row in rows if isinstance(rows, list) else [rows]:
         if not isinstance(row, list) or len(row) != len(columns):
@@ -169,7 +170,7 @@ def as_values(calibration: Calibration) -> dict[str, dict[str, Any]]:
     }
     if marks:
         sections["landmarks"] = {
-            "slack": max(1, round(marks.slack * side)),
+            "floor": [[round(x * side), round(y * side)] for x, y in marks.floor],
             "points": [[round(x * side), round(y * side), round(to)] for x, y, to in marks.points],
         }
     return sections
@@ -181,7 +182,7 @@ _REMARKS = {
     "lens_position": "Dioptres: 1 / metres.",
     "flicker_hz": "Of the mains: 50 or 60.",
     "longest_exposure_us": "Exposure and white balance keep adapting, up to this.",
-    "slack": "How far the tray may move before the table says that the camera was knocked.",
+    "floor": "When the points have moved so that this leaves the outline, the table says so.",
     "points": "On the tray's edges: [x, y, the direction outward in degrees].",
 }
 
@@ -196,7 +197,7 @@ def _lines(calibration: Calibration) -> Iterable[str]:
         for key, value in given.items():
             if key in _REMARKS:
                 yield f"# {_REMARKS[key]}"
-            if key in ("outline", "points"):
+            if key in ("outline", "floor", "points"):
                 rows = (value[start : start + 4] for start in range(0, len(value), 4))
                 yield from (f"{key} = [", *(f"    {str(row)[1:-1]}," for row in rows), "]")
             else:

@@ -101,7 +101,7 @@ class GuidedRun:
             self._person.tell("The light does not flicker.")
 
         look = self._look_for_dice()
-        if (marks := self._site.outline.landmarks) and marks.moved(look.picture):
+        if self._site.outline.moved(look.picture):
             self._person.tell("The camera has moved since the first step. This is its view now.")
             self._find_tray(look)
         else:

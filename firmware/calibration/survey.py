@@ -83,7 +83,7 @@ def locate(looks: Sequence[Look], corners: Corners | None = None) -> Site:
         if own.shape and own.overlap(outline) >= _SAME_TRAY:
             continue
         # A hand or a shadow may have hidden the tray from the finder, but it must be seen there.
-        if not outline.landmarks or outline.landmarks.moved(look.picture) is not False:
+        if outline.moved(look.picture) is not False:
             return Site(Outline(), advice.VIEWS_DIFFER)
     inside = sum(len(look.inside(outline)) for look in looks)
     outside = sum(len(look.outside(outline)) for look in looks)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision import Tray
+
 SIZE = (800, 600)
 FELT, RED_FELT, OAK, PINE = (62, 108, 34), (40, 36, 140), (70, 110, 160), (130, 180, 215)
 CARDBOARD, BLACK, WHITE, GREY = (105, 150, 185), (42, 40, 38), (222, 226, 228), (130, 128, 126)
@@ -19,6 +21,11 @@ MATERIALS = {
 }
 SHAPES = ("rectangle", "round", "rounded", "hexagon", "octagon")
 TABLES = ("plain", "grain", "planks", "tiles", "cloth")
+
+
+def depths(outline, points):
+    """How many pixels inside the outline each of these points of a scene lies."""
+    return np.array([Tray(outline.corners).depth(x, y, *SIZE) for x, y in points])
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from vision.reading import Picture
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-_WEAK, _STRONG = 2.5, 5.0  # steps in level: an edge is at least weak all along, and strong in part
+_WEAK, _STRONG = 2.0, 3.5  # steps in level: an edge is at least weak all along, and strong in part
 _ABOVE_TEXTURE = 2.2
 _ALIGNED = np.cos(np.radians(16))
 _BORDER = 2  # pixels in which no edge can be told from the picture's own
@@ -72,6 +72,8 @@ def gradients(small: Picture) -> tuple[NDArray[np.float32], NDArray[np.float32]]
     """
     levels = np.sqrt(small * np.float32(255**2 / max(white_level(small), 1)))
     dx, dy = (cv2.Sobel(levels, cv2.CV_32F, x, 1 - x, scale=0.25) for x in (1, 0))
+    if small.ndim == 2:
+        return dx, dy
     power = dx * dx + dy * dy
     best_x, best_y, best = dx[..., 0], dy[..., 0], power[..., 0]
     for colour in (1, 2):

@@ -5,114 +5,146 @@ strong an edge is, and even which side is the brighter, but neither its place no
 """
 
 from dataclasses import dataclass
-from itertools import product
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from vision.calibration.edges import Floats, gradients, shrunk, white_level
+from vision.calibration import polygons
+from vision.calibration.edges import Flags, Floats, gradients, shrunk, white_level
+from vision.calibration.polygons import Points
 from vision.reading import Picture
 
-_FEWEST = 16
-_MOST = 64
+Places = NDArray[np.complex128]  # x + iy, so that a turn is a product
 
-_SIDE = 112  # pixels of the copy that is searched
-_REACH = 20  # how far the search goes, in those pixels
+_FEWEST, _MOST = 16, 64
+_SIDE = 104  # pixels of the copy that is searched
+_REACH = 14  # how far the search goes, in those pixels
+_OUT_OF_VIEW = 0.05  # of the long side: how much more of the floor may leave the picture
 _DIRECTIONS = 12
 _FAINTEST = 5.0
 _DARKEST = 16
-# A knock also turns the camera and changes its height: degrees, and magnification.
+# A knock also turns the camera and changes its height: a magnification and a turn, as one number.
 _POSES = np.array(
-    sorted(
-        product((0, -4, 4, -8, 8), (1, 0.94, 1.06, 1.13)), key=lambda p: abs(p[0]) + abs(p[1] - 1)
-    )
+    [scale * np.exp(1j * np.radians(turn)) for scale in (1, 0.94, 1.06) for turn in (0, -4, 4)]
+    + [np.exp(1j * np.radians(turn)) for turn in (-8, 8)]
+    + [0.87, 1.13, 1.22]
 )
-# Shares of the landmarks that are found.
-_CERTAIN, _LIKELY, _GONE = 0.9, 0.65, 0.35
+_CERTAIN, _LIKELY = 0.8, 0.6  # shares of the landmarks that are found
 
 
 @dataclass(frozen=True)
 class Landmarks:
-    """Points on the tray's edges, and how far the tray may move before a die could be lost.
+    """Points on the tray's edges, and the corners of the floor that they move with.
 
-    Each point is x, y and the direction across the edge in degrees. Like `slack`, x and y are
-    fractions of the picture's long side.
+    Each point is x, y and the direction across the edge in degrees. Every x and y is a fraction of
+    the picture's long side.
     """
 
     points: tuple[tuple[float, float, float], ...]
-    slack: float
+    floor: Points
 
-    def moved(self, picture: Picture) -> bool | None:
-        """Whether the tray has moved by more than the slack; None if the picture does not tell."""
+    def moved(self, picture: Picture, outline: Points) -> bool | None:
+        """Whether the floor now sticks out of the outline; None if the picture does not tell."""
         small = shrunk(picture, _SIDE)
         if len(self.points) < _FEWEST or white_level(small) < _DARKEST:
             return None
-        edges = _edges_by_direction(small)
-        points = np.array(self.points[:_MOST]) * (_SIDE, _SIDE, 1)
-        poses = _posed(points)
-        found = _search(edges, poses[:1])
-        if found.max() < _CERTAIN:
-            found = _search(edges, poses)
-        pose, row, column = np.nonzero(found >= found.max() - 0.04)
-        if found.max() < _LIKELY:
-            busy = edges.any(axis=0).mean() > 0.15
-            return True if busy and found[0, _REACH, _REACH] < _GONE else None
-        now = poses[pose, :, :2] + np.column_stack([column, row])[:, None] - _REACH
-        across = np.radians(points[:, 2])
-        outward = ((now - points[:, :2]) * np.column_stack([np.cos(across), np.sin(across)])).sum(2)
-        return bool(np.median(outward.max(axis=1)) > self.slack * _SIDE)
+        edges = _edge_directions(small)
+        marks = np.array(self.points[:_MOST])
+        places, degrees = _in_pixels(marks), marks[:, 2]
+        in_place = _found(edges, places, degrees)
+        if in_place.mean() >= _CERTAIN:
+            return False
+
+        middle = places.mean()
+        posed = middle + (places - middle) * _POSES[:, None]
+        turned = degrees + np.angle(_POSES, deg=True)[:, None]
+        counts = _search(edges, posed, turned)
+        pose, down, right = np.unravel_index(counts.argmax(), counts.shape)
+        shift = complex(right - _REACH, down - _REACH)
+        found = _found(edges, posed[pose] + shift, turned[pose])
+        if counts.max() / (2 * len(places)) >= _LIKELY:
+            floor = _in_pixels(np.array(self.floor))
+            if _escapes(middle + (floor - middle) * _POSES[pose] + shift, outline, small):
+                return True
+            if _grip(found, degrees) > 0.4:
+                return False
+        # Either something hides the tray, or the camera now looks well away from it.
+        hidden = _grip(in_place, degrees) > 0.22 or np.count_nonzero(edges) < 0.12 * edges.size
+        return None if hidden else True
 
 
 def choose_landmarks(
-    picture: Picture, points: Floats, normals: Floats, slack: float
+    picture: Picture, points: Floats, normals: Floats, floor: Floats
 ) -> Landmarks | None:
     """Of these points on the tray's edges, some that show in a small copy, spread all around."""
-    edges = _edges_by_direction(shrunk(picture, _SIDE))
     degrees = np.degrees(np.arctan2(normals[:, 1], normals[:, 0]))
-    x, y = (points * _SIDE).astype(int).clip(0, np.array(edges.shape[:0:-1]) - 1).T
-    marks = np.column_stack([points, degrees])[edges[_direction(degrees), y, x] > 0]
-    if len(marks) < _FEWEST:
-        return None
+    edges = _edge_directions(shrunk(picture, _SIDE))
+    marks = np.column_stack([points, degrees])[_found(edges, _in_pixels(points), degrees)]
     chosen: list[Floats] = []
     distances = np.full(len(marks), np.inf)
-    while len(chosen) < _MOST and distances.max() > 0.01:
+    while len(chosen) < _MOST and distances.max(initial=0) > 0.01:
         chosen.append(mark := marks[distances.argmax()])
         distances = np.minimum(distances, np.hypot(*(marks - mark)[:, :2].T))
-    return Landmarks(tuple(map(tuple, np.array(chosen).tolist())), float(slack))
+    if len(chosen) < _FEWEST:
+        return None
+    return Landmarks(tuple(map(tuple, np.array(chosen).tolist())), polygons.as_points(floor))
+
+
+def _edge_directions(small: Picture) -> NDArray[np.uint16]:
+    """For each pixel on an edge, a bit for each of the two directions nearest to the edge's."""
+    grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)
+    strength, angle = cv2.cartToPolar(*gradients(grey), angleInDegrees=True)
+    lower = (angle * (_DIRECTIONS / 180)).astype(np.uint16) % _DIRECTIONS
+    bits = 1 << lower | 1 << (lower + 1) % _DIRECTIONS
+    return np.asarray(bits * (strength > _FAINTEST), np.uint16)
+
+
+def _in_pixels(points: Floats) -> Places:
+    return np.asarray((points[:, 0] + 1j * points[:, 1]) * _SIDE, np.complex128)
 
 
 def _direction(degrees: Floats) -> NDArray[np.int_]:
     return np.asarray(np.rint(degrees * _DIRECTIONS / 180).astype(int) % _DIRECTIONS)
 
 
-def _edges_by_direction(small: Picture) -> NDArray[np.uint8]:
-    """For each direction, a map that is 1 within a pixel of an edge that faces about that way."""
-    dx, dy = gradients(small)
-    strength, angle = cv2.cartToPolar(dx, dy, angleInDegrees=True)
-    lower = (angle * (_DIRECTIONS / 180)).astype(np.uint16) % _DIRECTIONS
-    bits = np.where(strength > _FAINTEST, 1 << lower | 1 << (lower + 1) % _DIRECTIONS, 0)
-    return (bits >> np.arange(_DIRECTIONS, dtype=np.uint16)[:, None, None] & 1).astype(np.uint8)
+def _found(edges: NDArray[np.uint16], places: Places, degrees: Floats) -> Flags:
+    height, width = edges.shape
+    x, y = np.floor(places.real).astype(int), np.floor(places.imag).astype(int)
+    in_view = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    return np.asarray(in_view & (edges[y % height, x % width] >> _direction(degrees) & 1 > 0))
 
 
-def _posed(points: Floats) -> Floats:
-    """The landmarks as they would be in each pose."""
-    places = points[:, 0] + 1j * points[:, 1]
-    turns = _POSES[:, 1:] * np.exp(1j * np.radians(_POSES[:, :1]))
-    posed = places.mean() + (places - places.mean()) * turns
-    return np.stack([posed.real, posed.imag, points[:, 2] + _POSES[:, :1]], axis=-1)
-
-
-def _search(edges: NDArray[np.uint8], poses: Floats) -> Floats:
-    """The share of the landmarks that lie on an edge, by pose, shift down and shift right."""
+def _search(edges: NDArray[np.uint16], places: Places, degrees: Floats) -> NDArray[np.uint8]:
+    """Two for each landmark that lies on an edge, by pose, shift down and shift right."""
     pad, span = _REACH + 1, 2 * _REACH + 1
-    padded = np.pad(edges, ((0, 0), (pad, pad + 1), (pad, pad)))
-    _, height, width = padded.shape
-    x = poses[..., 0].astype(int).clip(-1, edges.shape[2]) + 1
-    y = poses[..., 1].astype(int).clip(-1, edges.shape[1]) + 1
+    padded = np.pad(edges, ((pad, pad + 1), (pad, pad)))
+    height, width = padded.shape
+    maps = np.array([padded >> bit for bit in range(_DIRECTIONS)]).astype(np.uint8) & 1
+    # A landmark that has left the picture counts neither for a shift nor against it.
+    maps *= 2
+    maps[:, :pad] = maps[:, -pad - 1 :] = maps[..., :pad] = maps[..., -pad:] = 1
+    x = places.real.astype(int).clip(-1, edges.shape[1]) + 1
+    y = places.imag.astype(int).clip(-1, edges.shape[0]) + 1
     # All of one landmark's shifts lie in one run of memory, which makes adding them up quick.
-    runs = sliding_window_view(padded.ravel(), span * width)
-    starts = (_direction(poses[..., 2]) * height + y) * width + x
+    runs = sliding_window_view(maps.ravel(), span * width)
+    starts = (_direction(degrees) * height + y) * width + x
     counts = np.array([runs[start].sum(axis=0, dtype=np.uint8) for start in starts])
-    return np.asarray(counts.reshape(-1, span, width)[..., :span] / poses.shape[1])
+    return counts.reshape(-1, span, width)[..., :span]
+
+
+def _grip(found: Flags, degrees: Floats) -> float:
+    """The share of the landmarks that are found, in the direction where it is least.
+
+    A box that slides along its length still has its two long sides where they were.
+    """
+    facing = np.cos(np.radians(degrees - np.arange(0, 180, 15)[:, None])) ** 4
+    return float((facing @ found / (facing.sum(axis=1) + 1e-9)).min())
+
+
+def _escapes(floor: Places, outline: Points, small: Picture) -> bool:
+    corners = np.array(outline)
+    outward = (corners > 0.999).astype(int) - (corners < 0.001)
+    bounds = polygons.hull(corners * small.shape[1::-1] + outward * _OUT_OF_VIEW * _SIDE)
+    return bool(polygons.depths(bounds, np.column_stack([floor.real, floor.imag])).min() < 0)

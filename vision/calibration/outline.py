@@ -9,15 +9,15 @@ import numpy as np
 from vision.calibration import polygons
 from vision.calibration.edges import Edges, Floats, shrunk
 from vision.calibration.landmarks import Landmarks, choose_landmarks
+from vision.calibration.polygons import Points
 from vision.calibration.rings import Ring, find_rings
 from vision.reading import Picture
 
-Points = tuple[tuple[float, float], ...]
-
 _SIDE = 400  # pixels of the copy that is searched, like all lengths here
-_LEAST_SLACK, _MOST_SLACK = 0.035 * _SIDE, 0.06 * _SIDE  # around the floor
+_MARGIN = 0.035 * _SIDE  # around the floor: dice lean outward, and the tray may shift
 _WALL = 0.02 * _SIDE  # two edges this far apart are the foot and the top of a wall
 _RAIL = 0.04 * _SIDE  # a rim this wide has room for dice
+_BESIDE = 45
 _SIDES = {"left": (-1, 0), "top": (0, -1), "right": (1, 0), "bottom": (0, 1)}
 
 
@@ -35,6 +35,10 @@ class Outline:
     def share(self) -> float:
         """Of the picture."""
         return polygons.area(np.array(self.corners))
+
+    def moved(self, picture: Picture) -> bool | None:
+        """Whether the tray's floor sticks out of the outline; None if the picture does not tell."""
+        return self.landmarks.moved(picture, self.corners) if self.landmarks else None
 
     def overlap(self, other: "Outline") -> float:
         """The share of the two together that lies in both."""
@@ -63,28 +67,25 @@ def find_outline(picture: Picture) -> Outline:
 
     rim = _inside_of_rail(rings, floor, outer)
     corners = polygons.hull(
-        np.concatenate([polygons.grown(rim, 2), polygons.grown(floor.corners, _LEAST_SLACK)])
+        np.concatenate([polygons.grown(rim, 2), polygons.grown(floor.corners, _MARGIN)])
     )
-    slack = np.clip(floor.gaps(corners).min(), _LEAST_SLACK, _MOST_SLACK)
-    seen = [(ring.points[ring.on_edge], ring.normals[ring.on_edge]) for ring in rings]
-    points, normals = (np.concatenate(part) for part in zip(*seen, strict=True))
+    # The innermost ring may be only a mat on the floor.
+    reach = polygons.hull(np.concatenate([floor.corners, polygons.scaled(rim, 0.75)]))
     return Outline(
         _fractions(polygons.simplified(corners, 1), edges.size),
         rings[0].shape,
         walls,
         _cut_off([floor, *(ring for ring in rings if ring.merit > 0.7 * rings[0].merit)]),
-        choose_landmarks(picture, (points + 0.5) / _SIDE, normals, slack / _SIDE),
+        _landmarks(picture, edges, rings[0].corners, corners, reach),
     )
 
 
 def given_outline(picture: Picture, corners: Points) -> Outline:
     """An outline that a person chose, with landmarks on whatever edges run along it."""
     edges = Edges(shrunk(picture, _SIDE))
-    points, normals = polygons.walk(polygons.hull(np.array(corners) * edges.size), 3)
-    points, found = edges.snap(points, normals, round(_LEAST_SLACK))
-    landmarks = choose_landmarks(
-        picture, (points[found] + 0.5) / _SIDE, normals[found], _LEAST_SLACK / _SIDE
-    )
+    given = polygons.hull(np.array(corners) * edges.size)
+    floor = polygons.scaled(given, 0.9)
+    landmarks = _landmarks(picture, edges, given, polygons.grown(given, _MARGIN), floor)
     return Outline(corners, "given", walls=True, landmarks=landmarks)
 
 
@@ -101,6 +102,25 @@ def joined(outlines: Sequence[Outline]) -> Outline:
     )
 
 
+def _landmarks(
+    picture: Picture, edges: Edges, ring: Floats, within: Floats, floor: Floats
+) -> Landmarks | None:
+    """On every long edge that runs beside a ring, so that no wall is mistaken for another."""
+    points, normals = polygons.walk(ring, 3)
+    strengths = edges.across(points, normals, _BESIDE)
+    near = cv2.dilate((strengths > 0).astype(np.float32), np.ones((1, 9), np.uint8))
+    along, across = np.nonzero((strengths > 0) & (cv2.blur(near, (1, 21)) > 0.8))
+    points, normals = (
+        points[along] + (across[:, None] / 2 - _BESIDE) * normals[along],
+        normals[along],
+    )
+    keep = edges.in_view(points) & (polygons.depths(within, points) > 0)
+    floor = polygons.simplified(floor, 2)
+    return choose_landmarks(
+        picture, (points[keep] + 0.5) / _SIDE, normals[keep], (floor + 0.5) / _SIDE
+    )
+
+
 def _inside_of_rail(rings: list[Ring], floor: Ring, outer: Floats) -> Floats:
     """The top of the walls if a wide rim surrounds it, and otherwise the outermost edge."""
     tops = [
@@ -113,16 +133,15 @@ def _inside_of_rail(rings: list[Ring], floor: Ring, outer: Floats) -> Floats:
 
 
 def _is_printed(small: Picture, ring: Ring) -> bool:
-    """Whether much of a ring is just a line on one surface: an emblem, or the gap between tiles."""
-    points, normals = ring.points[ring.on_edge], ring.normals[ring.on_edge]
-    calm = cv2.blur(small, (3, 3)).astype(float)
-    limit = np.array(small.shape[1::-1]) - 1
-    inside, outside = (
-        calm[tuple(np.rint(points + way * normals).astype(int).clip(0, limit).T[::-1])]
-        for way in (-6, 6)
-    )
-    difference = (abs(inside - outside) / (inside + outside + 1)).max(axis=1)
-    return bool((difference < 0.03).mean() > 0.35)
+    """Whether part of a ring is just a line on one surface: an emblem, or the gap between tiles."""
+    places = ring.points[:, None] + np.arange(-6, 7)[:, None] * ring.normals[:, None]
+    x, y = np.rint(places).astype(int).clip(0, np.array(small.shape[1::-1]) - 1).transpose(2, 0, 1)
+    profiles = cv2.blur(small, (3, 3))[y, x].astype(float)
+    step = abs(profiles[:, 0] - profiles[:, -1]).max(axis=1)
+    printed = ring.on_edge & (step < 0.2 * np.ptp(profiles, axis=1).max(axis=1))
+    stretch = len(printed) // 7
+    along = np.convolve(np.concatenate([printed, printed[:stretch]]), np.ones(stretch), "valid")
+    return bool(along.max() > 0.7 * stretch)
 
 
 def _cut_off(rings: list[Ring]) -> tuple[str, ...]:
@@ -135,4 +154,4 @@ def _cut_off(rings: list[Ring]) -> tuple[str, ...]:
 
 def _fractions(corners: Floats, size: Floats) -> Points:
     inside = polygons.common(corners + 0.5, polygons.frame(size))
-    return tuple((x, y) for x, y in (inside / size).clip(0, 1).tolist())
+    return polygons.as_points((inside / size).clip(0, 1))

@@ -6,11 +6,17 @@ from numpy.typing import ArrayLike
 
 from vision.calibration.edges import Floats
 
+Points = tuple[tuple[float, float], ...]
+
 _COMPASS = np.array([(np.cos(a), np.sin(a)) for a in np.radians(np.arange(0, 360, 22.5))])
 
 
 def hull(points: ArrayLike) -> Floats:
     return np.asarray(cv2.convexHull(np.array(points, np.float32).reshape(-1, 2))[:, 0], np.float64)
+
+
+def as_points(polygon: Floats) -> Points:
+    return tuple((x, y) for x, y in polygon.tolist())
 
 
 def frame(size: ArrayLike) -> Floats:
@@ -39,6 +45,12 @@ def common(first: Floats, second: Floats) -> Floats:
 
 def grown(polygon: Floats, margin: float) -> Floats:
     return hull(polygon[:, None] + margin * _COMPASS)
+
+
+def scaled(polygon: Floats, factor: float) -> Floats:
+    """About its own middle."""
+    middle = (polygon.min(axis=0) + polygon.max(axis=0)) / 2
+    return np.asarray(middle + factor * (polygon - middle))
 
 
 def simplified(polygon: Floats, tolerance: float) -> Floats:

@@ -131,7 +131,7 @@ def _loops(edges: Edges, chains: list[Floats]) -> Iterator[Floats]:
         if len(loop) < 5 or polygons.area(loop) < _LEAST_AREA * edges.size.prod():
             continue
         # A tray looks the same from across the table. The part that a shadow cuts off does not.
-        opposite = loop.min(axis=0) + loop.max(axis=0) - loop
+        opposite = polygons.scaled(loop, -1)
         if polygons.depths(loop, opposite).min() < -0.05 * np.ptp(loop, axis=0).max():
             continue
         sides = zip(loop, np.roll(loop, -1, axis=0), polygons.normals(loop), strict=True)
