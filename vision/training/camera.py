@@ -7,7 +7,6 @@ from torch import Tensor
 from torch.nn import functional
 
 _BRIGHTNESS = (0.114, 0.587, 0.299)
-_PAD = 8
 
 
 class Draws:
@@ -38,7 +37,8 @@ def metered(light: Tensor) -> Tensor:
 def blur(light: Tensor, defocus: Tensor, shake: Tensor) -> Tensor:
     """Blurs by a disc of this radius and a streak of this length, in pixels, and adds a bloom."""
     draws = Draws(light)
-    padded = functional.pad(light, (_PAD,) * 4, mode="replicate")
+    pad = max(8, light.shape[-1] // 16)
+    padded = functional.pad(light, (pad,) * 4, mode="replicate")
     size = padded.shape[-1]
     down = torch.fft.fftfreq(size, device=light.device)[:, None]
     across = torch.fft.rfftfreq(size, device=light.device)
@@ -51,7 +51,7 @@ def blur(light: Tensor, defocus: Tensor, shake: Tensor) -> Tensor:
     bloom = draws.uniform(0, 0.25) * draws.happens(0.3)
     response = response * (1 - bloom + bloom * (-((radial * draws.scale(8, 30)) ** 2)).exp())
     blurred = torch.fft.irfft2(torch.fft.rfft2(padded) * response, s=(size, size))
-    return blurred[..., _PAD:-_PAD, _PAD:-_PAD].clamp(min=0)
+    return blurred[..., pad:-pad, pad:-pad].clamp(min=0)
 
 
 def develop(light: Tensor, noisiness: float) -> Tensor:

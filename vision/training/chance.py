@@ -50,6 +50,9 @@ class Chance(random.Random):
     def wooden(self) -> Vector:
         return self.shade_of((0.03, 0.12), (0.2, 0.8), (0.3, 0.92))
 
+    def skin(self) -> Vector:
+        return self.shade_of((-0.01, 0.09), (0.2, 0.6), (0.3, 0.97))
+
     def any_colour(self) -> Vector:
         return self.choice([self.colour, self.white, self.black, self.vivid, self.wooden])()
 

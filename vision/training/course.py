@@ -23,8 +23,7 @@ from vision.training.tracer import Tracer
 
 _PHOTO_SHARE = 0.1
 _CROPS_PER_SCENE = 8
-_BATCHES = 4  # Scenes are rendered this many batches at a time,
-_SHOWINGS = 2  # and shown this many times, through different cameras.
+_BATCHES = 8  # Scenes are rendered this many batches at a time.
 
 
 @dataclass(frozen=True)
@@ -69,20 +68,27 @@ def _lessons(scenes: Tensor, tracer: Tracer, finder: FinderNet) -> Iterator[tupl
     find = finder_lessons.targets(seen, whole[:, 3:4])
     find["picture"] = finder_lessons.pictures(light)
 
-    # What looks like a mistake in a photo is too often a die that was not labelled.
     mistakes, strength = finder_lessons.mistakes(finder, find, count=4)
+    # A strong mistake in a photo is most often a die that was not labelled.
+    strength[real[:, None] & (strength > 0.6)] = 0
     count = _CROPS_PER_SCENE * len(scenes)
-    which, squares = face_lessons.choose(seen, mistakes, strength * ~real[:, None], count)
+    which, squares = face_lessons.choose(seen, mistakes, strength, count)
     views, name = face_lessons.targets(seen, which, squares, real)
     crops = tracer.render(scenes, views, CROP)
     name["pips"] = functional.avg_pool2d(crops[:, 4:], 2)
 
-    for showing in range(_SHOWINGS):
-        if showing:
-            find["picture"] = finder_lessons.pictures(light)
-        name |= face_lessons.pictures(crops[:, :3] * gain[which], views, name)
+    name |= face_lessons.pictures(crops[:, :3] * gain[which], views, name)
+
+    # Making a batch takes as long as learning from it, so each is shown again, transposed.
+    for pair in (find, name), (_transposed(find), _transposed(name)):
         for i in range(_BATCHES):
-            yield _part(find, i), _part(name, i)
+            yield _part(pair[0], i), _part(pair[1], i)
+
+
+def _transposed(batch: Batch) -> Batch:
+    turned = {name: values.mT if values.ndim == 4 else values for name, values in batch.items()}
+    y_before_x = [1, 0, 2, 4, 3][: turned["geometry"].shape[1]]
+    return turned | {"geometry": turned["geometry"][:, y_before_x]}
 
 
 def _part(batch: Batch, index: int) -> Batch:

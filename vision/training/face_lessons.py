@@ -18,16 +18,16 @@ _NATIVE_SIZES = (32, 48, 48, 64, 64, 96, 96, None)
 def choose(seen: Batch, mistakes: Tensor, strength: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """Scenes, and squares in them: dice, near misses, clutter and the finder's mistakes."""
     squares = torch.stack([seen["x"], seen["y"], seen["size"]], -1)
-    in_view = seen["margin"] > -0.7
+    in_view = seen["margin"] > -0.6
     dice = (
         in_view & (seen["face"] > CLUTTER) & (seen["face"] != UNLABELLED) & (seen["hidden"] < 0.7)
     )
     groups = (  # Squares, their odds, their share of the batch, and how far they are moved.
-        (squares, dice, 0.56, 0.06),
-        (squares, dice, 0.12, 0.17),
-        (squares, dice, 0.12, 0.7),
+        (squares, dice, 0.52, 0.06),
+        (squares, dice, 0.10, 0.17),
+        (squares, dice, 0.09, 0.7),
         (squares, in_view & (seen["face"] == CLUTTER), 0.04, 0.15),
-        (mistakes, strength**1.5, 0.16, 0.05),
+        (mistakes, strength, 0.25, 0.05),
     )
     scenes, chosen = [], []
     for offered, odds, share, spread in groups:
@@ -47,7 +47,9 @@ def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple
     x, y, size = squares.unbind(1)
     die = {name: values[scenes] for name, values in seen.items()}
     away = torch.hypot(die["x"] - x[:, None], die["y"] - y[:, None]) / die["size"]
-    misfit = torch.maximum(away / 0.4, (die["size"] / size[:, None]).log().abs() / 0.5)
+    # Any face of a cocked die could be taken for its top.
+    reach = 0.4 + 0.25 * die["cocked"]
+    misfit = torch.maximum(away / reach, (die["size"] / size[:, None]).log().abs() / 0.5)
     misfit = torch.where(die["face"] > CLUTTER, misfit + 0.5 * die["hidden"], 99)
     misfit, subject = torch.where(die["hidden"] < 0.95, misfit, 99).min(1)
     die = {name: values.gather(1, subject[:, None])[:, 0] for name, values in die.items()}

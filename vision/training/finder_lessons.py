@@ -37,7 +37,7 @@ def targets(seen: Batch, hand: Tensor) -> Batch:
     x, y = (die[axis].clamp(CELL / 2, FRAME - CELL / 2) for axis in "xy")
     outside = torch.hypot(die["x"] - x, die["y"] - y) / die["size"]
     exists = (die["face"] > CLUTTER) & (die["hidden"] < 0.99) & (outside < 1.1)
-    clear = exists & (die["face"] != UNLABELLED) & (die["hidden"] < 0.6) & (outside < 0.3)
+    clear = exists & (die["face"] != UNLABELLED) & (die["hidden"] < 0.6) & (outside < 0.25)
 
     away = torch.hypot(cells - x, cells[:, None] - y)
     widths, nearest = torch.where(clear, away / die["size"], 99).min(1, keepdim=True)
@@ -74,11 +74,11 @@ def losses(net: FinderNet, batch: Batch) -> Batch:
     die, geometry, hand = maps.split((1, 3, 1), 1)
     off = functional.smooth_l1_loss(geometry, batch["geometry"], reduction="none", beta=0.05)
     # Missing a die costs more than offering one, which the face network can turn down.
-    weight = batch["weight"] * (1 + 2 * batch["heat"])
+    weight = batch["weight"] * (1 + batch["heat"])
     return {
         "die": (focal(die, batch["heat"]) * weight).sum() / len(maps) / 4,
         "place": (off * batch["geometry_weight"]).sum() / len(maps) / 25,
-        "hand": 8 * functional.binary_cross_entropy_with_logits(hand, batch["hand"]),
+        "hand": 12 * functional.binary_cross_entropy_with_logits(hand, batch["hand"]),
     }
 
 

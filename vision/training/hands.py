@@ -26,7 +26,7 @@ def make_hand(hand: Record, chance: Chance, bank: Bank, over: Vector, ceiling: f
     pose = turn(UP, chance.angle()) @ turn(_ACROSS, chance.uniform(0, 0.3))
     pose = size * pose @ turn(np.array([1.0, 0, 0]), roll) * (1, chance.choice([-1, 1]), 1)
     ends = np.array([bone[:2] for bone in bones]) @ pose.T
-    ends += over - ends[chance.randrange(2, len(ends)), 1]
+    ends += over - ends[chance.randrange(1, len(ends)), 1]
     ends[..., 2] += chance.scale(0.6, max(0.7, ceiling / 2)) - ends[2:, :, 2].min()
     ends[..., 2] = ends[..., 2].clip(0.4, ceiling)
     hand["bones"] = [
@@ -36,8 +36,7 @@ def make_hand(hand: Record, chance: Chance, bank: Bank, over: Vector, ceiling: f
     hand["present"], hand["blend"] = 1, chance.uniform(0.5, 1.2) / size
     hand["flatness"] = chance.uniform(0.5, 1) * chance.happens(0.25)
 
-    tone = chance.shade_of((-0.01, 0.09), (0.2, 0.6), (0.3, 0.97))
-    tone = chance.any_colour() if chance.happens(0.06) else tone
+    tone = chance.any_colour() if chance.happens(0.04) else chance.skin()
     mottled = tone * (1 - chance.scale(0.02, 0.35) * np.array([1, 1, chance.uniform(0.4, 1)]))
     skin = hand["skin"]
     paint(skin, chance, bank.pick(chance, textures.clouds), chance.scale(3, 20), mottled, tone)

@@ -35,12 +35,16 @@ def paint(
     material["roughness"] = chance.scale(0.03, 0.6)
 
 
-def any_surface(material: Record, chance: Chance, bank: Bank, span: float) -> None:
-    """Felt, paper, wood, cloth or print."""
+def any_surface(
+    material: Record, chance: Chance, bank: Bank, span: float, like_skin: float = 0.06
+) -> None:
+    """Felt, paper, wood, cloth or print. Some tables have a hand's colour, and are no hand."""
     [painter] = chance.choices(list(_SURFACES), list(_SURFACES.values()))
-    light = chance.wooden() if painter is textures.wood and chance.happens(0.8) else None
-    light = chance.any_colour() if light is None else light
-    if painter is textures.clouds:
+    wooden = painter is textures.wood and chance.happens(0.8)
+    light = chance.wooden() if wooden else chance.any_colour()
+    if faint := chance.happens(like_skin):
+        painter, light = chance.choice([textures.clouds, textures.wood]), chance.skin()
+    if faint or painter is textures.clouds:
         dark = light * (1 - chance.scale(0.01, 0.4))
     elif painter is textures.wood or chance.happens(0.5):
         dark = light * chance.uniform(0.3, 0.9)

@@ -42,15 +42,15 @@ class Stage:
         chance, scene = self._chance, self._scene
         self._light()
         any_surface(scene["floor"], chance, self._bank, self._span())
-        if chance.happens(0.45):
+        if chance.happens(0.5):
             self._tray()
-        if chance.happens(0.94):
+        if chance.happens(0.88):
             self._throw()
-        if chance.happens(0.3):
+        if chance.happens(0.35):
             for _ in range(chance.randint(1, 8)):
                 make_clutter(self._next, chance, self._bank)
                 self._lay(self._anywhere())
-        if self._zoom < 60 and self._distance > 8 and chance.happens(0.17):
+        if self._zoom < 42 and self._distance > 8 and chance.happens(0.18):
             make_hand(scene["hand"], chance, self._bank, self._anywhere(), self._distance / 2)
 
     @property
@@ -80,7 +80,7 @@ class Stage:
             height = math.asin(chance.uniform(0.3, 0.99))
             way = chance.heading() * math.cos(height) + UP * math.sin(height)
             lamp["place"] = way * (self._reach + 4) * chance.scale(1.5, 10)
-            if chance.happens(0.12):  # A flash.
+            if chance.happens(0.16):  # A flash.
                 lamp["place"] = self._eye + chance.heading() * chance.uniform(0.3, 2)
             lamp["colour"] = tint(strength * (1.1 - ambient))
             lamp["softness"] = chance.scale(0.015, 0.45)
@@ -90,6 +90,9 @@ class Stage:
         if chance.happens(0.25):
             paint(scene["shade"], chance, 0, self._span() * chance.scale(8, 60), UP, UP)
             scene["shade_edge"] = chance.scale(0.003, 0.2)
+            if chance.happens(0.4):  # Straight edges, as of a phone or a window.
+                tiles = self._bank.pick(chance, textures.tiles)
+                paint(scene["shade"], chance, tiles, self._span() * chance.scale(2, 12), UP, UP)
 
     def _tray(self) -> None:
         """Walls, or just the edge of a mat or a sheet of paper."""
@@ -99,12 +102,12 @@ class Stage:
         if chance.happens(0.3):
             corner = half[1] = half[0]
         wall["half"][:2], wall["corner"] = half, corner
-        wall["centre"] = chance.heading() * half.min() * chance.uniform(0, 0.6)
-        wall["height"] = min(chance.uniform(0.5, 3.2), self._distance / 3) * chance.happens(0.75)
+        wall["centre"] = chance.heading() * half.min() * chance.uniform(0, 0.8)
+        wall["height"] = min(chance.uniform(0.5, 3.2), self._distance / 3) * chance.happens(0.6)
         wall["thickness"] = chance.scale(0.12, 1.5)
         wall["slope"] = chance.uniform(0, 0.5) * chance.happens(0.4)
-        any_surface(wall["material"], chance, self._bank, self._span())
-        any_surface(wall["outside"], chance, self._bank, self._span())
+        any_surface(wall["material"], chance, self._bank, self._span(), like_skin=0.15)
+        any_surface(wall["outside"], chance, self._bank, self._span(), like_skin=0.35)
         if chance.happens(0.3):
             wall["material"] = self._scene["floor"]
 
@@ -121,7 +124,8 @@ class Stage:
             die = self._next
             make_die(die, chance, self._bank, width, face, make)
             if tumbling and chance.happens(0.7):
-                die["drift"] = chance.heading() * chance.scale(0.1, 1.6)
+                die["drift"] = chance.heading() * chance.scale(0.08, 1.3)
+                die["spin"] = chance.scale(0.1, 1.3) * chance.happens(0.6)
             if self._footprints and untidy and chance.happens(0.3):
                 self._pile()
             elif self._footprints and chance.happens(huddle):
@@ -184,7 +188,7 @@ class Stage:
         if chance.happens(0.5):
             axes = turn(UP, chance.angle()).T
             centre = under + chance.heading() * chance.uniform(0.08, 0.5)
-            if chance.happens(0.3):
+            if chance.happens(0.4):
                 axes = self._cock(axes, chance.heading())
             centre[2] = 2 * under_half[2] + 0.95 * np.abs(axes[:, 2]) @ half
             die["stacked"] = 1
@@ -202,7 +206,7 @@ class Stage:
     def _cock(self, axes: Vector, towards: Vector) -> Vector:
         self._next["cocked"] = 1
         hinge = np.array([-towards[1], towards[0], 0]) / math.hypot(*towards[:2])
-        return axes @ turn(hinge, math.radians(self._chance.uniform(22, 45))).T
+        return axes @ turn(hinge, math.radians(self._chance.uniform(22, 50))).T
 
     def _is_readable(self, centre: Vector, axes: Vector) -> bool:
         """Seen from further aside than this, a side face could pass for the top."""

@@ -76,7 +76,7 @@ def _body(solid: Record, maker: Chance, bank: Bank, body: Vector, ink: Vector) -
             other = 0.3 * other + 0.7 * body
     span = maker.uniform(1.5, 4) if painter is textures.speckle else maker.scale(1.5, 8)
     paint(material, maker, bank.pick(maker, painter), span, other, body)
-    material["gloss"] = maker.uniform(0.3, 1.8) * maker.happens(0.85)
+    material["gloss"] = maker.scale(0.4, 2.5) * maker.happens(0.85)
     material["roughness"] = maker.scale(0.02, 0.35)
     material["grain_scale"] = maker.scale(0.015, 0.06)
     material["ripple"] = maker.scale(0.01, 0.15) * maker.happens(0.5)
@@ -95,19 +95,22 @@ def _sides(solid: Record, maker: Chance, body: Vector, ink: Vector) -> dict[int,
     """The `records.SIDE` for each face."""
     width = 2 * solid["half"][0]
     flat = min(math.sqrt((solid["ball"] / width) ** 2 - 0.25), solid["panel"] or 1)
-    radius = maker.triangular(0.055, 0.125, 0.095)
+    radius = maker.triangular(0.05, 0.135, 0.095)
     widest = min(0.31, (flat + 0.02 - radius) / math.sqrt(2), 0.53 - radius - solid["edge"] / width)
     step = max(0.165, maker.triangular(min(0.19, widest - 0.02), widest, widest))
-    radius = min(radius, 0.62 * step)
+    if maker.happens(0.15):  # Pips that huddle in the middle.
+        step = min(step, maker.uniform(0.155, 0.21))
+    radius = min(radius, 0.64 * step)
+    solid["dish"] = maker.scale(0.03, 0.4) * maker.happens(0.4)
     solid["dimple"] = maker.scale(0.2, 1.6) * maker.happens(0.85)
     solid["pip_gloss"] = maker.choice([0.2, 1, 1, 2])
     solid["wear"] = maker.random() * maker.happens(0.25)
     solid["ring"] = maker.uniform(0.45, 0.7) * maker.happens(0.04)
 
     sides = {face: [pips, step, step, radius, linear(ink), 0] for face, pips in _PIPS.items()}
-    down = step * maker.choice([1, maker.uniform(1, 1.15)])
-    across = step * maker.choice([1, maker.uniform(0.72, 1)])
-    sides[6][1:4] = across, down, min(radius, 0.5 * down)
+    down = max(step * maker.choice([1, maker.uniform(1, 1.15)]), maker.uniform(0.16, 0.22))
+    across = step * maker.choice([1, maker.uniform(0.6, 1)])
+    sides[6][1:4] = across, down, min(radius, 0.5 * down, 0.9 * across)
     if maker.happens(0.3):
         sides[2][1] = sides[2][2] = step * maker.uniform(0.7, 1)
         sides[4][1] = sides[4][2] = max(step * maker.uniform(0.8, 1), 1.15 * radius)
@@ -128,7 +131,7 @@ def _sides(solid: Record, maker: Chance, body: Vector, ink: Vector) -> dict[int,
 
 def _make_odd(sides: Record, chance: Chance, bank: Bank) -> None:
     """Numerals, a logo, nothing at all, or more pips than a die has."""
-    if chance.happens(0.15):
+    if chance.happens(0.1):
         sides["pips"][_TOP] = chance.choice(_TOO_MANY)
         sides["radius"][_TOP] = min(sides["radius"][_TOP], 0.42 * sides["across"][_TOP])
         return
@@ -144,8 +147,8 @@ def make_clutter(solid: Record, chance: Chance, bank: Bank) -> None:
     solid["material"]["gloss"], solid["material"]["mirror"] = chance.uniform(0, 3), 0
     solid["material"]["roughness"] = chance.scale(0.03, 0.4)
     solid["sides"]["radius"] = 0.1
-    radius = chance.scale(0.2, 1.3)
-    match chance.choice(["disc", "disc", "bead", "pen", "box", "card"]):
+    radius = chance.scale(0.2, 1.8)
+    match chance.choice(["disc", "disc", "bead", "pen", "box", "box", "card"]):
         case "disc":
             height = radius * chance.scale(0.06, 0.6)
             half, corner, edge = (radius, radius, height), radius, height * chance.random()
@@ -159,7 +162,15 @@ def make_clutter(solid: Record, chance: Chance, bank: Bank) -> None:
         case kind:
             height = chance.uniform(0.1, 0.7) if kind == "box" else 0.02
             half = (1.3 * radius, 1.3 * radius * chance.uniform(1.6, 3), height)
-            corner, edge = radius * chance.uniform(0.1, 0.5), 0.02
+            corner = radius * chance.uniform(0.1, 1.3)
+            edge = min(height, corner) * chance.random()
+            if chance.happens(0.3):  # Screws, or holes.
+                top = solid["sides"][_TOP]
+                top["pips"], top["down"] = (
+                    chance.choice([0o002, 0o202]),
+                    half[1] / half[0] / 2 - 0.45,
+                )
+                top["radius"], top["colour"] = chance.uniform(0.05, 0.2), chance.any_colour() ** 2
     solid["half"], solid["corner"], solid["edge"] = half, corner, edge
     solid["ball"] = math.hypot(*half) + 0.02
 

@@ -13,14 +13,20 @@ struct Ray {
 };
 struct Hit { int what; float t; };
 
-FN Vec turn_in(const Solid& s, Vec v) {
-    return {dot(v, s.axes[0]), dot(v, s.axes[1]), dot(v, s.axes[2])};
+FN Vec rolled(Vec v, float angle) {
+    if (angle == 0) return v;
+    float c = cosf(angle), s = sinf(angle);
+    return {v.x, c * v.y - s * v.z, s * v.y + c * v.z};
 }
-FN Vec turn_out(const Solid& s, Vec v) {
+FN Vec turn_in(const Solid& s, Vec v, float time) {
+    return rolled({dot(v, s.axes[0]), dot(v, s.axes[1]), dot(v, s.axes[2])}, s.spin * time);
+}
+FN Vec turn_out(const Solid& s, Vec v, float time) {
+    v = rolled(v, -s.spin * time);
     return s.axes[0] * v.x + s.axes[1] * v.y + s.axes[2] * v.z;
 }
 FN Vec place_in(const Solid& s, Vec p, float time) {
-    return turn_in(s, p - s.centre - s.drift * time);
+    return turn_in(s, p - s.centre - s.drift * time, time);
 }
 
 // The distance to the quadrant a < 0, b < 0, with its corner rounded.
@@ -95,7 +101,7 @@ FN Hit first_hit(const Scene& scene, Ray ray) {
         const Solid& s = scene.solids[i];
         float closest;
         if (clearance(s, ray, closest) > 0) continue;
-        Ray local = {place_in(s, ray.from, ray.time), turn_in(s, ray.way), 0};
+        Ray local = {place_in(s, ray.from, ray.time), turn_in(s, ray.way, ray.time), 0};
         float t = march(s, local, fmaxf(closest - s.ball, 0), fminf(closest + s.ball, hit.t));
         if (t < hit.t) hit = {i, t};
     }
@@ -119,7 +125,7 @@ FN float lit(const Scene& scene, Ray ray, int self, float softness) {
         float closest;
         float gap = clearance(s, ray, closest);
         if (i == self || closest < -s.ball || gap > softness * (closest + s.ball)) continue;
-        Ray local = {place_in(s, ray.from, ray.time), turn_in(s, ray.way), 0};
+        Ray local = {place_in(s, ray.from, ray.time), turn_in(s, ray.way, ray.time), 0};
         float least = 1, t = fmaxf(closest - s.ball, 0.03f);
         for (int step = 0; step < 12 && t < closest + s.ball && least > -1; step++) {
             float d = distance_to(s, local.at(t));

@@ -9,6 +9,7 @@ struct Surface {
     float gloss, roughness, mirror;
     Vec glow;  // Light that has come through from behind.
     float pip;  // Near 1 at the middle of a pip on the top.
+    float skin;
 };
 
 FN int mirrored(int i, int size) {
@@ -48,7 +49,7 @@ FN Surface plain_surface(Pictures pictures, const Material& m, Vec p, Vec normal
     Vec colour = mix(mix(m.dark, m.light, brightness(own)), own * own, m.own_colour);
     Vec grain = noise(pictures, p * m.grain_scale + m.shift);
     colour = colour * fmaxf(1 + m.grain * grain.x, 0);
-    return {colour, unit(normal + grain * m.ripple), m.gloss, m.roughness, m.mirror, grey(0), 0};
+    return {colour, unit(normal + grain * m.ripple), m.gloss, m.roughness, m.mirror, grey(0), 0, 0};
 }
 
 // A point of a solid, as seen on the nearest of its six sides.
@@ -87,7 +88,7 @@ FN Vec through(const Scene& scene, Pictures pictures, const Solid& s, Vec p, Vec
         const Side& side = s.sides[spot.side];
         float pip = ramp(1.2f, 0.7f, length(from_pip(side, spot)) / side.radius);
         if (pip > 0 || spot.side >= 4) {
-            Vec under = s.centre + turn_out(s, p);
+            Vec under = s.centre + turn_out(s, p, 0);
             Vec floor = plain_surface(pictures, scene.floor, under, normal).colour;
             return mix(floor * 0.45f + grey(0.06f), side.colour, pip * s.ghost) * strength;
         }
@@ -106,7 +107,7 @@ FN Surface solid_surface(const Scene& scene, Pictures pictures, const Solid& s, 
     if (s.clarity > 0) {
         Vec c = surface.colour;
         Vec tint = c * (1 / sqrtf(fmaxf(fmaxf(c.x, c.y), c.z) + 1e-4f));
-        Vec behind = through(scene, pictures, s, p, turn_in(s, ray.way), surface.normal);
+        Vec behind = through(scene, pictures, s, p, turn_in(s, ray.way, ray.time), surface.normal);
         surface.glow = tint * behind * s.clarity;
         surface.colour = c * (1 - s.clarity);
     }
@@ -119,13 +120,13 @@ FN Surface solid_surface(const Scene& scene, Pictures pictures, const Solid& s, 
         paint = texel(pictures, side.glyph, 0.5f + spot.u / 0.84f, 0.5f + spot.v / 0.84f).x;
     surface.colour = mix(surface.colour, side.colour, paint);
     surface.glow = surface.glow * (1 - paint);
-    if (out < 1.1f) {
-        Vec outwards = (spot.u_axis * away.x + spot.v_axis * away.y) * (1 / side.radius);
-        surface.normal = unit(surface.normal - outwards * (s.dimple * ramp(1.1f, 0.92f, out)));
-        surface.gloss *= 1 + (s.pip_gloss - 1) * paint;
-    }
+    Vec outwards = (spot.u_axis * away.x + spot.v_axis * away.y) * (1 / side.radius);
+    float slope = s.dimple * ramp(1.1f, 0.92f, out) + 0.4f * s.dish * ramp(2.4f, 1, out);
+    Vec sunk = (spot.u_axis * spot.u + spot.v_axis * spot.v) * s.dish;
+    surface.normal = unit(surface.normal - outwards * slope - sunk);
+    surface.gloss *= 1 + (s.pip_gloss - 1) * paint;
     if (spot.side == 4) surface.pip = expf(-dot(away, away) / (2 * 0.055f * 0.055f));
-    surface.normal = turn_out(s, surface.normal);
+    surface.normal = turn_out(s, surface.normal, ray.time);
     return surface;
 }
 
@@ -138,6 +139,7 @@ FN Surface hand_surface(Pictures pictures, const Hand& hand, Vec p) {
     }
     Vec normal = normal_of(hand, p);
     Surface surface = plain_surface(pictures, nearest ? hand.skin : hand.sleeve, p, normal);
+    surface.skin = nearest > 0;
     const Bone& bone = hand.bones[nearest];
     if (bone.nail > 0 && along(bone, p) > 0.6f && normal.z > 0.72f)
         surface.colour = mix(surface.colour, {0.55f, 0.5f, 0.75f}, bone.nail);

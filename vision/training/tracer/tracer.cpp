@@ -97,7 +97,7 @@ struct Render {
                 Vec seen = shine(scene, pictures, ray, hit, surface);
                 // Capped, as the sensor would before the picture is reduced.
                 colour = colour + Vec{fminf(seen.x, 4), fminf(seen.y, 4), fminf(seen.z, 4)} * weight;
-                hand += hit.what == HAND;
+                hand += surface.skin;
                 pip += !bounce && hit.what == view.subject ? surface.pip : 0;
                 weight = surface.mirror;
                 ray = {ray.at(hit.t - 0.01f), reflect(ray.way, surface.normal), ray.time};
@@ -135,7 +135,7 @@ struct Survey {
         }
         Vec sight = unit(top - camera.eye), lean = s.axes[2] - sight * dot(s.axes[2], sight);
         out[index] = {s.face, seen.x, seen.y, size, dot(lean, camera.right), dot(lean, camera.down),
-                      s.cocked, s.stacked, hidden / 25, margin, length(s.drift) / width};
+                      s.cocked, s.stacked, hidden / 25, margin, length(s.drift) / width + s.spin / 2};
     }
 };
 
