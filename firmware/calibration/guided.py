@@ -25,8 +25,8 @@ class Person(Protocol):
 
     def show(self, look: Look, outline: Outline) -> None: ...
 
-    def request(self, task: str) -> None:
-        """Return when they say that they have done it."""
+    def request(self, task: str, dice: int) -> None:
+        """Return when they say that they have done it. It leaves so many dice in the tray."""
 
     def confirm(self, question: str, *, default: bool) -> bool: ...
 
@@ -65,7 +65,7 @@ class GuidedRun:
         return self._survey()
 
     def _tray(self) -> None:
-        self._person.request("Empty the tray and take your hands away")
+        self._person.request("Empty the tray and take your hands away", dice=0)
         self._find_tray(self._look())
 
     def _find_tray(self, look: Look) -> None:
@@ -78,7 +78,7 @@ class GuidedRun:
         self._advise([self._site.trouble] if self._site.trouble else [])
 
     def _focus(self) -> None:
-        self._person.request("Put six dice in the tray, well apart")
+        self._person.request("Put six dice in the tray, well apart", dice=6)
         position = self._camera.autofocus()
         self._tuning = replace(self._tuning, lens_position=position and round(position, 2))
         if position is None:
@@ -112,7 +112,7 @@ class GuidedRun:
     def _trials(self) -> None:
         right = 0
         for number in range(1, TRIAL_THROWS + 1):
-            self._person.request(f"Throw {number} of {TRIAL_THROWS}: throw the dice")
+            self._person.request(f"Throw {number} of {TRIAL_THROWS}: throw the dice", dice=6)
             look = self._look()
             self._person.show(look, self._site.outline)
             self._keep(look)
@@ -152,7 +152,7 @@ class GuidedRun:
                 return look
             self._person.show(look, self._site.outline)
             self._advise(survey(self._site, [look], self._tuning).advice)
-            self._person.request("See that the dice are in the tray, and well lit")
+            self._person.request("See that the dice are in the tray, and well lit", dice=6)
         if not (look := self._look()).reading.dice:
             raise InputError("no dice can be seen, so nothing has changed; try tenk doctor")
         return look

@@ -1,6 +1,7 @@
 """The person at a terminal, over SSH or not."""
 
 import os
+import random
 import select
 import shutil
 import sys
@@ -14,6 +15,7 @@ import click
 from firmware.calibration.drawing import as_characters
 from firmware.calibration.survey import Look
 from firmware.errors import InputError
+from hardware.virtual import VirtualTray
 from vision.calibration import SHARP_ENOUGH, Outline
 
 _METER_CELLS = 30
@@ -46,7 +48,7 @@ class Terminal:
         room = min(columns - 1, _WIDEST_PICTURE), rows - _ROWS_FOR_TEXT
         self._write("\n".join(as_characters(look, outline, room, coloured=self._coloured)) + "\n")
 
-    def request(self, task: str) -> None:
+    def request(self, task: str, dice: int) -> None:
         self._ask(f"{task}, then press Enter. ")
 
     def confirm(self, question: str, *, default: bool) -> bool:
@@ -83,6 +85,18 @@ class Terminal:
 
     def _write(self, text: str) -> None:
         click.echo(text, self._out, nl=False, color=self._coloured)
+
+
+class Rehearsal(Terminal):
+    """At the virtual camera, where nobody can reach the tray, Enter does what was asked."""
+
+    def __init__(self, out: TextIO, tray: VirtualTray) -> None:
+        super().__init__(out)
+        self._tray = tray
+
+    def request(self, task: str, dice: int) -> None:
+        super().request(task, dice)
+        self._tray.throw(random.choices(range(1, 7), k=dice))
 
 
 def _meter(now: float, best: float) -> str:

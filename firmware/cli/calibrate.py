@@ -13,7 +13,7 @@ from firmware.calibration.file import as_values, load_calibration
 from firmware.calibration.guided import GuidedRun
 from firmware.calibration.saving import Saved, check_writable, save
 from firmware.calibration.survey import SMALLEST_PICTURE, Corners, Look, Survey, locate, survey
-from firmware.calibration.terminal import Terminal
+from firmware.calibration.terminal import Rehearsal, Terminal
 from firmware.cli.options import (
     PATH,
     complain,
@@ -27,6 +27,7 @@ from firmware.errors import InputError
 from firmware.lending import borrow_devices
 from firmware.settings import load_settings
 from hardware import CameraError, Tuning
+from hardware.virtual import VirtualCamera
 from vision import PictureError, Reader, load_picture
 
 
@@ -67,7 +68,8 @@ def command(
     path = output or settings.calibration_file
     check_writable(path)
     known, mains_hz = _known_tuning(path), int(mains) if mains else None
-    terminal = Terminal(sys.stderr if as_json else sys.stdout)
+    talk = sys.stderr if as_json else sys.stdout
+    terminal = Terminal(talk)
     if pictures:
         looks = _looks(pictures)
         if len(looks) < len(pictures):
@@ -79,6 +81,8 @@ def command(
     else:
         try:
             with borrow_devices(settings.state_dir), closing(open_camera(settings)) as camera:
+                if isinstance(camera, VirtualCamera):
+                    terminal = Rehearsal(talk, camera.tray)
                 found = GuidedRun(camera, terminal, known, corners, mains_hz).run()
         except CameraError as error:
             raise InputError(f"{error}; nothing has changed") from None

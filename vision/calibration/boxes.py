@@ -1,5 +1,6 @@
 """Four-sided shapes made of long straight edges. A side that is out of view is the picture's."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
@@ -29,16 +30,19 @@ class Line:
         both = np.array([self.normal, other.normal])
         return np.asarray(np.linalg.solve(both, [self.distance, other.distance]), np.float64)
 
-    def is_side(self, start: Floats, end: Floats) -> bool:
-        """Whether an edge runs from corner to corner, or out of the picture on its way there."""
+    def support(self, start: Floats, end: Floats) -> float:
+        """The share of the way from corner to corner, as far as it is in view, that is an edge."""
         first, last = self._index(start), self._index(end)
         if not self.real or last - first < _SHORTEST_SIDE:
-            return last - first >= _SHORTEST_SIDE
-        seen = self.strength[first:last][self._in_view[first:last]] > 0
-        if len(seen) < _SHORTEST_SIDE or seen.mean() < 0.6:
-            return False
+            return float(last - first >= _SHORTEST_SIDE)
+        side = self.strength[first:last][self._in_view[first:last]]
+        if len(side) < _SHORTEST_SIDE:
+            return 0.0
+        seen = side > 0.25 * _typical(side)  # anything fainter is the table's grain
+        # If a corner is out of view, the edge must be seen to leave the picture.
         ends = (first, seen[:12]), (last, seen[-12:])
-        return all(self._in_view[corner] or way.mean() > 0.6 for corner, way in ends)
+        leaves = all(self._in_view[corner] or way.mean() > 0.6 for corner, way in ends)
+        return float(leaves * seen.mean())
 
     def runs_on(self, start: Floats, end: Floats) -> bool:
         """Whether the edge carries on past a corner, which a tray's side does not.
@@ -46,13 +50,16 @@ class Line:
         The lines between tiles or planks do, and so does a side that a shadow cuts across.
         """
         first, last = self._index(start), self._index(end)
-        side = self.strength[first:last]
-        like_it = 0.4 * side.sum() / max(1, np.count_nonzero(side))
+        like_it = 0.4 * _typical(self.strength[first:last])
         beyond = self.strength[first - 20 : first - 4], self.strength[last + 4 : last + 20]
-        return any((way > like_it).sum() >= 12 for way in beyond)
+        return self.real and any((way > like_it).sum() >= 12 for way in beyond)
 
     def _index(self, point: Floats) -> int:
         return min(max(int(point @ self._along) + self._half, 20), 2 * self._half - 1)
+
+
+def _typical(strengths: Floats) -> float:
+    return float(strengths.sum() / max(1, np.count_nonzero(strengths)))
 
 
 def find_boxes(edges: Edges) -> Iterator[Floats]:
@@ -70,20 +77,23 @@ def _nested(choices: list[list[Line]]) -> Iterator[Floats]:
     meet = cache(Line.meet)
 
     @cache
-    def fits(before: Line, side: Line, after: Line) -> bool:
+    def support(before: Line, side: Line, after: Line) -> float:
         corners = meet(before, side), meet(side, after)
         between_borders = side.real and not before.real and not after.real
-        return not between_borders and side.is_side(*corners) and not side.runs_on(*corners)
+        return 0.0 if between_borders or side.runs_on(*corners) else side.support(*corners)
+
+    def weakest(box: tuple[Line, ...]) -> float:
+        return min(support(box[n - 2], box[n - 1], box[n]) for n in range(4))
 
     boxes = {
         box: np.array([meet(box[n - 1], box[n]) for n in range(4)])
         for box in product(*choices)
-        if all(fits(box[n - 2], box[n - 1], box[n]) for n in range(4))
+        if weakest(box) >= 0.6
     }
-    # A box that is open to the picture's edge must not use up the lines of a closed one.
-    taken: dict[bool, set[Line]] = {True: set(), False: set()}
+    # A box that is open to the picture's edge, or has gaps, must not use up a better one's lines.
+    taken: defaultdict[tuple[bool, bool], set[Line]] = defaultdict(set)
     for box in sorted(boxes, key=lambda box: -polygons.area(boxes[box])):
-        used = taken[all(side.real for side in box)]
+        used = taken[all(side.real for side in box), weakest(box) >= 0.85]
         if used.isdisjoint(box):
             used.update(side for side in box if side.real)
             yield boxes[box]

@@ -15,7 +15,7 @@ from vision.reading import Picture
 
 _SIDE = 400  # pixels of the copy that is searched, like all lengths here
 _MARGIN = 0.035 * _SIDE  # around the floor: dice lean outward, and the tray may shift
-_WALL = 0.02 * _SIDE  # two edges this far apart are the foot and the top of a wall
+_WALL = 0.012 * _SIDE  # two edges this far apart are the foot and the top of a wall
 _RAIL = 0.04 * _SIDE  # a rim this wide has room for dice
 _BESIDE = 45
 _SIDES = {"left": (-1, 0), "top": (0, -1), "right": (1, 0), "bottom": (0, 1)}
@@ -54,8 +54,8 @@ def find_outline(picture: Picture) -> Outline:
     if not rings:
         return Outline()
     if rings[0].merit > 0.8:
-        # Beside a whole tray, a shape with gaps is the table's grain or a shadow.
-        rings = [ring for ring in rings if ring.merit > 0.8 * rings[0].merit or ring.support > 0.95]
+        # Beside a whole tray, a box with gaps is the table's grain or a shadow.
+        rings = [rings[0], *(ring for ring in rings[1:] if not _is_patchy(ring))]
     outer = polygons.hull(np.concatenate([ring.corners for ring in rings]))
     rings = [ring for ring in rings if ring.area > 0.35 * polygons.area(outer)]
     if not rings:
@@ -130,6 +130,11 @@ def _inside_of_rail(rings: list[Ring], floor: Ring, outer: Floats) -> Floats:
         and np.quantile(floor.gaps(ring.corners), 0.1) >= _WALL
     ]
     return max(tops, key=lambda ring: ring.area).corners if tops else outer
+
+
+def _is_patchy(ring: Ring) -> bool:
+    """Straight lines are common on a table, so a box needs more support than a curve."""
+    return ring.shape == "rectangular" and ring.support < (0.8 if ring.in_view.all() else 0.97)
 
 
 def _is_printed(small: Picture, ring: Ring) -> bool:
