@@ -51,7 +51,8 @@ class Daemon:
         self._oled = Oled(devices.display)
         self._album = Album(settings.state_dir)
         self._active_at = self._chores_at = clock.now()
-        self._view: View | None = None
+        self.view: View | None = None
+        self._screen = self._apology = screens.message("Screen error", _BROKEN)
         self._hold_undid = self._lent = self._stopping = False
         self.asleep = False
         self.faults: list[Fault] = []
@@ -189,7 +190,7 @@ class Daemon:
         for button in filter(buttons.is_down, Button):
             self._presses.change(button, True, now())
         self._presses.ignore_until(now())
-        self._lent, self._active_at, self._view = False, now(), None
+        self._lent, self._active_at, self.view = False, now(), None
 
     def _let_go(self, blank: bool = True) -> None:
         self._lent = True
@@ -224,9 +225,9 @@ class Daemon:
                 warning=self.faults[0].warning if self.faults else "",
                 activity=self._lookout.activity if self._watching else None,
             )
-            if view != self._view:
+            if view != self.view:
                 # If drawing fails, the last screen must not stand as though it were true.
-                self._view, self._screen = view, screens.message("Screen error", _BROKEN)
+                self.view, self._screen = view, self._apology
                 self._screen = screens.draw(view)
         self.asleep = not self._brightness
         self._oled.show(self._screen, self._brightness)

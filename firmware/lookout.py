@@ -6,6 +6,7 @@ from collections import deque
 from firmware.clock import Clock
 from firmware.eye import FRAME_SECONDS, Eye
 from firmware.table import Sighting
+from firmware.table.judge import SLID
 from vision import Doubt, Reading
 from vision.motion import Activity
 
@@ -74,10 +75,11 @@ class Lookout:
                 self._name(reading.doubt)
             return
         self._next_reading, self._unread_since = math.inf, None
+        if self._landed and not _still_landing(self._landed, reading):
+            self._report_landed()
         if reading.dice:
             self._landed, self._tumbled = reading, self._tumbled or self._eye.watch.tumbled
         else:
-            self._report_landed()
             self._emptied, self.activity = True, Activity.EMPTY
         self._eye.watch.confirm(empty=not reading.dice)
 
@@ -90,3 +92,11 @@ class Lookout:
         if self._unread_since != math.inf:
             self.sightings.append(Sighting(Reading(doubt=doubt)))
         self._unread_since = math.inf  # once is enough, until the tray has been read again
+
+
+def _still_landing(first: Reading, then: Reading) -> bool:
+    """Whether the second is the same throw, with a die toppled or more dice added."""
+    return len(then.dice) >= len(first.dice) and all(
+        any(math.hypot(new.x - old.x, new.y - old.y) < SLID * old.size for new in then.dice)
+        for old in first.dice
+    )

@@ -22,6 +22,7 @@ _CONTRAST_STEP = 11  # on the log scale: about a fifth
 _COLOUR_STEP = 18
 _FEWEST_PIXELS = 3  # a die is 6 to 12 pixels wide
 _SMALLEST_HAND = 0.015  # of the frame
+_PALM = 0.12  # of the frame's long side: wider than any die
 _STILL_FRAMES = 2  # after the first of a run
 _TUMBLE_FRAMES = 3
 
@@ -50,6 +51,9 @@ class _Frame:
     def bounds(self) -> tuple[Picture, Picture]:
         """The least and the most contrast that each pixel could have after a slight shift."""
         least, most = cv2.erode(self.contrast, _NEIGHBOURS), cv2.dilate(self.contrast, _NEIGHBOURS)
+        # A thin line also grows fainter or stronger as it moves between two pixels.
+        slack = cv2.subtract(most, least) // 6
+        least, most = cv2.subtract(least, slack), cv2.add(most, slack)
         return np.asarray(least, np.uint8), np.asarray(most, np.uint8)
 
     def beyond(self, other: "_Frame") -> NDArray[np.bool_]:
@@ -112,13 +116,13 @@ class MotionWatch:
         # A shadow changes every colour alike.
         recoloured = _any_channel(np.abs(shift - np.roll(shift, 1, axis=2)) > _COLOUR_STEP)
         changed = (recoloured | frame.beyond(clear)).astype(np.uint8)
-        joined = cv2.dilate(cv2.medianBlur(changed, 3), _NEIGHBOURS)
-        _, labels, parts, _ = cv2.connectedComponentsWithStats(joined)
-        edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-        return any(
-            parts[part, cv2.CC_STAT_AREA] > _SMALLEST_HAND * changed.size
-            for part in np.unique(edge[edge > 0])
-        )
+        solid = cv2.medianBlur(changed, 3)
+        # An arm may be the colour of the table, so a palm counts without being seen to reach in.
+        if cv2.distanceTransform(solid, cv2.DIST_L2, 3).max() > _PALM / 2 * max(solid.shape):
+            return True
+        _, labels, parts, _ = cv2.connectedComponentsWithStats(cv2.dilate(solid, _NEIGHBOURS))
+        edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]).astype(int)
+        return bool((parts[edge[edge > 0], cv2.CC_STAT_AREA] > _SMALLEST_HAND * solid.size).any())
 
     def _mask(self, frame: _Frame) -> NDArray[np.bool_]:
         height, width = frame.pixels.shape[:2]

@@ -3,7 +3,7 @@
 from PIL import Image
 
 from firmware.screens import board, dialog, turn
-from firmware.screens.canvas import Canvas
+from firmware.screens.canvas import Canvas, legible
 from firmware.table import View
 from rules import Outcome, Phase
 
@@ -29,7 +29,7 @@ def draw(view: View) -> Image.Image:
     else:
         board.between_turns(canvas, view, game)
     if view.notice:
-        canvas.notice(view.notice)
+        canvas.notice(view.notice.title, legible(view.notice.detail, game))
     return canvas.image()
 
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 from firmware.screens import art
 from firmware.screens.font import BOLD, SMALL, TEXT, Font, Pixels
-from firmware.table import Notice, View
+from firmware.table import View
 from rules import Game
 
 WIDTH, HEIGHT = 128, 64
@@ -77,14 +77,14 @@ class Canvas:
         if hold and end + 4 + SMALL.width(hold) <= right:
             self.put_right(SMALL.render(hold), _BOTTOM, right)
 
-    def notice(self, notice: Notice) -> None:
+    def notice(self, title: str, detail: str) -> None:
         """A lit band over the two lines."""
-        top, height = LINES[0] - 1, _BOTTOM - LINES[0]
+        top, height, room = LINES[0] - 1, _BOTTOM - LINES[0], WIDTH - 4
         self.clear(top - 1, height + 1)
-        title = BOLD if BOLD.width(notice.title) <= WIDTH - 4 else TEXT
-        self.put_centred(title.render(notice.title, WIDTH - 4), top + 5 * (not notice.detail))
-        detail = TEXT if TEXT.width(notice.detail) <= WIDTH - 4 else SMALL
-        self.put_centred(detail.render(notice.detail, WIDTH - 4), top + 19 - detail.height)
+        font = BOLD if BOLD.width(title) <= room else TEXT
+        self.put_centred(font.render(title, room), top if detail else top + 5)
+        font = TEXT if TEXT.width(detail) <= room else SMALL
+        self.put_centred(font.render(detail, room), top + height - font.height - (font is SMALL))
         self.invert(0, top, WIDTH, height)
 
     def _area(self, x: int, y: int, width: int, height: int) -> Pixels:
@@ -97,6 +97,14 @@ def name_of(game: Game, seat: int) -> str:
     """A name in a script that the fonts lack is shown as its seat."""
     name = game.players[seat].name
     return name if TEXT.knows(name) else f"P{seat + 1}"
+
+
+def legible(text: str, game: Game | None) -> str:
+    """The text, with each player in it named as on the board."""
+    if game and not TEXT.knows(text):
+        for seat, player in enumerate(game.players):
+            text = text.replace(player.name, name_of(game, seat))
+    return text
 
 
 def fitted(template: str, name: str, font: Font, width: int) -> str:

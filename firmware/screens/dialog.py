@@ -1,6 +1,6 @@
 """Questions, menus and plain messages."""
 
-from firmware.screens.canvas import WIDTH, Canvas
+from firmware.screens.canvas import WIDTH, Canvas, legible
 from firmware.screens.font import BOLD, SMALL, TEXT
 from firmware.table import Question, View
 
@@ -10,11 +10,12 @@ _BOTTOM = 56
 
 def question(canvas: Canvas, view: View, asked: Question) -> None:
     room = canvas.corner(view)
-    canvas.text(asked.title, 0, 0, room, BOLD if BOLD.width(asked.title) <= room else TEXT)
+    title = legible(asked.title, view.game)
+    canvas.text(title, 0, 0, room, BOLD if BOLD.width(title) <= room else TEXT)
     top = 12
     if asked.text or asked.dice:
         left = canvas.dice(asked.dice, 0, 11) + 2 if asked.dice else 0
-        canvas.text(asked.text, left, 11)
+        canvas.text(legible(asked.text, view.game), left, 11)
         top += _ROW
     rows, count = (_BOTTOM - top) // _ROW, len(asked.answers)
     # One answer beyond the selected one stays in view, to show that there is more.
@@ -23,7 +24,7 @@ def question(canvas: Canvas, view: View, asked: Question) -> None:
     for row, answer in enumerate(asked.answers[first : first + rows]):
         y = top + _ROW * row
         left = canvas.dice(answer.dice, 3, y + 1) + 3 if answer.dice else 3
-        canvas.text(answer.label, left, y + 1, right - 2)
+        canvas.text(legible(answer.label, view.game), left, y + 1, right - 2)
         if first + row == asked.selected:
             canvas.invert(0, y, right, _ROW)
     if count > rows:

@@ -57,6 +57,8 @@ class Font:
         rows = np.frombuffer(bytes.fromhex(self._rows[self._nearest(letter) or "?"]), np.uint8)
         cell = np.unpackbits(rows[:, None], axis=1).astype(np.bool_)
         if self._bold:
+            if letter in "mwMW":  # their gaps are one pixel, so make room first
+                cell = cell[:, [0, 1, 1, 2, 3, 3, 4, 5, 6]]
             # Thicken to the right, except where that would close a gap of one pixel.
             cell |= np.roll(cell, 1, axis=1) & ~np.roll(cell, -1, axis=1)
         inked = np.flatnonzero(cell.any(axis=0))

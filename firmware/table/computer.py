@@ -16,6 +16,10 @@ class Computer:
         self._random = random
         self._loaded: tuple[RuleSet, Coach] | None = None
 
+    def prepare(self, game: Game) -> None:
+        """Load what these rules need, which takes a moment, before anybody waits for it."""
+        self._coach(game)
+
     def hint(self, game: Game) -> str:
         """Like "keep 1, throw 5: wins 61%"; empty when there is nothing to choose."""
         if not (game.mid_turn or game.piggyback) or game.phase is Phase.OVER:

@@ -42,7 +42,9 @@ class Fixes:
 
     def enter(self) -> Question:
         """A throw with no camera: how many dice, if that is open, then each face."""
-        counts = self._keeper.game.dice_to_throw
+        game = self._keeper.game
+        likeliest = game.dice_left(game.counters) if game.counters else DICE
+        counts = sorted(game.dice_to_throw, key=lambda count: count != likeliest)
         if len(counts) == 1:
             return self._next_face(counts[0], ())
         answers = [

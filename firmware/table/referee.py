@@ -125,7 +125,7 @@ def handed_on(name: str, points: int, end_turn_with: Callable[[Move], None]) -> 
     """Asks how a turn ended that nobody pressed for."""
     banked = Answer("banked", f"Banked {points}", lambda: end_turn_with(Bank()))
     bust = Answer("bust", "Bust", lambda: end_turn_with(EndTurn(bust=True)))
-    return ask(Verdict.HANDED_ON, "Dice handed on?", [banked, bust], f"Turn of {name}:")
+    return ask(Verdict.HANDED_ON, "Dice handed on?", [banked, bust], f"What did {name} do?")
 
 
 def _places(reading: Reading) -> tuple[Place, ...]:

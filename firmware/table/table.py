@@ -90,7 +90,10 @@ class Table:
             self._act(self._roll if press is Press.ROLL else self._bank)
 
     def tick(self) -> None:
-        """Let the computer move if it is time."""
+        """Let the computer get ready, and move if it is time."""
+        game = self.game
+        if game and (self._preferences.current.coach or any(p.computer for p in game.players)):
+            self._computer.prepare(game)
         if self._clock.now() >= self._computers_time:
             self._act(self._roll)
 

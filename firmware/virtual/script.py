@@ -1,7 +1,6 @@
 """Reads a script for the virtual table. It is checked whole before its first line is played."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,25 +26,33 @@ class Line:
 
 def parse_script(text: str, name: str, folder: Path = Path()) -> list[Line]:
     """Files are relative to `folder`."""
-    return list(_checked_lines(text, name, folder))
-
-
-def _checked_lines(text: str, name: str, folder: Path) -> Iterator[Line]:
+    lines: list[Line] = []
     dice: list[int] = []  # in the tray, so that an impossible `take` is found now
-    opened: set[Path] = set()
+    opened: set[tuple[str, Path]] = set()
     for number, typed in enumerate(text.split("\n"), 1):
-        command, rest = [*_without_comment(typed).split(None, 1), "", ""][:2]
-        if not command:
-            continue
         try:
-            line = _parse(number, plain(command), rest.strip(), folder)
-            dice = _tray_after(line, dice)
-            if line.command in ("photo", "video") and line.file not in opened:
-                opened.add(line.file)
-                load_picture(line.file) if line.command == "photo" else Video(line.file).close()
+            if line := parse_line(number, typed, folder):
+                dice = _tray_after(line, dice)
+                if (line.command, line.file) not in opened:
+                    _try_file(line)
+                opened.add((line.command, line.file))
+                lines.append(line)
         except (InputError, PictureError) as error:
             raise InputError(f"{name}, line {number}: {error}") from None
-        yield line
+    return lines
+
+
+def parse_line(number: int, typed: str, folder: Path = Path()) -> Line | None:
+    """None for a blank line or a comment."""
+    command, rest = [*_without_comment(typed).split(None, 1), "", ""][:2]
+    return _parse(number, plain(command), rest.strip(), folder) if command else None
+
+
+def _try_file(line: Line) -> None:
+    if line.command == "photo":
+        load_picture(line.file)
+    elif line.command == "video":
+        Video(line.file).close()
 
 
 def _without_comment(typed: str) -> str:

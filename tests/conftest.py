@@ -1,0 +1,47 @@
+import os
+
+import pytest
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+pytest.register_assert_rewrite("tests.support", "tests.soak")
+
+
+@pytest.fixture(autouse=True)
+def _no_installed_table(monkeypatch, tmp_path):
+    """Tests run on a real table's Pi must not touch its settings or games."""
+    monkeypatch.setattr("firmware.settings.SYSTEM_SETTINGS", tmp_path / "no-settings.toml")
+    monkeypatch.setattr("firmware.settings.SYSTEM_STATE", tmp_path / "no-state")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "home-state"))
+    monkeypatch.delenv("TENK_SETTINGS", raising=False)
+    monkeypatch.delenv("NOTIFY_SOCKET", raising=False)
+
+
+@pytest.fixture
+def rig(tmp_path):
+    """Makes a `Rig` on this test's state folder, and closes it afterwards."""
+    from tests.support.rig import Rig
+
+    made = []
+
+    def make(*arguments, **options):
+        while made:
+            made.pop().box.close()
+        made.append(Rig(tmp_path / "state", *arguments, **options))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.box.close()
+
+
+@pytest.fixture
+def tenk(capfd):
+    """Runs the command in this process: (status, lines of output, lines of errors)."""
+    from firmware.cli import main
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        return status, out.splitlines(), err.splitlines()
+
+    return run

@@ -1,0 +1,75 @@
+"""Each case of BANK, through pins, rendered pictures and the real reader."""
+
+import pytest
+
+from rules import named_rules
+from tests.support.rig import has
+
+THOUSAND = "throw 1 1 1 2 3 4; roll"
+
+
+@pytest.fixture
+def table(rig):
+    return rig(pictures="all").start()
+
+
+def test_it_takes_the_best_counters(table):
+    has(table("throw 1 1 1 5 2 3; roll; bank"), event="bank", scores=[1050, 0], player=1, turn=0)
+
+
+def test_a_throw_that_nobody_pressed_for_is_scored_first(table):
+    has(table(f"{THOUSAND}; throw 5 6 6; bank"), event="throw", turn=1050, scores=[0, 0])
+    has(table("bank"), event="bank", scores=[1050, 0])
+
+
+def test_a_bust_that_nobody_pressed_for_is_not_banked(table):
+    has(table(f"{THOUSAND}; throw 2 6 6; bank"), event="bust", scores=[0, 0])
+
+
+@pytest.mark.parametrize(
+    "meanwhile", ["hand on", "take 1 1 1", "take 1 1 1 2 3 4", "nudge", "throw 1 5 5 6 6 2"]
+)
+def test_otherwise_it_banks_at_once(table, meanwhile):
+    has(table(f"{THOUSAND}; {meanwhile}; bank"), event="bank", scores=[1000, 0])
+
+
+def test_it_banks_with_no_camera(table):
+    table(THOUSAND)
+    table.box.camera.fault = "unplugged"
+    has(table("bank"), event="bank", scores=[1000, 0])
+
+
+def test_after_an_unclear_throw_it_asks_and_mashing_does_no_harm(table):
+    has(table(f"{THOUSAND}; throw 2 6 6; hand on; roll"), refused="unclear")
+    has(table("bank; bank; bank"), asks="bank_unread", scores=[0, 0])
+    has(table("choose yes"), event="bank", scores=[1000, 0])
+
+
+def test_an_undone_throw_is_not_scored_again_by_bank(table):
+    has(table(f"{THOUSAND}; throw 2 6 6; roll; hold bank; restart; bank"), scores=[1000, 0])
+
+
+def test_nothing_to_bank(table):
+    has(table("bank"), refused="nothing_to_bank")
+
+
+def test_not_on_the_board_says_how_much_is_missing(table):
+    has(table("throw 1 5 2 3 4 4; roll; bank"), refused="not_on_board", turn=150, player=0)
+    assert table.notice.detail == "850 more needed"
+
+
+def test_hot_dice_must_roll_unless_fewer_counters_are_chosen(table):
+    has(table("throw 1 1 1 5 5 5; roll; bank"), refused="must_roll", turn=1500)
+    has(table.menu("fix", "counters", "1 1 1 5 5"), turn=1100)
+    has(table("bank"), event="bank", scores=[1100, 0])
+
+
+def test_a_least_bank_has_its_own_code(rig):
+    table = rig(rules=named_rules("zilch")).start()
+    has(table("throw 1 5 2 3 4 4; roll; bank"), refused="too_few_points")
+
+
+def test_at_the_throw_for_order_it_asks_who_starts(rig):
+    table = rig()
+    assert table("bank")["question"]["answers"] == ["cancel", "Ann", "Bob"]
+    has(table("choose Bob"), phase="play", player=1)

@@ -1,0 +1,116 @@
+"""Hands-free play. The watch sees rendered frames; tests/soak/hands_free.py adds a boat."""
+
+import cv2
+import pytest
+
+from hardware.virtual import VirtualTray
+from tests.support.rig import has
+from vision.motion import Activity
+
+FIRST = "throw 1 5 2 3 4 4; wait 1"
+
+
+@pytest.fixture
+def table(rig):
+    return rig(pictures="small", hands_free=True).start()
+
+
+def quiet(state, **expected):
+    has(state, event=None, refused=None, asks=None, **expected)
+
+
+def test_it_is_off_until_switched_on_in_the_menu(rig):
+    table = rig(pictures="small").start()
+    has(table(FIRST), dice=[])
+    table.menu("hands_free")
+    has(table(f"restart; {FIRST}"), event="throw", turn=150)
+
+
+def test_a_still_tray_is_read_once(table):
+    table(FIRST)
+    reads = table.reader.reads
+    quiet(table("wait 20"), turn=150)
+    assert table.reader.reads == reads
+
+
+def test_the_sign_tells_empty_hand_moving_and_still_apart(table):
+    def sign(script):
+        table(script)
+        return table.box.daemon.view.activity
+
+    assert sign("wait 1") is Activity.EMPTY
+    assert sign("hand on; wait 1") is Activity.HAND
+    assert sign("hand off; throw 1 5 2 3 4 4") is Activity.MOVING
+    assert sign("wait 1") is Activity.STILL
+
+
+@pytest.mark.parametrize(
+    "meanwhile", ["take 1 5", "nudge", "take 1; nudge", "take 1 5 2; nudge", "throw 6 6"]
+)
+def test_what_is_no_throw_passes_without_a_word(table, meanwhile):
+    table(FIRST)
+    quiet(table(f"hand on; wait 0.5; {meanwhile}; hand off; wait 3"), turn=150)
+
+
+def test_counters_dropped_back_in_are_not_the_next_players_throw(table):
+    table("throw 1 1 1 2 3 4; wait 1; take 1 1 1; throw 5 6 6; wait 1; bank")
+    quiet(table("hand on; add 1 1 1; wait 0.5; hand off; wait 3"), turn=0, player=1)
+
+
+def test_the_same_faces_are_a_new_throw_after_an_empty_tray(table):
+    table(FIRST)
+    has(table("throw 5 2 3 4 4; wait 1"), event="throw", kept=[1], asks=None)
+
+
+def test_a_die_that_lands_a_little_late_is_waited_for(table):
+    table(FIRST)
+    quiet(table("throw 2 3 4 6; wait 0.4"))
+    has(table("add 1; wait 1"), event="throw", dice=[1, 2, 3, 4, 6], asks=None)
+
+
+def test_a_die_that_lands_much_later_is_asked_about(table):
+    has(table(f"{FIRST}; throw 2 3 4 6; wait 2"), event="bust")
+    has(table("add 1; wait 1"), asks="extra_die")
+
+
+def test_lifting_out_a_counter_answers_the_question_about_it(table):
+    table(FIRST)
+    has(table("take 5 2 3 4 4; add 2 2 2 6; wait 1"), asks="counter_in_tray")
+    has(table("take 1; wait 2"), event="throw", asks=None, turn=350)
+
+
+def test_a_press_and_the_watch_never_score_one_throw_twice(table):
+    has(table("throw 1 2 3 4 5 6; roll; nudge; wait 2"), turn=1500, asks=None)
+
+
+def test_an_undone_throw_stays_undone(table):
+    table(f"{FIRST}; hold bank; hand on; wait 0.5; hand off")
+    quiet(table("wait 2"), turn=0)
+
+
+def test_a_throw_made_while_the_menu_is_open_waits_for_it_to_close(table):
+    has(table(f"hold roll; {FIRST}"), asks="menu", turn=0)
+    has(table("hold roll; wait 0.2"), turn=150)
+
+
+def test_a_tray_that_stays_unreadable_is_named_once(table):
+    table(FIRST)
+    table.tray.light = 0.01
+    quiet(table("wait 2"))
+    has(table("wait 3"), refused="unclear")
+    quiet(table("wait 10"))
+
+
+def test_a_video_is_played_to_the_camera(rig, tmp_path):
+    now = 0.0
+    tray, file = VirtualTray(8, now=lambda: now), tmp_path / "throw.avi"
+    video = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"MJPG"), 15, (960, 720))
+    for frame in range(32):
+        now = frame / 15
+        if frame == 5:
+            tray.throw([1, 1, 1, 2, 3, 4], seconds=0.8)
+        tray.hand = frame > 23
+        video.write(tray.picture(960))
+    video.release()
+    table = rig(pictures="all", hands_free=True).start()
+    has(table(f"video {file}"), event="throw", turn=1000)

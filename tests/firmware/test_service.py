@@ -1,0 +1,129 @@
+"""`tenk run` as a process, on virtual devices, with this test as its systemd."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from firmware import screens, service
+from firmware.storage import Store
+from hardware import Display
+from hardware.virtual import VirtualPanel
+
+VIRTUAL = """
+[buttons]
+pins = "virtual"
+[display]
+bus = "virtual"
+[camera]
+kind = "virtual"
+[paths]
+state = "state"
+"""
+# Presses BANK, which starts a game, and gets SIGTERM in the middle of writing it.
+TERMINATED_IN_MID_WRITE = """
+import os, signal, sys, threading, time
+from firmware import cli, devices
+from firmware.storage import database
+from hardware import Button
+
+def fingers(*pins):
+    made = make(*pins)
+    def press():
+        while True:
+            made.push(Button.BANK); time.sleep(0.1); made.release(Button.BANK); time.sleep(0.1)
+    threading.Thread(target=press, daemon=True).start()
+    return made
+
+def write_game(*arguments):
+    write(*arguments)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+make, devices.VirtualFingers = devices.VirtualFingers, fingers
+write, database.write_game = database.write_game, write_game
+sys.exit(cli.main(sys.argv[1:]))
+"""
+
+
+@pytest.fixture
+def settings(tmp_path):
+    (tmp_path / "settings.toml").write_text(VIRTUAL)
+    return tmp_path / "settings.toml"
+
+
+@contextmanager
+def as_a_service(settings):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line,
+    ):
+        line.bind(f"{folder}/notify")
+        line.settimeout(60)
+
+        def until(wanted):
+            while wanted not in (message := line.recv(4096).decode()):
+                pass
+            return message
+
+        command = [sys.executable, "-m", "firmware", "run", "--settings", settings]
+        environment = os.environ | {"NOTIFY_SOCKET": f"{folder}/notify"}
+        with subprocess.Popen(
+            command, env=environment, stderr=subprocess.PIPE, text=True
+        ) as process:
+            try:
+                yield process, until
+            finally:
+                process.kill()
+
+
+def test_it_is_ready_feeds_the_watchdog_refuses_a_twin_and_stops_cleanly(settings):
+    with as_a_service(settings) as (process, until):
+        until("READY=1")
+        until("WATCHDOG=1")
+        twin = subprocess.run(process.args, capture_output=True, text=True, timeout=60)
+        assert (twin.returncode, len(twin.stderr.splitlines())) == (1, 1)
+        assert "already running" in twin.stderr
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 0
+
+
+def test_as_a_service_it_waits_for_bad_settings_to_be_mended(settings):
+    settings.write_text(VIRTUAL + "colour = 3")
+    with as_a_service(settings) as (process, until):
+        assert "paths.colour" in until("READY=1")
+        settings.write_text(VIRTUAL)
+        until("STATUS=Playing")
+        assert process.poll() is None
+
+
+def test_from_a_terminal_bad_settings_are_one_line_and_named_on_the_screen(
+    settings, tenk, monkeypatch
+):
+    panel = VirtualPanel()
+    monkeypatch.setattr(service, "open_display", lambda wired: Display(wired.driver, lambda: panel))
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    settings.write_text("[buttons]\nrol = 1")
+    status, _, err = tenk("run", "--settings", settings)
+    cause = "unknown key 'buttons.rol'; is it roll?"
+    assert (status, err) == (1, [f"tenk: {settings}: {cause}"])
+    assert panel.screen().tobytes() == screens.message("settings.toml", cause).tobytes()
+
+
+def test_sigterm_in_mid_write_lets_the_write_finish(settings):
+    command = [sys.executable, "-c", TERMINATED_IN_MID_WRITE, "run", "--settings", settings]
+    assert subprocess.run(command, timeout=60).returncode == 0
+    with closing(Store(settings.parent / "state")) as store:
+        assert store.game().game.scores == (0, 0)
+
+
+@pytest.mark.skipif(Path("/dev/gpiochip0").exists(), reason="this machine has real pins")
+def test_it_never_falls_back_to_virtual_devices(tmp_path):
+    command = [sys.executable, "-m", "firmware", "run", "--state", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)

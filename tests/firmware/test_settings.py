@@ -1,0 +1,102 @@
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from firmware.errors import InputError
+from firmware.settings import Settings, load_display_settings, load_settings
+from rules import Player, Strength
+
+CLEAN = """
+[game]
+players = ["Zoë", "Hal=best"]
+rules = "ours.toml"
+hands_free = true
+[display]
+driver = "sh1106"
+address = 0x3D
+[paths]
+state = "games"
+"""
+TYPED = """
+[ Game ]
+  Players = " Zoe\u0308 , Hal = BEST"
+RULES = \u201cours.toml\u201d
+Hands-Free = "yes"
+[DISPLAY]
+driver = " SH1106"
+address = "0x3d"
+[paths]
+state = "games"   # beside this file
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    (tmp_path / "ours.toml").write_text("target = 5000")
+
+    def write(text, encoding="utf-8"):
+        (tmp_path / "settings.toml").write_bytes(text.encode(encoding))
+        return tmp_path / "settings.toml"
+
+    return write
+
+
+def test_everything_is_optional(write):
+    assert load_settings(write("")) == load_settings() == Settings()
+
+
+def test_paths_are_relative_to_the_file(write, tmp_path):
+    settings = load_settings(write(CLEAN))
+    assert settings.game.players == (Player("Zoë"), Player("Hal", Strength.BEST))
+    assert (settings.game.rules.target, settings.display.address) == (5000, 0x3D)
+    assert settings.calibration_file == tmp_path / "games/calibration.toml"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_settings_as_people_save_them_are_like_clean_ones(write, encoding):
+    assert load_settings(write(TYPED.replace("\n", "\r\n"), encoding)) == load_settings(
+        write(CLEAN)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[buttons]\nrol = 5", "'buttons.rol'; is it roll?"),
+        ("roll = 5", "belongs under [buttons]"),
+        ("[buttons]\nroll = 40", "buttons.roll: must be a whole number from 2 to 27"),
+        ("[buttons]\nroll = true", "buttons.roll"),
+        ("[buttons]\nroll = 27", "buttons.bank: GPIO27 is already used by buttons.roll"),
+        ("[buttons]\nroll = 3", "the I2C bus"),
+        ("[buttons]\nroll = 5\nROLL = 6", "given twice"),
+        ('[display]\ndriver = "lcd"', "display.driver: must be ssd1306 or"),
+        ("[game]\nplayers = [1, 2]", "game.players"),
+        ('[game]\nrules = "poker"', "game.rules: no rule set"),
+        ("game = 3", "must be a section"),
+        ("[game\n", "line 1"),
+        ("\0\0\0", "not a text file"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_key(write, text, cause):
+    with pytest.raises(InputError, match=f"settings.toml.*{re.escape(cause)}"):
+        load_settings(write(text))
+
+
+def test_another_encoding_is_named_and_not_guessed(write):
+    with pytest.raises(InputError, match="line 3: not UTF-8"):
+        load_settings(write(CLEAN, "cp1252"))
+
+
+def test_the_display_settings_survive_a_mistake_elsewhere(write):
+    assert load_display_settings(write(CLEAN + "[buttons]\nrol = 1")).driver == "sh1106"
+    assert load_display_settings(write("[display")) == Settings().display
+
+
+def test_the_docs_list_every_key_with_its_default(write):
+    page = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
+    example = re.search(r"```toml\n(.*?)```", page, re.S)[1]
+    assert load_settings(write(example)) == Settings()
+    keys = {key.name for section in vars(Settings()).values() for key in fields(section)}
+    assert set(re.findall(r"^(?:# )?(\w+) = ", example, re.M)) == keys

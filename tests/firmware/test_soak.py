@@ -1,0 +1,22 @@
+"""Short, seeded versions of `make soak`."""
+
+import subprocess
+import sys
+
+from tests.soak import hands_free, monkey
+
+
+def test_power_cuts():
+    # It forks, which is safe only in a process of its own.
+    command = [sys.executable, "-m", "tests.soak.power_cuts", "25"]
+    assert subprocess.check_output(command, text=True).startswith("25 kills")
+
+
+def test_a_monkey_at_the_buttons():
+    seen = monkey.soak(4000)
+    assert {"throw", "bust", "bank", "undo and redo", "fix", "over", "no_camera"} <= set(seen)
+
+
+def test_restless_players_hands_free():
+    tally = hands_free.soak(20)
+    assert (tally["scored falsely or twice"], tally["needed a press"]) == (0, 0)

@@ -1,0 +1,100 @@
+"""A virtual box to play scripts at, in the test's own process."""
+
+from pathlib import Path
+
+import numpy as np
+
+from firmware.clock import VirtualClock
+from firmware.players import parse_players
+from firmware.settings import GameSettings, Settings
+from firmware.virtual.actor import Actor
+from firmware.virtual.box import VirtualBox
+from firmware.virtual.script import parse_line
+from hardware.camera import GLANCE_WIDTH
+from vision import Die, Doubt, Reader, Reading
+
+GREY = np.full((12, 16, 3), 128, np.uint8)
+
+
+class TruthReader:
+    """Stands in for the reader by asking the virtual tray, for tests that are not about vision."""
+
+    def __init__(self):
+        self.tray = None
+        self.distort = lambda reading: reading
+        self.reads = 0
+
+    def read(self, picture):
+        self.reads += 1
+        tray = self.tray
+        dice = tuple(self._seen(die) for die in tray.dice)
+        if tray.hand:
+            return Reading(dice[1:], Doubt.HAND)
+        if tray.light < 0.05:
+            return Reading((), Doubt.DARK)
+        return self.distort(Reading(dice, Doubt.MOVING if tray.moving else None))
+
+    def _seen(self, die):
+        lens, size = self.tray.lens, die.make.size
+        x, y = lens.project((die.x + self.tray.shift[0], die.y + self.tray.shift[1], size))
+        return Die(die.face, float(x), float(y), size * lens.scale(size))
+
+
+class Rig:
+    """`pictures` is what gets drawn: "all", for the real reader; "small", to watch; or "none"."""
+
+    def __init__(self, folder, players="Ann,Bob", pictures="none", seed=1, known=(), **game):
+        settings = Settings(game=GameSettings(known, **game))
+        self.folder = Path(folder)
+        self.reader = TruthReader()
+        make_reader = Reader if pictures == "all" else lambda tray: self.reader
+        self.box = VirtualBox(
+            settings.with_state(self.folder), VirtualClock(), {}, seed, make_reader
+        )
+        self.tray = self.reader.tray = self.box.tray
+        self.actor = Actor(self.box)
+        if pictures != "all":
+            draw, small = self.tray.picture, GLANCE_WIDTH if pictures == "small" else None
+            self.tray.picture = lambda width=0: draw(width) if width == small else GREY
+        if players:
+            self.box.daemon.begin(parse_players(players))
+
+    def __call__(self, script):
+        """Play lines, split at ; too, and return the last state printed."""
+        states = self.states(script)
+        return states[-1] if states else None
+
+    def states(self, script):
+        lines = [
+            parse_line(n, text) for n, text in enumerate(script.replace(";", "\n").split("\n"))
+        ]
+        return [state for line in lines if line and (state := self.actor.perform(line))]
+
+    def start(self):
+        """Skip the throw for order: the first seat starts."""
+        self(f"bank; choose {self.game.players[0].name}")
+        return self
+
+    def menu(self, *codes):
+        return self("; ".join(["hold roll", *(f"choose {code}" for code in codes)]))
+
+    def set_score(self, name, thousands):
+        return self.menu("players", "score", name, *["+1000"] * thousands, "done")
+
+    @property
+    def table(self):
+        return self.box.daemon.table
+
+    @property
+    def game(self):
+        return self.table.game
+
+    @property
+    def notice(self):
+        return self.table.view().notice
+
+
+def has(state, **expected):
+    """Assert some keys of a state; `asks` is its question's code."""
+    state = state | {"asks": state["question"] and state["question"]["code"]}
+    assert {key: state[key] for key in expected} == expected

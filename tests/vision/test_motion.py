@@ -1,0 +1,54 @@
+import pytest
+
+from hardware.virtual import Hand, VirtualTray
+from vision import Tray
+from vision.motion import Activity, MotionWatch
+
+
+@pytest.fixture
+def tray():
+    tray = VirtualTray(1)
+    tray.throw([1, 2, 3, 4, 5, 6])
+    return tray
+
+
+def settled(tray, outline=None):
+    watch = MotionWatch(outline)
+    seen = [watch.update(tray.picture(160)) for _ in range(3)]
+    assert seen == [Activity.MOVING, Activity.MOVING, Activity.STILL]
+    watch.confirm(empty=False)
+    return watch
+
+
+@pytest.mark.parametrize(
+    ("what", "value"), [("light", 0.7), ("light", 1.25), ("shift", (1.0, 0.5))]
+)
+def test_exposure_and_sway_are_no_motion(tray, what, value):
+    watch = settled(tray)
+    setattr(tray, what, value)
+    assert watch.update(tray.picture(160)) is Activity.STILL
+
+
+def test_one_more_die_is_motion_and_no_hand(tray):
+    watch = settled(tray)
+    tray.add([1])
+    assert watch.update(tray.picture(160)) is Activity.MOVING
+
+
+@pytest.mark.parametrize("skin", [(132, 164, 222), (45, 62, 95)])
+def test_dice_that_move_on_after_a_hand_has_left_have_tumbled(tray, skin):
+    watch = settled(tray)
+    tray.hand = Hand(skin=skin)
+    assert watch.update(tray.picture(160)) is Activity.HAND
+    tray.hand = False
+    for _ in range(4):
+        assert not watch.tumbled
+        tray.nudge()
+        watch.update(tray.picture(160))
+    assert watch.tumbled
+
+
+def test_motion_beside_a_calibrated_tray_is_ignored(tray):
+    watch = settled(tray, Tray(((0.15, 0.15), (0.85, 0.15), (0.85, 0.85), (0.15, 0.85)), None))
+    tray.add([1], places=[(135, 0)])
+    assert watch.update(tray.picture(160)) is Activity.STILL
