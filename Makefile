@@ -2,13 +2,22 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test lint gallery bench soak box box-check install uninstall test-rigs test-install test-gpio
+.PHONY: play test test-wheel lint gallery bench soak box box-check install uninstall test-rigs test-install test-gpio
 
 play: $(VENV)/.has-base  ## Open the virtual table. Options: make play ARGS="--players Ann,Bob"
 	$(BIN)/tenk play $(ARGS)
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-wheel:  ## Install a wheel beside the oldest libraries that a Pi has, and play from it
+	rm -rf build/oldest && $(PYTHON) -m venv build/oldest
+	build/oldest/bin/pip install --quiet --disable-pip-version-check . pytest hypothesis \
+		numpy==1.24.2 opencv-python-headless==4.11.0.86 pillow==9.4.0
+	cd / && "$(CURDIR)/build/oldest/bin/tenk" play --players Ann,Bob,Cy \
+		--script "$(CURDIR)/tests/games/three-players.txt" | grep 'won by Cy'
+	build/oldest/bin/pytest -q tests/vision tests/hardware tests/firmware/test_screens.py \
+		tests/firmware/test_hands_free.py
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check

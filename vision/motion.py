@@ -40,7 +40,8 @@ class _Frame:
 
     @cached_property
     def log(self) -> Picture:
-        return np.asarray(cv2.LUT(np.atleast_3d(self.pixels), _LOG), np.uint8)
+        # Pips are about a pixel wide, and would flicker at the least shift.
+        return np.asarray(cv2.LUT(cv2.GaussianBlur(self.pixels, (3, 3), 0), _LOG), np.uint8)
 
     @cached_property
     def contrast(self) -> Picture:

@@ -1,4 +1,4 @@
-"""Games on disk, in SQLite. docs/storage.md gives the format."""
+"""Games on disk, in SQLite. docs/reliability.md gives the format."""
 
 from firmware.storage.archive import check_format, saved_games
 from firmware.storage.database import NewerFormat

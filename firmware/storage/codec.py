@@ -64,7 +64,7 @@ def encode_step(step: Step) -> str:
         {
             "moves": [{"move": _NAMES[type(move)], **vars(move)} for move in step.moves],
             "source": step.source,
-            "places": [vars(place) for place in step.places],
+            "places": [list(vars(place).values()) for place in step.places],
             "replaces": step.replaces,
         }
     )
@@ -100,9 +100,15 @@ def _decode_step(stored: dict[str, Any]) -> Step:
     return Step(
         tuple(_MOVES[move.pop("move")](**_typed(move)) for move in stored["moves"]),
         Source(stored["source"]),
-        tuple(Place(**_typed(place)) for place in stored["places"]),
+        tuple(_decode_place(*place) for place in stored["places"]),
         stored["replaces"],
     )
+
+
+def _decode_place(
+    face: int, x: float, y: float, size: float, sure: float, others: list[int], misread: int | None
+) -> Place:
+    return Place(face, x, y, size, sure, tuple(others), misread)
 
 
 def _typed(values: dict[str, Any]) -> dict[str, Any]:

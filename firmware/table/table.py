@@ -22,6 +22,7 @@ from firmware.table.view import View
 from rules import Game, IllegalMove, Phase, Player, RuleSet
 
 MOMENT_SECONDS = 4.0  # that a notice, a bank or a bust has the screen
+RACE_SECONDS = 0.4  # nobody reacts to the screen sooner
 COMPUTER_SECONDS = 2.5  # between its moves
 
 
@@ -48,6 +49,7 @@ class Table:
         self._hands_free = HandsFree(self.keeper, self._referee)
         self._questions = [] if self.keeper.record else [self._seating.setup()]
         self._acted = self._moved = clock.now()
+        self._watched = -math.inf
         self._notice: Notice | None = None
         self._computer_waits = False  # after an undo, which it would otherwise play over
         self._hint: tuple[Game, str] | None = None
@@ -78,6 +80,8 @@ class Table:
         self.keeper.report = Report()
 
     def press(self, press: Press) -> None:
+        if press in (Press.ROLL, Press.BANK) and self._clock.now() < self._watched + RACE_SECONDS:
+            return  # it was meant for the throw that the watch has only just scored
         self.keeper.report = Report()
         self._notice = None
         if self.question:
@@ -108,6 +112,7 @@ class Table:
         if action := self._hands_free.action(sighting):
             self._questions.clear()
             self._act(action)
+            self._watched = self._clock.now() if sighting.reading.sure else self._watched
         return True
 
     def announce(self, notice: Notice) -> None:

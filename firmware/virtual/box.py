@@ -52,7 +52,7 @@ class VirtualBox:
         self.daemon.close()
 
     def state(self) -> dict[str, Any]:
-        """The line that scripts print. docs/scripts.md explains the keys."""
+        """The line that scripts print. docs/commands.md explains the keys."""
         table = self.daemon.table
         report, asked = table.keeper.report, table.question
         question = asked and {

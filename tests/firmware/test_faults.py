@@ -16,7 +16,7 @@ from hardware import Button, CameraError
 from tests.support.rig import Rig, has
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"
-CALIBRATION = next(Path(__file__).parent.glob("**/calibration*1.toml"), None)
+CALIBRATION = Path(__file__).parent / "formats/calibration-1.toml"
 
 
 @pytest.fixture

@@ -83,6 +83,13 @@ def test_a_press_and_the_watch_never_score_one_throw_twice(table):
     has(table("throw 1 2 3 4 5 6; roll; nudge; wait 2"), turn=1500, asks=None)
 
 
+@pytest.mark.parametrize("lead", [0, 0.1, 0.2, 0.3])
+def test_a_press_that_races_the_watch_is_not_refused(table, lead):
+    table("throw 1 5 2 3 4 4")
+    table.actor.wait(lead)
+    has(table("roll"), event="throw", refused=None, turn=150)
+
+
 def test_an_undone_throw_stays_undone(table):
     table(f"{FIRST}; hold bank; hand on; wait 0.5; hand off")
     quiet(table("wait 2"), turn=0)

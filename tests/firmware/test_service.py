@@ -1,12 +1,9 @@
 """`tenk run` as a process, on virtual devices, with this test as its systemd."""
 
-import os
 import signal
-import socket
 import subprocess
 import sys
-import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,17 +12,8 @@ from firmware import screens, service
 from firmware.storage import Store
 from hardware import Display
 from hardware.virtual import VirtualPanel
+from tests.support.service import VIRTUAL, as_a_service
 
-VIRTUAL = """
-[buttons]
-pins = "virtual"
-[display]
-bus = "virtual"
-[camera]
-kind = "virtual"
-[paths]
-state = "state"
-"""
 # Presses BANK, which starts a game, and gets SIGTERM in the middle of writing it.
 TERMINATED_IN_MID_WRITE = """
 import os, signal, sys, threading, time
@@ -55,31 +43,6 @@ sys.exit(cli.main(sys.argv[1:]))
 def settings(tmp_path):
     (tmp_path / "settings.toml").write_text(VIRTUAL)
     return tmp_path / "settings.toml"
-
-
-@contextmanager
-def as_a_service(settings):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line,
-    ):
-        line.bind(f"{folder}/notify")
-        line.settimeout(60)
-
-        def until(wanted):
-            while wanted not in (message := line.recv(4096).decode()):
-                pass
-            return message
-
-        command = [sys.executable, "-m", "firmware", "run", "--settings", settings]
-        environment = os.environ | {"NOTIFY_SOCKET": f"{folder}/notify"}
-        with subprocess.Popen(
-            command, env=environment, stderr=subprocess.PIPE, text=True
-        ) as process:
-            try:
-                yield process, until
-            finally:
-                process.kill()
 
 
 def test_it_is_ready_feeds_the_watchdog_refuses_a_twin_and_stops_cleanly(settings):

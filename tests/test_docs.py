@@ -1,0 +1,31 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from rules import house, scoring, turns
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "hardware/parts.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), anchor
+
+
+def test_python_examples():
+    results = [doctest.testmod(module) for module in (house, scoring, turns)]
+    results.append(doctest.testfile(str(ROOT / "docs/code.md"), module_relative=False))
+    assert all(result.attempted and not result.failed for result in results)
