@@ -15,6 +15,7 @@ _PLAIN_STRENGTH = 0.4
 _PLAIN_FLAW = 0.25
 _PLAINLY_NOTHING = 0.02
 # Over several looks.
+_SURELY_A_DIE = 30
 _SURE_FACE = 0.95
 _SURE_LAYOUTS = 0.75
 _SURELY_NOTHING = 0.1
@@ -69,6 +70,10 @@ class Evidence:
         return self.odds > 1 and self.confidence > 0.35
 
     @property
+    def is_sure_die(self) -> bool:
+        return self.is_die and not self.doubt
+
+    @property
     def is_plain(self) -> bool:
         """Whether everything agrees so well that more looks would be a waste of time."""
         if not self.is_die:
@@ -90,7 +95,9 @@ class Evidence:
         if self.square.size < _FEWEST_PIXELS:
             return Doubt.BLURRED
         layouts = sum(look.layout == self.faces[0] for look in self.looks) / len(self.looks)
-        sure = self.is_die and self.confidence > _SURE_FACE and layouts >= _SURE_LAYOUTS
+        sure = (
+            self.odds > _SURELY_A_DIE and self.confidence > _SURE_FACE and layouts >= _SURE_LAYOUTS
+        )
         return None if sure else Doubt.UNREADABLE
 
     def flaw(self, name: str) -> float:

@@ -1,5 +1,6 @@
 """The two trained networks: what goes into each, and what comes out."""
 
+import math
 import threading
 from dataclasses import dataclass
 from importlib import resources
@@ -39,8 +40,10 @@ class Square:
     y: float
     size: float
 
-    def distance(self, other: "Square") -> float:
-        return float(np.hypot(self.x - other.x, self.y - other.y))
+    def is_about(self, other: "Square") -> bool:
+        """Whether the two are so alike that they must be the same die."""
+        near = math.hypot(self.x - other.x, self.y - other.y) < 0.45 * self.size
+        return near and 0.55 < other.size / self.size < 1.8
 
 
 class Network:
