@@ -8,6 +8,8 @@ from queue import Empty, SimpleQueue
 from random import Random
 from typing import Any
 
+from PIL import Image
+
 from firmware import screens
 from firmware.album import Album
 from firmware.clock import Clock
@@ -21,7 +23,7 @@ from firmware.preferences import Preferences
 from firmware.presses import Press, PressDecoder
 from firmware.settings import Settings
 from firmware.storage import Store
-from firmware.table import Computer, Notice, Table, View
+from firmware.table import Computer, Notice, Table
 from firmware.table.messages import Refusal
 from firmware.table.scorekeeper import Report
 from hardware import Button, CameraError, DeviceError
@@ -31,7 +33,7 @@ from vision import Reader, Tray
 log = logging.getLogger(__name__)
 
 _CHORES_SECONDS = 1.0
-_DIMMED = 1
+_CAMERA_CHECK_SECONDS = 5.0
 
 
 class Daemon:
@@ -46,15 +48,13 @@ class Daemon:
         random: Random,
         make_reader: Callable[[Tray | None], Reader] = Reader,
     ) -> None:
-        self._settings, self._devices, self._clock = settings, devices, clock
+        self._devices, self._clock = devices, clock
         self._changes: SimpleQueue[tuple[Button, bool, float] | None] = SimpleQueue()
-        self._oled = Oled(devices.display)
+        self.oled = Oled(devices.display, settings.display, clock)
         self._album = Album(settings.state_dir)
-        self._active_at = self._chores_at = clock.now()
-        self.view: View | None = None
-        self._screen = self._apology = screens.message("Screen error", _BROKEN)
-        self._hold_undid = self._lent = self._stopping = False
-        self.asleep = False
+        self._chores_at = clock.now()
+        self._hold_undid = self._stopping = False
+        self._lent = True  # until the devices are ours
         self.faults: list[Fault] = []
         with ExitStack() as stack:
             self._lender = Lender(settings.state_dir)
@@ -123,14 +123,14 @@ class Daemon:
 
     @property
     def _watching(self) -> bool:
-        return self.table.hands_free and not (self.asleep or self._eye.fault)
+        return self.table.hands_free and not (self.oled.asleep or self._eye.fault)
 
     def _press(self, press: Press | None) -> None:
         if not press:
             return
-        self._active_at, looks = self._clock.now(), self._eye.looks
-        keeper = self.table.keeper
-        if self.asleep:
+        self.oled.wake()
+        keeper, looks = self.table.keeper, self._eye.looks
+        if self.oled.asleep:
             keeper.report = Report("wake")
         else:
             with self._guarded():
@@ -155,48 +155,48 @@ class Daemon:
                 sightings.appendleft(sighting)
                 break
         if self.table.game is not before:
-            self._active_at = self._clock.now()
+            self.oled.wake()
 
     def _chores(self) -> None:
         if self._lender.is_asked():
             if not self._lent:
-                self._oled.show(screens.message("Back in a moment", _LENT), self._brightness or 1)
-                self._let_go(blank=False)
+                why = "The camera is being calibrated or checked. The game is safe."
+                self._let_go(leaving=screens.message("Back in a moment", why))
             return
         if self._lent:
             self._take_devices()
         self._album.write()
         self._eye.reload_calibration()
-        self._oled.check()
+        self.oled.check()
         if self._store.trouble:
             self._store.catch_up()
-        if self.asleep:
+        if self.oled.asleep:
             self._eye.rest()
         elif not self._watching and self._clock.now() >= self._eye.retry_at:
             # This opens the camera ahead of the first throw, and notices one that has gone.
-            self._eye.retry_at = self._clock.now() + _CHORES_SECONDS * 5
+            self._eye.retry_at = self._clock.now() + _CAMERA_CHECK_SECONDS
             with suppress(CameraError):
                 self._eye.glance()
         self._show()
 
     def _take_devices(self) -> None:
         self._presses = PressDecoder()
-        self._lent = not self._lender.devices.take()
-        if self._lent:
+        if not self._lender.devices.take():
             return
         buttons, now = self._devices.buttons, self._clock.now
-        self._lent = True  # until the buttons have opened, so that a failure is tried again
         buttons.open(lambda button, down: self._changes.put((button, down, now())))
         for button in filter(buttons.is_down, Button):
             self._presses.change(button, True, now())
         self._presses.ignore_until(now())
-        self._lent, self._active_at, self.view = False, now(), None
+        self._lookout.forget()
+        self.oled.wake()
+        self._lent = False
 
-    def _let_go(self, blank: bool = True) -> None:
+    def _let_go(self, leaving: Image.Image | None = None) -> None:
         self._lent = True
         self._devices.buttons.close()
         self._devices.camera.close()
-        self._oled.close(blank)
+        self.oled.close(leaving)
         self._lender.devices.close()
 
     def _power_off(self) -> None:
@@ -208,29 +208,14 @@ class Daemon:
         notice = Notice("Powering off", "Unplug in 20 seconds")
         self.table.keeper.report = Report("power_off", notice=notice)
 
-    @property
-    def _brightness(self) -> int:
-        display, idle = self._settings.display, self._clock.now() - self._active_at
-        if idle >= display.sleep_after:
-            return 0
-        return _DIMMED if idle >= display.dim_after else display.brightness
-
     def _show(self) -> None:
         if self._lent:
             return
         with self._guarded():
             self._announce_faults()
-            view = replace(
-                self.table.view(),
-                warning=self.faults[0].warning if self.faults else "",
-                activity=self._lookout.activity if self._watching else None,
-            )
-            if view != self.view:
-                # If drawing fails, the last screen must not stand as though it were true.
-                self.view, self._screen = view, self._apology
-                self._screen = screens.draw(view)
-        self.asleep = not self._brightness
-        self._oled.show(self._screen, self._brightness)
+            warning = self.faults[0].warning if self.faults else ""
+            activity = self._lookout.activity if self._watching else None
+            self.oled.show(replace(self.table.view(), warning=warning, activity=activity))
 
     def _announce_faults(self) -> None:
         known = {fault.code for fault in self.faults}
@@ -253,7 +238,3 @@ class Daemon:
         except Exception:
             log.exception("an unexpected error was survived")
             self.table.recover()
-
-
-_LENT = "The camera is being calibrated or checked. The game is safe."
-_BROKEN = "The game is safe. Hold BANK to undo, or hold ROLL for the menu."

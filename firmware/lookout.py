@@ -10,7 +10,7 @@ from firmware.table.judge import SLID
 from vision import Doubt, Reading
 from vision.motion import Activity
 
-_LATE_DIE_SECONDS = 0.7  # to wait, when more dice than have landed would be legal too
+_LATE_DIE_SECONDS = 0.55  # more to wait, when more dice than have landed would be legal too
 _UNREADABLE_SECONDS = 4.0  # before a still tray's doubt is named
 _RESTLESS_SECONDS = 10.0  # and one that never comes to rest
 _RETRY_SECONDS = 1.0  # at most, between readings of a tray that is still but unclear

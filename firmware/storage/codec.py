@@ -4,8 +4,8 @@ optional."""
 import json
 import zlib
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 
 import rules
@@ -29,17 +29,32 @@ class Damaged(Exception):
     """Stored data is not what was written."""
 
 
-def seal(value: object) -> str:
-    """JSON behind a checksum: SQLite would not notice one face turning into another."""
+def seal(value: object, slot: str = "") -> str:
+    """JSON behind a checksum: SQLite would not notice one face turning into another.
+
+    The checksum also covers the `slot` that the value belongs in, so it cannot stray to another.
+    """
     text = json.dumps(value, separators=(",", ":"))
-    return f"{zlib.crc32(text.encode()):08x} {text}"
+    return f"{_checksum(slot + text)} {text}"
 
 
-def unseal(sealed: object) -> Any:
+def unseal(sealed: object, slot: str = "") -> Any:
+    return json.loads(verified(sealed, slot))
+
+
+def verified(sealed: object, slot: str = "") -> str:
     checksum, _, text = str(sealed).partition(" ")
-    if checksum != f"{zlib.crc32(text.encode(errors='replace')):08x}":
+    if checksum != _checksum(slot + text):
         raise Damaged("a checksum does not match")
-    return json.loads(text)
+    return text
+
+
+def step_slot(game_key: str, number: object) -> str:
+    return f"{game_key}/{number}"
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def encode_game(record: GameRecord) -> str:
@@ -59,37 +74,33 @@ def encode_game(record: GameRecord) -> str:
     )
 
 
-def encode_step(step: Step) -> str:
+def encode_step(record: GameRecord, number: int) -> str:
+    step = record.steps[number]
     return seal(
         {
             "moves": [{"move": _NAMES[type(move)], **vars(move)} for move in step.moves],
             "source": step.source,
             "places": [list(vars(place).values()) for place in step.places],
             "replaces": step.replaces,
-        }
+        },
+        step_slot(record.key, number),
     )
 
 
-def decode_game(head: object, steps: Iterable[object], partial: bool = False) -> GameRecord:
-    """Replay a stored game. If `partial`, it ends before the first step that is damaged."""
+def decode_game(head: object, steps: Iterable[object]) -> GameRecord:
+    """Replay a stored game."""
     stored = unseal(head)
     players = [rules.Player(p["name"], _strength(p["computer"])) for p in stored["players"]]
     first = rules.new_game(players, rules.rules_from_values(stored["rules"]))
-    moments, played = [Moment(first)], []
-    try:
-        for sealed in steps:
-            step = _decode_step(unseal(sealed))
-            moments.append(moments[-1].after(step))
-            played.append(step)
-        if len(played) < stored["position"]:
-            raise Damaged("steps are missing")
-    except (Damaged, rules.IllegalMove) as error:
-        if not partial:
-            raise Damaged(str(error)) from error
-    started = datetime.fromisoformat(stored["started"])
-    return replace(
-        GameRecord(stored["key"], started, tuple(moments), tuple(played)),
-        position=min(stored["position"], len(played)),
+    played = [_decode_step(unseal(s, step_slot(stored["key"], n))) for n, s in enumerate(steps)]
+    if len(played) < stored["position"]:
+        raise Damaged("steps are missing")
+    return GameRecord(
+        key=stored["key"],
+        started=datetime.fromisoformat(stored["started"]),
+        moments=tuple(accumulate(played, Moment.after, initial=Moment(first))),
+        steps=tuple(played),
+        position=stored["position"],
         doubts=stored["doubts"],
         previous=stored["previous"],
         following=stored["following"],

@@ -126,10 +126,10 @@ def write_game(connection: sqlite3.Connection, record: GameRecord, unchanged: in
     )
     (game,) = connection.execute("SELECT id FROM games WHERE key = ?", (record.key,)).fetchone()
     connection.execute("DELETE FROM steps WHERE game = ? AND number >= ?", (game, unchanged))
-    steps = enumerate(record.steps[unchanged:], unchanged)
-    connection.executemany(
-        "INSERT INTO steps VALUES (?, ?, ?)", [(game, n, encode_step(step)) for n, step in steps]
-    )
+    for number in range(unchanged, len(record.steps)):
+        connection.execute(
+            "INSERT INTO steps VALUES (?, ?, ?)", (game, number, encode_step(record, number))
+        )
 
 
 def write_preference(connection: sqlite3.Connection, name: str, sealed: str) -> None:

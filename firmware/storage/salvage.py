@@ -6,13 +6,12 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import count, takewhile
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from firmware.record import GameRecord
 from firmware.storage import database
-from firmware.storage.codec import Damaged, decode_game, unseal
+from firmware.storage.codec import Damaged, seal, step_slot, unseal, verified
 
 _PAGE = 4096
 _LENGTH = slice(28, 32)  # in the header
@@ -72,32 +71,31 @@ def _copy_synced(source: Path, target: Path) -> None:
 
 
 def _copy_readable(old: sqlite3.Connection, new: sqlite3.Connection, patience: int) -> None:
-    steps: defaultdict[object, dict[object, int]] = defaultdict(dict)
-    for row, game, number in _rows(old, "steps", "game, number", patience):
-        steps[game][number] = row
-
-    games = [row for row in _rows(old, "games", "touched, game", patience) if type(row[1]) is int]
-    latest: tuple[int, GameRecord] | None = None
-    for game, touched, head in games:
-        rows = (steps[game][n] for n in takewhile(steps[game].__contains__, count()))
+    """Rows are judged by their checksums alone: replaying years of games would take minutes."""
+    games: dict[int, tuple[int, dict[str, Any]]] = {}
+    for game, touched, sealed in _rows(old, "games", "touched, game", patience):
         with suppress(Damaged):
-            record = decode_game(head, (_step(old, row) for row in rows), partial=True)
-            database.write_game(new, record)
-            if latest is None or touched > latest[0]:
-                latest = touched, record
-    if latest:
-        database.write_game(new, latest[1])
+            games[game] = touched if isinstance(touched, int) else 0, unseal(sealed)
+
+    numbers: defaultdict[int, set[int]] = defaultdict(set)
+    for _, game, number, sealed in _rows(old, "steps", "game, number, step", patience):
+        with suppress(Damaged, KeyError):
+            verified(sealed, step_slot(games[game][1]["key"], number))
+            new.execute("INSERT OR IGNORE INTO steps VALUES (?, ?, ?)", (game, number, sealed))
+            numbers[game].add(number)
+
+    for touched, game in enumerate(sorted(games, key=lambda game: games[game][0]), 1):
+        head, whole = games[game][1], next(n for n in count() if n not in numbers[game])
+        sealed = seal(head | {"position": min(head["position"], whole)})
+        new.execute("DELETE FROM steps WHERE game = ? AND number >= ?", (game, whole))
+        new.execute(
+            "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)", (game, head["key"], touched, sealed)
+        )
+
     for _, name, sealed in _rows(old, "preferences", "name, value", patience):
         with suppress(Damaged):
-            unseal(sealed)
+            verified(sealed)
             database.write_preference(new, str(name), sealed)
-
-
-def _step(old: sqlite3.Connection, row: int) -> object:
-    try:
-        return old.execute("SELECT step FROM steps WHERE rowid = ?", (row,)).fetchone()[0]
-    except (sqlite3.Error, TypeError) as error:
-        raise Damaged(str(error)) from error
 
 
 def _rows(old: sqlite3.Connection, table: str, columns: str, patience: int) -> Iterator[Any]:

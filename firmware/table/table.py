@@ -80,7 +80,7 @@ class Table:
         self.keeper.report = Report()
 
     def press(self, press: Press) -> None:
-        if press in (Press.ROLL, Press.BANK) and self._clock.now() < self._watched + RACE_SECONDS:
+        if press is Press.ROLL and self._clock.now() < self._watched + RACE_SECONDS:
             return  # it was meant for the throw that the watch has only just scored
         self.keeper.report = Report()
         self._notice = None

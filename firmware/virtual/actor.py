@@ -80,7 +80,7 @@ class Actor:
         ]
         if not matches:
             raise InputError(f"cannot choose {wanted!r}: the answers are {', '.join(codes)}")
-        for _ in range(self.box.daemon.asleep + (matches[0] - question.selected) % len(codes)):
+        for _ in range(self.box.daemon.oled.asleep + (matches[0] - question.selected) % len(codes)):
             self.press(Button.ROLL)
         self.press(Button.BANK)
 

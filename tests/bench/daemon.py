@@ -135,10 +135,16 @@ def store_games(folder, games):
         play_games(rig, Random(2), 1)
     with closing(sqlite3.connect(folder / "state/games.db")) as db, db:
         head = codec.unseal(db.execute("SELECT game FROM games").fetchone()[0])
-        for n in range(2, games + 1):
-            sealed = codec.seal(head | {"key": f"{n:032x}"})
-            db.execute("INSERT INTO games VALUES (?, ?, ?, ?)", (n, f"{n:032x}", -n, sealed))
-            db.execute("INSERT INTO steps SELECT ?, number, step FROM steps WHERE game = 1", (n,))
+        steps = [step[9:] for (step,) in db.execute("SELECT step FROM steps ORDER BY number")]
+        for game in range(2, games + 1):
+            key = f"{game:032x}"
+            db.execute(
+                "INSERT INTO games VALUES (?, ?, ?, ?)",
+                (game, key, -game, codec.seal(head | {"key": key})),
+            )
+            sums = [codec._checksum(codec.step_slot(key, n) + step) for n, step in enumerate(steps)]
+            rows = [(game, n, f"{sums[n]} {step}") for n, step in enumerate(steps)]
+            db.executemany("INSERT INTO steps VALUES (?, ?, ?)", rows)
 
 
 def memory_over_games():

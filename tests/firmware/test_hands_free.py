@@ -36,7 +36,7 @@ def test_a_still_tray_is_read_once(table):
 def test_the_sign_tells_empty_hand_moving_and_still_apart(table):
     def sign(script):
         table(script)
-        return table.box.daemon.view.activity
+        return table.box.daemon.oled.view.activity
 
     assert sign("wait 1") is Activity.EMPTY
     assert sign("hand on; wait 1") is Activity.HAND

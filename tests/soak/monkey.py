@@ -145,7 +145,7 @@ class Monkey:
         self.mend()
         self.release_buttons()
         self.rig("wait 1.1")
-        while self.rig.box.daemon.asleep or (self.rig.table.question and self.rig.game):
+        while self.rig.box.daemon.oled.asleep or (self.rig.table.question and self.rig.game):
             self.press("hold roll")
 
     def undo_and_redo(self):
