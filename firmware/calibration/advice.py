@@ -8,7 +8,7 @@ from vision.calibration import SHARP_ENOUGH, Light, Outline
 _DARK = 70
 _BURNT_OUT = 0.3
 # The width of an ordinary die, as a share of the picture's long side.
-_SMALL_DICE, _LARGE_DICE = 0.03, 0.16
+_SMALL_DICE, _LARGE_DICE = 0.025, 0.16
 _CORNERS = "give its corners with --corners"
 
 
@@ -25,7 +25,7 @@ def _whole_picture(code: str, cause: str, remedy: str) -> Advice:
 NO_OUTLINE = _whole_picture(
     "no_outline",
     "No outline of a tray was found",
-    f"bring all of it into view on a table of another colour, or {_CORNERS}",
+    f"raise the camera until all of it is in view, or {_CORNERS}",
 )
 WRONG_OUTLINE = _whole_picture(
     "no_outline",

@@ -13,12 +13,8 @@ from vision.calibration import Outline
 _LINE = (0, 230, 255)
 _IGNORED = (60, 60, 255)
 _SHADES = " .:-=+*"
-# The 240 colours that every terminal of 256 agrees on, numbered from 16, as blue, green and red.
-_LEVELS = (0, 95, 135, 175, 215, 255)
-_PALETTE = np.array(
-    [(blue, green, red) for red in _LEVELS for green in _LEVELS for blue in _LEVELS]
-    + [(grey,) * 3 for grey in range(8, 248, 10)]
-)
+# Of a terminal's 256 colours, only the greys have steps fine enough for a dark tray.
+_GREYS, _YELLOW = range(232, 256), 220
 
 
 def annotated(look: Look, outline: Outline) -> Picture:
@@ -50,17 +46,18 @@ def as_characters(
     columns, rows = max(8, int(width * scale)), max(4, int(height * scale / 2))
     size = (columns, 2 * rows if coloured else rows)
     small = np.asarray(cv2.resize(look.picture, size, interpolation=cv2.INTER_AREA), np.uint8)
-    cells = _blocks(_outlined(small, outline, 1)) if coloured else _shades(small, outline)
+    cells = _cells(small, outline, coloured=coloured)
     ignored = look.outside(outline)
     for die in look.reading.dice:
         label = "x" if die in ignored else "?" if die.doubt else str(die.face)
         row = min(max(int(die.y / height * rows), 0), rows - 1)
         column = min(max(int(die.x / width * columns), 1), columns - 2)
         if coloured:
-            paper = "bright_white" if label.isdigit() else "bright_red"
-            cells[row][column] = click.style(label, fg="black", bg=paper, bold=True)
+            paper = "bright_green" if label.isdigit() else "bright_red"
+            tag = [click.style(character, fg="black", bg=paper) for character in f" {label} "]
         else:
-            cells[row][column - 1 : column + 2] = "[", label, "]"
+            tag = list(f"[{label}]")
+        cells[row][column - 1 : column + 2] = tag
     return ["".join(row) for row in cells]
 
 
@@ -78,15 +75,15 @@ def _corners(picture: Picture, outline: Outline) -> cv2.typing.MatLike:
     return np.asarray(corners.clip(0, (width - 1, height - 1)), np.int32)
 
 
-def _blocks(small: Picture) -> list[list[str]]:
-    codes = 16 + ((small[:, :, None] - _PALETTE) ** 2).sum(axis=3).argmin(axis=2)
+def _cells(small: Picture, outline: Outline, *, coloured: bool) -> list[list[str]]:
+    steps = len(_GREYS if coloured else _SHADES)
+    grey = cv2.cvtColor(_outlined(small, outline, 1), cv2.COLOR_BGR2GRAY)
+    levels = (steps * (grey / 256) ** 0.75).astype(np.int32)
+    rows = cv2.polylines(levels, [_corners(small, outline)], True, steps).tolist()
+    if not coloured:
+        return [[(_SHADES + "#")[level] for level in row] for row in rows]
+    codes = (*_GREYS, _YELLOW)
     return [
-        [click.style("▀", fg=top, bg=bottom) for top, bottom in zip(upper, lower, strict=True)]
-        for upper, lower in zip(codes[::2].tolist(), codes[1::2].tolist(), strict=True)
+        [click.style("▀", fg=codes[a], bg=codes[b]) for a, b in zip(upper, lower, strict=True)]
+        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
     ]
-
-
-def _shades(small: Picture, outline: Outline) -> list[list[str]]:
-    levels = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.int32) * len(_SHADES) // 256
-    cv2.polylines(levels, [_corners(small, outline)], True, len(_SHADES))
-    return [[(_SHADES + "#")[level] for level in row] for row in levels.tolist()]

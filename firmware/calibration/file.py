@@ -143,7 +143,7 @@ def _number(key: str, value: object, least: float, most: float) -> float:
     with suppress(ValueError):
         if least <= (number := float(str(value))) <= most:
             return number
-    raise InputError(f"{key} must be a number from {least:g} to {most:g}, not {value!r}")
+    raise InputError(f"{key} must be a number from {least:.0f} to {most:.0f}, not {value!r}")
 
 
 def _rows(key: str, rows: object, *columns: str) -> list[list[float]]:

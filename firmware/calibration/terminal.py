@@ -19,7 +19,7 @@ from hardware.virtual import VirtualTray
 from vision.calibration import SHARP_ENOUGH, Outline
 
 _METER_CELLS = 30
-_METER_TOP = 0.7
+_METER_TOP = 0.75
 _METER_SECONDS = 0.1
 _ROWS_FOR_TEXT = 6
 _WIDEST_PICTURE = 72
@@ -59,12 +59,12 @@ class Terminal:
 
     def focus(self, measure: Callable[[], float]) -> None:
         self.tell("If the lens turns by hand, turn it until the bar is longest. Then press Enter.")
-        best = 0.0
-        while True:
+        best = measure()
+        self._write(_meter(best, best))
+        while not _has_answered(_METER_SECONDS):
             best = max(best, now := measure())
-            self._write(f"\r{_meter(now, best)}")
-            if not sys.stdin.isatty() or select.select([sys.stdin], [], [], _METER_SECONDS)[0]:
-                break
+            if not _has_answered(0):  # or the cursor has gone to the next line
+                self._write(f"\r{_meter(now, best)}")
         self._answer()
 
     def _ask(self, prompt: str) -> str:
@@ -74,7 +74,10 @@ class Terminal:
         return self._answer()
 
     def _answer(self) -> str:
-        line = sys.stdin.readline()
+        try:
+            line = sys.stdin.readline()
+        except UnicodeDecodeError:
+            return "?"
         if not line or not sys.stdin.isatty():
             self._write("\n")
         if not line:
@@ -97,6 +100,10 @@ class Rehearsal(Terminal):
     def request(self, task: str, dice: int) -> None:
         super().request(task, dice)
         self._tray.throw(random.choices(range(1, 7), k=dice))
+
+
+def _has_answered(patience: float) -> bool:
+    return not sys.stdin.isatty() or bool(select.select([sys.stdin], [], [], patience)[0])
 
 
 def _meter(now: float, best: float) -> str:

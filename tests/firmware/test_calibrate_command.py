@@ -134,7 +134,7 @@ def test_advice_is_specific(warnings):
     assert "camera_high" in warnings(np.pad(box(), ((360, 360), (480, 480), (0, 0)), "edge"))
 
 
-@pytest.mark.parametrize("other", [Scene(offset=(70, 30), height=400).picture, lambda: box()[:300]])
+@pytest.mark.parametrize("other", [Scene(offset=(90, 0)).picture, lambda: box()[:300]])
 def test_pictures_of_different_views_leave_the_whole_picture(warnings, folder, other):
     assert "views_differ" in warnings(box(), other())
     assert load_calibration(folder / "calibration.toml").tray.depth(1, 1, 640, 480) > 0

@@ -1,5 +1,6 @@
 """The guided run, with a test playing the person at a virtual tray."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -125,6 +126,15 @@ def test_the_saved_calibration_ignores_dice_outside_in_any_light(tmp_path: Path,
     reading = Reader(calibration.tray).read(tray.picture())
     assert (reading.faces, reading.sure) == ((1, 2, 4, 5), True)
     assert calibration.camera_moved(tray.picture()) is False
+
+
+@pytest.mark.parametrize("millimetres", [10, 25])
+def test_the_smallest_and_largest_dice_are_read_against_the_walls(millimetres):
+    tray, x, y = VirtualTray(3), 99 - 0.71 * millimetres, 74 - 0.71 * millimetres
+    tray._drawer = [replace(make, size=millimetres) for make in tray._drawer]
+    tray.throw(THROWS[0], places=[(x, y), (-x, y), (x, -y), (-x, -y), (0, y), (0, 0)])
+    reading = Reader(plain_run()[1].calibration.tray).read(tray.picture())
+    assert (reading.faces, reading.sure) == ((1, 2, 3, 4, 5, 6), True)
 
 
 def test_the_scale_admits_dice_of_10_to_25_mm():

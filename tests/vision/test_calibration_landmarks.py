@@ -1,9 +1,13 @@
 from dataclasses import replace
+from itertools import product
 
+import numpy as np
 import pytest
 
+from hardware.geometry import MODULES
 from hardware.virtual import Hand, VirtualTray
 from tests.vision.calibration_trays import WHITE, Scene, depths
+from vision import Tray
 from vision.calibration import find_outline
 
 
@@ -35,6 +39,22 @@ def test_only_a_knock_moves_the_box(outline, change, answers):
     tray.throw([1, 2, 3, 4, 5, 6])
     vars(tray).update(change)
     assert outline.moved(tray.picture()) in answers
+
+
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.name)
+def test_no_shift_passes_one_wall_off_as_another(module):
+    tray = VirtualTray(1, module)
+    outline = find_outline(tray.picture())
+    bounds, size = Tray(outline.corners), (tray.lens.width, tray.lens.height)
+    losing = 0
+    for way, (across, down) in product(range(-96, 97, 6), [(1, 0), (0, 1)]):
+        tray.shift = way * across, way * down
+        corners = tray.lens.project([(95, 70, 10), (-95, -70, 10)])
+        corners += np.multiply(tray.shift, tray.lens.scale())
+        if min(bounds.depth(*corner, *size) for corner in corners) < -5:
+            losing += 1
+            assert outline.moved(tray.picture(320)) is True, tray.shift
+    assert losing > 30
 
 
 def test_the_resolution_does_not_matter(outline):

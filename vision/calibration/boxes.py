@@ -1,6 +1,5 @@
 """Four-sided shapes made of long straight edges. A side that is out of view is the picture's."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
@@ -13,6 +12,7 @@ from vision.calibration.edges import Edges, Floats
 
 _LINES_PER_SIDE = 6
 _SHORTEST_SIDE = 30  # pixels
+_FAINT = 0.25  # of a side's strength: anything fainter is the table's grain
 
 
 class Line:
@@ -38,11 +38,17 @@ class Line:
         side = self.strength[first:last][self._in_view[first:last]]
         if len(side) < _SHORTEST_SIDE:
             return 0.0
-        seen = side > 0.25 * _typical(side)  # anything fainter is the table's grain
+        seen = side > _FAINT * _typical(side)
         # If a corner is out of view, the edge must be seen to leave the picture.
         ends = (first, seen[:12]), (last, seen[-12:])
         leaves = all(self._in_view[corner] or way.mean() > 0.6 for corner, way in ends)
         return float(leaves * seen.mean())
+
+    def reaches(self, start: Floats, end: Floats) -> bool:
+        """Whether the edge is seen right up to both corners."""
+        side = self.strength[self._index(start) : self._index(end)]
+        seen = side > _FAINT * _typical(side)
+        return bool(self.real and seen[:14].mean() > 0.5 and seen[-14:].mean() > 0.5)
 
     def runs_on(self, start: Floats, end: Floats) -> bool:
         """Whether the edge carries on past a corner, which a tray's side does not.
@@ -82,18 +88,19 @@ def _nested(choices: list[list[Line]]) -> Iterator[Floats]:
         between_borders = side.real and not before.real and not after.real
         return 0.0 if between_borders or side.runs_on(*corners) else side.support(*corners)
 
-    def weakest(box: tuple[Line, ...]) -> float:
-        return min(support(box[n - 2], box[n - 1], box[n]) for n in range(4))
-
     boxes = {
         box: np.array([meet(box[n - 1], box[n]) for n in range(4)])
         for box in product(*choices)
-        if weakest(box) >= 0.6
+        if all(support(box[n - 2], box[n - 1], box[n]) >= 0.6 for n in range(4))
     }
-    # A box that is open to the picture's edge, or has gaps, must not use up a better one's lines.
-    taken: defaultdict[tuple[bool, bool], set[Line]] = defaultdict(set)
-    for box in sorted(boxes, key=lambda box: -polygons.area(boxes[box])):
-        used = taken[all(side.real for side in box), weakest(box) >= 0.85]
+
+    def is_whole(box: tuple[Line, ...]) -> bool:
+        corners = boxes[box]
+        return all(box[n].reaches(corners[n], corners[(n + 1) % 4]) for n in range(4))
+
+    # Whole boxes go first, or one that is eked out with the table's grain would use up their lines.
+    used: set[Line] = set()
+    for box in sorted(boxes, key=lambda box: (not is_whole(box), -polygons.area(boxes[box]))):
         if used.isdisjoint(box):
             used.update(side for side in box if side.real)
             yield boxes[box]

@@ -21,7 +21,7 @@ Places = NDArray[np.complex128]  # x + iy, so that a turn is a product
 _FEWEST, _MOST = 16, 64
 _SIDE = 104  # pixels of the copy that is searched
 _REACH = 14  # how far the search goes, in those pixels
-_OUT_OF_VIEW = 0.05  # of the long side: how much more of the floor may leave the picture
+_LEAST_SLACK = 0.03  # of the long side
 _DIRECTIONS = 12
 _FAINTEST = 5.0
 _DARKEST = 16
@@ -31,7 +31,8 @@ _POSES = np.array(
     + [np.exp(1j * np.radians(turn)) for turn in (-8, 8)]
     + [0.87, 1.13, 1.22]
 )
-_CERTAIN, _LIKELY = 0.8, 0.6  # shares of the landmarks that are found
+_CERTAIN, _SOUND, _LIKELY = 0.8, 0.68, 0.6  # shares of the landmarks that are found
+_FIRM, _SLIGHT = 0.4, 0.3  # likewise, in the direction that has fewest
 
 
 @dataclass(frozen=True)
@@ -61,17 +62,22 @@ class Landmarks:
         posed = middle + (places - middle) * _POSES[:, None]
         turned = degrees + np.angle(_POSES, deg=True)[:, None]
         counts = _search(edges, posed, turned)
+        best = counts.max() / (2 * len(places))
+        # New light can wipe out one wall's edge, and let the next one pass for it.
+        if in_place.mean() > max(_SOUND, best - 0.12) and _grip(in_place, degrees) > _FIRM:
+            return False
         pose, down, right = np.unravel_index(counts.argmax(), counts.shape)
         shift = complex(right - _REACH, down - _REACH)
         found = _found(edges, posed[pose] + shift, turned[pose])
-        if counts.max() / (2 * len(places)) >= _LIKELY:
-            floor = _in_pixels(np.array(self.floor))
-            if _escapes(middle + (floor - middle) * _POSES[pose] + shift, outline, small):
+        if best >= _LIKELY:
+            was = np.array(self.floor)
+            floor = middle + (_in_pixels(was) - middle) * _POSES[pose] + shift
+            if _escapes(floor, was, np.array(outline) * small.shape[1::-1]):
                 return True
-            if _grip(found, degrees) > 0.4:
+            if found.mean() > _SOUND and _grip(found, degrees) > _FIRM:
                 return False
         # Either something hides the tray, or the camera now looks well away from it.
-        hidden = _grip(in_place, degrees) > 0.22 or np.count_nonzero(edges) < 0.12 * edges.size
+        hidden = _grip(in_place, degrees) > _SLIGHT or np.count_nonzero(edges) < 0.12 * edges.size
         return None if hidden else True
 
 
@@ -143,8 +149,7 @@ def _grip(found: Flags, degrees: Floats) -> float:
     return float((facing @ found / (facing.sum(axis=1) + 1e-9)).min())
 
 
-def _escapes(floor: Places, outline: Points, small: Picture) -> bool:
-    corners = np.array(outline)
-    outward = (corners > 0.999).astype(int) - (corners < 0.001)
-    bounds = polygons.hull(corners * small.shape[1::-1] + outward * _OUT_OF_VIEW * _SIDE)
-    return bool(polygons.depths(bounds, np.column_stack([floor.real, floor.imag])).min() < 0)
+def _escapes(floor: Places, was: Floats, outline: Floats) -> bool:
+    # A floor that was cut off by the picture's edge from the start may still shift a little.
+    bounds = polygons.hull(np.concatenate([outline, polygons.grown(was, _LEAST_SLACK) * _SIDE]))
+    return bool(polygons.depths(bounds, np.column_stack([floor.real, floor.imag])).min() < 0.5)

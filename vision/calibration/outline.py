@@ -17,7 +17,7 @@ _SIDE = 400  # pixels of the copy that is searched, like all lengths here
 _MARGIN = 0.035 * _SIDE  # around the floor: dice lean outward, and the tray may shift
 _WALL = 0.012 * _SIDE  # two edges this far apart are the foot and the top of a wall
 _RAIL = 0.04 * _SIDE  # a rim this wide has room for dice
-_BESIDE = 45
+_BESIDE = 45  # how far from a ring its landmarks may lie
 _SIDES = {"left": (-1, 0), "top": (0, -1), "right": (1, 0), "bottom": (0, 1)}
 
 
@@ -55,7 +55,7 @@ def find_outline(picture: Picture) -> Outline:
         return Outline()
     if rings[0].merit > 0.8:
         # Beside a whole tray, a box with gaps is the table's grain or a shadow.
-        rings = [rings[0], *(ring for ring in rings[1:] if not _is_patchy(ring))]
+        rings = [rings[0], *(ring for ring in rings[1:] if not _is_patchy(ring, rings[0]))]
     outer = polygons.hull(np.concatenate([ring.corners for ring in rings]))
     rings = [ring for ring in rings if ring.area > 0.35 * polygons.area(outer)]
     if not rings:
@@ -76,7 +76,7 @@ def find_outline(picture: Picture) -> Outline:
         rings[0].shape,
         walls,
         _cut_off([floor, *(ring for ring in rings if ring.merit > 0.7 * rings[0].merit)]),
-        _landmarks(picture, edges, rings[0].corners, corners, reach),
+        _landmarks(picture, edges, rings[0].corners, outer, reach),
     )
 
 
@@ -85,7 +85,7 @@ def given_outline(picture: Picture, corners: Points) -> Outline:
     edges = Edges(shrunk(picture, _SIDE))
     given = polygons.hull(np.array(corners) * edges.size)
     floor = polygons.scaled(given, 0.9)
-    landmarks = _landmarks(picture, edges, given, polygons.grown(given, _MARGIN), floor)
+    landmarks = _landmarks(picture, edges, given, given, floor)
     return Outline(corners, "given", walls=True, landmarks=landmarks)
 
 
@@ -103,7 +103,7 @@ def joined(outlines: Sequence[Outline]) -> Outline:
 
 
 def _landmarks(
-    picture: Picture, edges: Edges, ring: Floats, within: Floats, floor: Floats
+    picture: Picture, edges: Edges, ring: Floats, outer: Floats, floor: Floats
 ) -> Landmarks | None:
     """On every long edge that runs beside a ring, so that no wall is mistaken for another."""
     points, normals = polygons.walk(ring, 3)
@@ -114,7 +114,7 @@ def _landmarks(
         points[along] + (across[:, None] / 2 - _BESIDE) * normals[along],
         normals[along],
     )
-    keep = edges.in_view(points) & (polygons.depths(within, points) > 0)
+    keep = edges.in_view(points) & (polygons.depths(outer, points) > -_WALL)
     floor = polygons.simplified(floor, 2)
     return choose_landmarks(
         picture, (points[keep] + 0.5) / _SIDE, normals[keep], (floor + 0.5) / _SIDE
@@ -132,9 +132,11 @@ def _inside_of_rail(rings: list[Ring], floor: Ring, outer: Floats) -> Floats:
     return max(tops, key=lambda ring: ring.area).corners if tops else outer
 
 
-def _is_patchy(ring: Ring) -> bool:
+def _is_patchy(ring: Ring, best: Ring) -> bool:
     """Straight lines are common on a table, so a box needs more support than a curve."""
-    return ring.shape == "rectangular" and ring.support < (0.8 if ring.in_view.all() else 0.97)
+    inner, outer = sorted((ring, best), key=lambda each: each.area)
+    nested = ring.in_view.all() and inner.gaps(outer.corners).min() > -_WALL
+    return ring.shape == "rectangular" and ring.support < (0.8 if nested else 0.97)
 
 
 def _is_printed(small: Picture, ring: Ring) -> bool:

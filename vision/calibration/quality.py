@@ -25,7 +25,7 @@ class Light:
 
 
 def sharpness(picture: Picture) -> float:
-    """From 0 to about 0.7: how much of the strongest edges' steepness a further blur takes away.
+    """From 0 to about 0.75: how much of the strongest edges' steepness a further blur takes away.
 
     It is a ratio, so neither the light nor the colours of the dice change it.
     """
