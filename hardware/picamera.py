@@ -97,6 +97,9 @@ class PiCamera:
                 self._camera.start()  # harmless if it is running
                 self._settle()
             yield
+        except CameraError:
+            self.close()
+            raise
         except Exception as error:  # picamera2's and libcamera's have no narrower base
             self.close()
             raise _explain(error) from error
@@ -215,8 +218,6 @@ def _blue_first(frame: Picture) -> Picture:
 
 
 def _explain(error: Exception) -> CameraError:
-    if isinstance(error, CameraError):
-        return CameraError(*error.args)
     if isinstance(error, TimeoutError):
         return CameraError("the camera timed out: check its ribbon cable")
     if isinstance(error, PermissionError):

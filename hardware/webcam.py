@@ -17,6 +17,7 @@ from hardware.glance import shrink
 
 _SIZE = (1280, 720)  # the driver takes the nearest that it has
 _MJPEG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, USB 2 carries only 10 such frames a second
+_YUYV = cv2.VideoWriter.fourcc(*"YUYV")  # OpenCV's own choice can come back as one row of bytes
 _BUFFERS = 2
 _FRAME_SECONDS = 2
 _SETTLE_FRAMES = 20  # webcams don't say when their exposure has settled
@@ -99,6 +100,8 @@ class Webcam:
         if not capture.isOpened():
             raise CameraError(f"{self._path} is not a webcam, or another program is using it")
         capture.set(cv2.CAP_PROP_FOURCC, _MJPEG)
+        if capture.get(cv2.CAP_PROP_FOURCC) != _MJPEG:
+            capture.set(cv2.CAP_PROP_FOURCC, _YUYV)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, _SIZE[0])
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _SIZE[1])
         capture.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
@@ -126,7 +129,7 @@ class Webcam:
         if not retrieved:
             return None
         decoded = cv2.imdecode(frame, decoding) if self._compressed else frame
-        return None if decoded is None else np.asarray(decoded, np.uint8)
+        return None if decoded is None or decoded.ndim != 3 else np.asarray(decoded, np.uint8)
 
     def _avoid_flicker(self) -> None:
         if choice := _POWER_LINE_CHOICES.get(self._flicker_hz or 0):

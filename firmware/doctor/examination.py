@@ -66,7 +66,7 @@ class Examination:
         with ExitStack() as stack:
             try:
                 # Imported here, so that the other checks still run when a library is broken.
-                from firmware.devices import real_devices
+                from firmware.devices import wired_devices
                 from firmware.doctor.devices import DeviceChecks
 
                 stack.enter_context(borrow_devices(self.settings.state_dir))
@@ -75,7 +75,7 @@ class Examination:
             except Exception as error:
                 problem = failed(f"the drivers do not load: {error}", INSTALL)
             else:
-                checks = DeviceChecks(self.settings, real_devices(self.settings), self._person)
+                checks = DeviceChecks(self.settings, wired_devices(self.settings), self._person)
                 stack.enter_context(closing(checks))
                 for part in parts:
                     yield from _run(part, getattr(checks, part))
@@ -88,5 +88,7 @@ def _run(part: str, check: Callable[[], Iterator[Finding]]) -> _Findings:
     try:
         for finding in check():
             yield part, finding
+    except PermissionError as error:
+        yield part, failed(f"you may not use {error.filename}", "See permissions and storage.")
     except Exception as error:  # one check's surprise must not hide the rest
         yield part, failed(f"the check broke: {error!r}", "Report it, with: tenk doctor --bundle")

@@ -10,12 +10,11 @@ from pathlib import Path
 
 from firmware.doctor.computer import INSTALL, Computer
 from firmware.doctor.findings import Finding, failed, ok, warning
-from firmware.doctor.system import group_of, joining
+from firmware.doctor.system import SERVICE, group_of, joining
 from firmware.settings import Settings
 from firmware.storage import database
 
 _LITTLE_ROOM_MB = 50
-_SERVICE = "tenk"  # its user, and its group
 
 
 def check_storage(settings: Settings, computer: Computer) -> Iterator[Finding]:
@@ -32,8 +31,8 @@ def check_storage(settings: Settings, computer: Computer) -> Iterator[Finding]:
             probe.write(bytes(4096))
             os.fsync(probe.fileno())
     except PermissionError:
-        shared = group_of(there) == _SERVICE
-        yield failed(f"you may not write in {there}", joining(_SERVICE) if shared else INSTALL)
+        shared = group_of(there) == SERVICE
+        yield failed(f"you may not write in {there}", joining(SERVICE) if shared else INSTALL)
         return
     except OSError as error:
         yield failed(
@@ -44,7 +43,7 @@ def check_storage(settings: Settings, computer: Computer) -> Iterator[Finding]:
         free_mb = shutil.disk_usage(there).free // 1_000_000
         text = f"{folder} has {free_mb:,} MB free"
         yield warning(text, "Make room: sudo apt clean") if free_mb < _LITTLE_ROOM_MB else ok(text)
-    if folder.is_dir() and group_of(folder) == _SERVICE:
+    if folder.is_dir() and group_of(folder) == SERVICE:
         for path in _closed_to_its_owner(folder):
             yield failed(f"the service may not use {path}", f"Run: sudo chown -R tenk: {folder}")
     if (folder / database.FILE_NAME).exists():

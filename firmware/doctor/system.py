@@ -13,6 +13,8 @@ from firmware.doctor.computer import BOOT_CONFIG, INSTALL, Computer
 from firmware.doctor.findings import Finding, failed, ok, skipped, warning
 from firmware.settings import Settings
 
+SERVICE = "tenk"  # its user, and its group
+
 _FAST_I2C_HZ = 400_000
 _UNDER_VOLTAGE = 1 << 16  # in the firmware's get_throttled: it has happened since the boot
 
@@ -42,8 +44,10 @@ def check_permissions(settings: Settings, computer: Computer) -> Iterator[Findin
     patterns += ["media*", "dma_heap/*"] * (settings.camera.kind == "pi")
     patterns += [bus] if (bus := _bus_device(settings)) else []
     devices = [path for name in patterns for path in sorted((computer.root / "dev").glob(name))]
+    state = settings.state_dir
+    shared = [state] if os.access(state, os.F_OK) and group_of(state) == SERVICE else []
     denied: dict[str, Path] = {}
-    for path in devices:
+    for path in shared + devices:
         if not os.access(path, os.R_OK | os.W_OK):
             denied.setdefault(group_of(path), path)
     for group, path in denied.items():

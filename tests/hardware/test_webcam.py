@@ -45,7 +45,8 @@ class Capture:
     def retrieve(self):
         frame = np.full((360, 640, 3), self.colour, np.uint8)
         if self.settings.get(cv2.CAP_PROP_CONVERT_RGB, 1):
-            return True, frame
+            is_yuyv = self.settings[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"YUYV")
+            return True, frame if is_yuyv else frame.reshape(1, -1)
         if self.damaged:
             self.damaged -= 1
             return True, np.zeros((1, 100), np.uint8)

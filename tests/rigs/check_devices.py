@@ -4,6 +4,7 @@ import fcntl
 import struct
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,8 @@ A_PI_5 = "BindReadOnlyPaths=/opt/cpuinfo:/proc/cpuinfo"
 
 @pytest.fixture(scope="module", autouse=True)
 def _devices():
-    run("systemctl stop tenk; modprobe -a gpio-sim i2c-dev; modprobe i2c-stub chip_addr=0x3c")
+    run("udevadm trigger --subsystem-match=dma_heap")
+    run("modprobe -a gpio-sim i2c-dev; modprobe i2c-stub chip_addr=0x3c")
     run("modprobe vivid node_types=1 num_inputs=1 input_types=0")
     for bank, label in [("other", "gpio-brcmstb"), ("header", "pinctrl-rp1")]:
         (CHIPS / bank).mkdir(parents=True)
@@ -36,6 +38,12 @@ def _devices():
 @pytest.fixture(autouse=True)
 def _reset():
     inside.reset()
+
+
+@pytest.fixture
+def webcam():
+    with closing(Webcam(0)) as webcam:
+        yield webcam
 
 
 def pull(line, way):
@@ -92,8 +100,7 @@ def test_the_unit_streams_from_a_webcam():
     assert "webcam" not in log()
 
 
-def test_a_webcam_gives_fresh_pictures_blue_first():
-    webcam = Webcam(0)
+def test_a_webcam_gives_fresh_pictures_blue_first(webcam):
     webcam.tune(Tuning(flicker_hz=50))
     for look in (webcam.picture, webcam.glance):
         picture = look()
@@ -104,11 +111,9 @@ def test_a_webcam_gives_fresh_pictures_blue_first():
     asked = time.monotonic()
     webcam.picture()
     assert webcam._timestamp >= asked
-    webcam.close()
 
 
-def test_a_webcam_is_unplugged_and_plugged_in_again():
-    webcam = Webcam("/dev/video0")
+def test_a_webcam_is_unplugged_and_plugged_in_again(webcam):
     shape = webcam.picture().shape
     with Path("/dev/video0").open("r+b", buffering=0) as device:
         fcntl.ioctl(device, 0xC008561C, struct.pack("Ii", 0x00F0F041, 1))  # vivid's "Disconnect"
@@ -116,4 +121,3 @@ def test_a_webcam_is_unplugged_and_plugged_in_again():
         webcam.picture()
     run("rmmod vivid; modprobe vivid node_types=1 num_inputs=1 input_types=0; udevadm settle")
     assert webcam.picture().shape == shape
-    webcam.close()

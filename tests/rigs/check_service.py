@@ -116,6 +116,12 @@ def test_the_doctor_finds_a_file_that_the_service_cannot_read():
     assert f"the service may not use {STATE}/calibration.toml" in said
 
 
+def test_the_doctor_tells_someone_outside_the_group_how_to_join():
+    run("useradd guest")
+    said = run("tenk doctor --only permissions --only storage", user="guest", check=False)
+    assert said.count("sudo usermod -aG tenk") == 2
+
+
 def test_damaged_settings_do_not_make_it_loop():
     start("[display\n")
     assert "settings.toml" in unit("StatusText")
