@@ -15,15 +15,15 @@ def annotate(picture: Picture, reading: Reading) -> Picture:
     """A copy of the picture with each die ringed and named, its pips marked, and the verdict."""
     drawn = in_colour(picture).copy()
     line = max(1, round(max(drawn.shape) / 600))
-    for die in reading.dice:
+    for die in reading.dice + reading.suspects:
         colour = _UNSURE if die.doubt else _SURE
         radius = round(0.72 * die.size)
         cv2.circle(drawn, (round(die.x), round(die.y)), radius, colour, line, cv2.LINE_AA)
         for x, y in die.pips:
             dot = max(1, round(die.size / 28))
             cv2.circle(drawn, (round(x), round(y)), dot, _PIP, cv2.FILLED, cv2.LINE_AA)
-    for die in reading.dice:
-        text = f"{die.face} {die.doubt}" if die.doubt else str(die.face)
+    for die in reading.dice + reading.suspects:
+        text = f"{die.face if die in reading.dice else '?'} {die.doubt or ''}".strip()
         corner = (round(die.x + 0.5 * die.size), round(die.y - 0.5 * die.size))
         _label(drawn, text, corner, _UNSURE if die.doubt else _SURE, line)
     faces = " ".join(map(str, reading.faces)) or "no dice"

@@ -6,21 +6,24 @@ from functools import cached_property
 import numpy as np
 
 from vision.faces import NO_DIE, Look
+from vision.layouts import Point
 from vision.networks import Floats, Square
 from vision.reading import Doubt
 
-# One look settles a candidate only with this much belief. Otherwise it gets several.
-_PLAIN_DIE = 0.995
-_PLAIN_STRENGTH = 0.4
-_PLAIN_FLAW = 0.25
+# Odds that a candidate is a die. Between the last two it is in doubt.
 _PLAINLY_NOTHING = 0.02
-# Over several looks.
-_SURELY_A_DIE = 30
-_SURE_FACE = 0.95
-_SURE_LAYOUTS = 0.75
 _SURELY_NOTHING = 0.1
+SURELY_A_DIE = 30
 # When the finder is this strong, the face network cannot overrule it.
 _STRONG = 0.7
+
+# One look settles a die only with this belief in its face, this strength and no greater flaw.
+_PLAIN_FACE = 0.995
+_PLAIN_STRENGTH = 0.4
+_PLAIN_FLAW = 0.25
+# Several looks need this mean belief, and in this part of them pips that make the same face.
+_SURE_FACE = 0.95
+_SURE_LAYOUTS = 0.75
 _FEWEST_PIXELS = 11
 
 # Each flaw, the belief at which it spoils a die, and its name. The first that fits is given.
@@ -38,6 +41,7 @@ _FLAWS = (
 class Evidence:
     strength: float  # the finder's
     looks: tuple[Look, ...]
+    askew: bool = False  # whether it leans unlike the other dice
 
     @cached_property
     def kinds(self) -> Floats:
@@ -47,6 +51,11 @@ class Evidence:
     def square(self) -> Square:
         places = [(look.square.x, look.square.y, look.square.size) for look in self.looks]
         return Square(*np.mean(places, axis=0).tolist())
+
+    @property
+    def lean(self) -> Point:
+        x, y = np.mean([look.lean for look in self.looks], axis=0).tolist()
+        return x, y
 
     @cached_property
     def faces(self) -> list[int]:
@@ -62,6 +71,7 @@ class Evidence:
         """That this is a die at all, on the word of both networks."""
         nothing = min(max(float(self.kinds[NO_DIE]), 1e-6), 1 - 1e-6)
         strength = min(self.strength, 0.95)
+        # The finder's focal loss draws its strengths towards a half, which the power undoes.
         return float(0.3 * (strength / (1 - strength)) ** 2.5 * (1 - nothing) / nothing)
 
     @property
@@ -79,7 +89,7 @@ class Evidence:
         if not self.is_die:
             return self.odds < _PLAINLY_NOTHING
         return (
-            self.confidence > _PLAIN_DIE
+            self.confidence > _PLAIN_FACE
             and self.strength > _PLAIN_STRENGTH
             and all(look.well_aimed and look.layout == self.faces[0] for look in self.looks)
             and all(max(look.flaws.values()) < _PLAIN_FLAW for look in self.looks)
@@ -92,11 +102,13 @@ class Evidence:
         for flaw, limit, doubt in _FLAWS:
             if self.flaw(flaw) > limit:
                 return doubt
+        if self.askew:
+            return Doubt.COCKED
         if self.square.size < _FEWEST_PIXELS:
             return Doubt.BLURRED
         layouts = sum(look.layout == self.faces[0] for look in self.looks) / len(self.looks)
         sure = (
-            self.odds > _SURELY_A_DIE and self.confidence > _SURE_FACE and layouts >= _SURE_LAYOUTS
+            self.odds > SURELY_A_DIE and self.confidence > _SURE_FACE and layouts >= _SURE_LAYOUTS
         )
         return None if sure else Doubt.UNREADABLE
 

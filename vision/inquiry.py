@@ -1,10 +1,12 @@
 """Follows up the finder's candidates in one picture, until each is a die, a doubt or nothing."""
 
+import math
 from dataclasses import replace
 
-from vision.evidence import Evidence
+from vision.evidence import SURELY_A_DIE, Evidence
 from vision.faces import Angle, FaceReader
 from vision.finder import Candidate
+from vision.leans import odd_one_out
 from vision.networks import Square
 from vision.view import View
 
@@ -25,14 +27,14 @@ class Inquiry:
     def __init__(self, view: View, faces: FaceReader) -> None:
         self._view, self._faces = view, faces
         self._found: list[Evidence] = []
-        self._gave_up = False
+        self.gave_up = False
 
     def follow(self, candidates: list[Candidate]) -> None:
         """Takes one search's candidates, strongest first."""
         false_leads = 0
         for candidate in candidates:
             if false_leads == _PATIENCE:
-                self._gave_up |= candidate.strength > _WEAK
+                self.gave_up |= candidate.strength > _WEAK
                 return
             if not self._view.holds(candidate.square, slack=0.5):
                 continue
@@ -43,30 +45,31 @@ class Inquiry:
                 self._found.append(evidence)
                 false_leads += not evidence.is_sure_die
 
-    @property
     def findings(self) -> list[Evidence]:
-        """The dice, and whatever else is in doubt."""
+        """The dice, and whatever else is in doubt, each judged beside the rest."""
         found = [each for each in self._found if self._view.holds(each.square)]
-        sure = [each.square for each in found if each.is_sure_die]
-        return [
+        sure = [each for each in found if each.is_sure_die]
+        sure = [each for each in sure if not any(_ousts(other, each) for other in sure)]
+        squares = [each.square for each in sure]
+        doubted = [
             each
             for each in found
-            if each.is_sure_die or (each.doubt and self._could_be_another(each.square, sure))
+            if each.doubt
+            and not any(square.is_about(each.square) for square in squares)
+            and (each.odds > SURELY_A_DIE or self._has_likely_size(each.square, squares))
         ]
+        long_side = self._view.long_side
+        places = [(square.x / long_side, square.y / long_side) for square in squares]
+        if (cocked := odd_one_out(places, [each.lean for each in sure])) is not None:
+            sure[cocked] = replace(sure[cocked], askew=True)
+        return sure + doubted
 
-    @property
-    def is_muddled(self) -> bool:
-        """Whether there was too much to follow up, or the dice cannot all be dice."""
-        sizes = [each.square.size for each in self.findings if each.is_die]
-        return self._gave_up or (bool(sizes) and max(sizes) > 1.2 * _SIZE_RANGE * min(sizes))
-
-    def _could_be_another(self, square: Square, sure: list[Square]) -> bool:
+    def _has_likely_size(self, square: Square, sure: list[Square]) -> bool:
         sizes = [die.size for die in sure]
         if sizes and not min(sizes) / _SIZE_RANGE < square.size < max(sizes) * _SIZE_RANGE:
             return False
-        if (limits := self._view.die_sizes) and not limits[0] / 1.3 < square.size < limits[1] * 1.3:
-            return False
-        return not any(die.is_about(square) for die in sure)
+        limits = self._view.die_sizes
+        return not limits or limits[0] / 1.3 < square.size < limits[1] * 1.3
 
     def _is_known(self, square: Square, strength: float) -> bool:
         """Whether a die has been found there, which then takes the stronger of the two offers."""
@@ -91,3 +94,10 @@ class Inquiry:
             return evidence
         looks = (self._faces.look(pyramid, look.square, angle) for angle in _MORE_ANGLES)
         return Evidence(candidate.strength, tuple(looks))
+
+
+def _ousts(one: Evidence, other: Evidence) -> bool:
+    """No die lies within another's face, though a box with a die in it can pass for a large one."""
+    inner, outer = sorted((one.square, other.square), key=lambda square: square.size)
+    within = math.dist((outer.x, outer.y), (inner.x, inner.y)) < outer.size / 2
+    return within and outer.size > _SIZE_RANGE * inner.size and one.odds > other.odds

@@ -3,6 +3,8 @@
 import io
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -54,7 +56,8 @@ def _decode(file: BinaryIO) -> Picture:
         ):
             if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
                 raise PictureError(_TOO_LARGE)
-            image.load()
+            with _without_stderr() if image.format == "TIFF" else nullcontext():
+                image.load()
             return _as_bgr(_upright(image))
     except Image.DecompressionBombError:
         raise PictureError(_TOO_LARGE) from None
@@ -63,6 +66,19 @@ def _decode(file: BinaryIO) -> Picture:
         if isinstance(error, UnidentifiedImageError) and not known:
             raise PictureError("not a picture (JPEG, PNG, WebP, BMP, TIFF, GIF or PPM)") from None
         raise PictureError("the picture is cut short or damaged") from None
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """libtiff writes its complaints straight to the descriptor."""
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
 
 
 def _upright(image: Image.Image) -> Image.Image:

@@ -14,8 +14,8 @@ from vision.view import SMALLEST_PICTURE, View
 _USUAL, _CLOSER, _FURTHER = 384, 576, 192
 # Beyond these parts of the long side, a die may have neighbours that the usual search missed.
 _SMALL_DIE, _LARGE_DIE = 0.037, 0.2
-_HAND_BELIEF = 0.8
-_HAND_SHARE = 0.012
+_HAND_BELIEF = 0.9
+_HAND_SHARE = 0.017
 # Of the brightest patch: too dark for any reading, and dark enough to be the cause of any doubt.
 _DARK, _DIM = 20, 48
 
@@ -37,31 +37,36 @@ class Reader:
         search = self._finder.search(view.pyramid, _USUAL / view.long_side)
         inquiry.follow(search.candidates)
         hand = view.share((search.hand > _HAND_BELIEF).astype(np.uint8)) > _HAND_SHARE
-        for side in () if hand else _more_searches(inquiry.findings, view):
+        for side in () if hand else _more_searches(inquiry.findings(), view):
             inquiry.follow(self._finder.search(view.pyramid, side / view.long_side).candidates)
 
-        findings = inquiry.findings
-        doubts = {each.doubt for each in findings if each.doubt}
-        if hand:
-            doubts.add(Doubt.HAND)
-        if inquiry.is_muddled:
-            doubts.add(Doubt.UNREADABLE)
-        if view.brightest() < (_DIM if doubts else _DARK):
-            doubts = {Doubt.DARK}
-        dice = [_die(each, view) for each in findings if each.is_die]
-        dice.sort(key=lambda die: (die.x, die.y))
-        return Reading(tuple(dice), next((doubt for doubt in Doubt if doubt in doubts), None))
+        findings = sorted(inquiry.findings(), key=lambda each: each.square.x)
+        doubt = Doubt.HAND if hand else _chief_doubt(findings)
+        if inquiry.gave_up:
+            doubt = doubt or Doubt.UNREADABLE
+        if view.brightest() < (_DIM if doubt else _DARK):
+            doubt = Doubt.DARK
+        return Reading(
+            dice=tuple(_die(each, view) for each in findings if each.is_die),
+            doubt=doubt,
+            suspects=tuple(_die(each, view) for each in findings if not each.is_die),
+        )
 
 
 def _more_searches(findings: list[Evidence], view: View) -> list[int]:
     """None, when the usual search found dice that were all plain and of a size that suits it."""
     dice = [each for each in findings if each.is_die]
-    if not dice:
-        return [_CLOSER, _FURTHER]
     sizes = [die.square.size / view.long_side for die in dice]
-    if max(sizes) > _LARGE_DIE:
-        return [_FURTHER]
+    if not dice or max(sizes) > _LARGE_DIE:
+        return [_CLOSER, _FURTHER]
     return [_CLOSER] if min(sizes) < _SMALL_DIE or not all(die.is_plain for die in dice) else []
+
+
+def _chief_doubt(findings: list[Evidence]) -> Doubt | None:
+    """The commonest cause that has a name, so that one stray guess does not speak for all."""
+    doubts = [each.doubt for each in findings if each.doubt]
+    named = [doubt for doubt in Doubt if doubt in doubts and doubt is not Doubt.UNREADABLE]
+    return max(named or doubts, key=doubts.count, default=None)
 
 
 def _die(evidence: Evidence, view: View) -> Die:

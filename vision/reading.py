@@ -43,6 +43,7 @@ class Reading:
 
     dice: tuple[Die, ...] = ()
     doubt: Doubt | None = None
+    suspects: tuple[Die, ...] = ()  # things that are in doubt, and too unlike dice to be counted
 
     @property
     def sure(self) -> bool:

@@ -50,7 +50,7 @@ class View:
             inside = np.zeros_like(marks)
             cv2.fillConvexPoly(inside, (self._outline / cell).astype(np.int32), (1,))
             marks = marks & inside
-        return int(marks.sum()) * cell[0] * cell[1] / self._area
+        return float(marks.sum() * cell[0] * cell[1] / self._area)
 
     def brightest(self) -> int:
         """The brightest patch, which a few hot pixels do not make."""

@@ -1,0 +1,26 @@
+"""Finds a cocked die by its lean, which alone could as well be a flat die seen from aside."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.layouts import Point
+
+# Flat dice seem to lean outward, the more so the wider the lens. From none, to over 80 degrees.
+_LENSES = np.linspace(0, 1.5, 16)[:, None, None]
+_MOST_DISCORD = 0.36  # The sine of about 21 degrees.
+
+
+def odd_one_out(places: Sequence[Point], leans: Sequence[Point]) -> int | None:
+    """The die that leans unlike the rest, if no lens explains them all as lying on one plane.
+
+    Places are in the picture's long sides, and a lean is the die's upright axis as it is seen.
+    """
+    if len(places) < 2:
+        return None
+    tilts = np.array(leans) - _LENSES * np.array(places)
+    apart = np.linalg.norm(tilts[:, :, None] - tilts[:, None], axis=3)
+    discord = apart.max(axis=(1, 2))
+    if discord.min() < _MOST_DISCORD:
+        return None
+    return int(apart[discord.argmin()].sum(axis=1).argmax())
