@@ -17,9 +17,10 @@ class Album:
         self._folder = state_dir / "pictures"
         self._waiting: tuple[str, Picture] | None = None
 
-    def add(self, why: str, picture: Picture) -> None:
+    def add(self, why: str, picture: Picture | None) -> None:
         """It waits for `write`, so that the screen need not wait for the disk."""
-        self._waiting = why, picture
+        if picture is not None:
+            self._waiting = why, picture
 
     def write(self) -> None:
         if not self._waiting:

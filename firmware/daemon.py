@@ -23,10 +23,8 @@ from firmware.preferences import Preferences
 from firmware.presses import Press, PressDecoder
 from firmware.settings import Settings
 from firmware.storage import Store
-from firmware.table import Computer, Notice, Table
-from firmware.table.messages import Refusal
-from firmware.table.scorekeeper import Report
-from hardware import Button, CameraError, DeviceError
+from firmware.table import Computer, Table
+from hardware import Button, CameraError
 from rules import Player
 from vision import Reader, Tray
 
@@ -53,7 +51,7 @@ class Daemon:
         self.oled = Oled(devices.display, settings.display, clock)
         self._album = Album(settings.state_dir)
         self._chores_at = clock.now()
-        self._hold_undid = self._stopping = False
+        self._stopping = False
         self._lent = True  # until the devices are ours
         self.faults: list[Fault] = []
         with ExitStack() as stack:
@@ -69,7 +67,7 @@ class Daemon:
             self.preferences = Preferences(self._store, settings.game, flags)
             computer = Computer(settings.state_dir, random)
             self.table = Table(
-                self._store, self.preferences, self._eye, computer, clock, self._power_off
+                self._store, self.preferences, self._eye, computer, clock, devices.power_off
             )
             self._take_devices()
             self._resources = stack.pop_all()
@@ -100,7 +98,8 @@ class Daemon:
         if self._lent:
             return self._chores_at
         frame = [self._lookout.deadline] if self._watching else []
-        return min(self._chores_at, self._presses.deadline, self.table.deadline, *frame)
+        own = [] if self._presses.pushed else [self.table.deadline]
+        return min(self._chores_at, self._presses.deadline, *own, *frame)
 
     def poll(self, wait: float = 0.0) -> None:
         """Do whatever is due, after waiting this long at most for a button."""
@@ -114,6 +113,7 @@ class Daemon:
         if not self._lent:
             self._press(self._presses.hold(self._clock.now()))
             with self._guarded():
+                self._announce_faults()  # a stuck button's undo is put back before play goes on
                 self._play_by_itself()
             self._show()
         if self._clock.now() >= self._chores_at:
@@ -129,31 +129,34 @@ class Daemon:
         if not press:
             return
         self.oled.wake()
-        keeper, looks = self.table.keeper, self._eye.looks
-        if self.oled.asleep:
-            keeper.report = Report("wake")
-        else:
-            with self._guarded():
-                self.table.press(press)
-        self._hold_undid = keeper.report.event == "undo"
-        if keeper.report.event in ("throw", "bust", "wake", "hands_free", "new_game"):
+        table, looks = self.table, self._eye.looks
+        throw = table.last_throw
+        with self._guarded():
+            if self.oled.asleep:
+                table.wake()
+            else:
+                table.press(press)
+        if table.last_throw is not throw:
+            self._store.set_aside = None  # playing on says that the scores are right
             self._lookout.forget()
         if self._eye.looks != looks:
             self._presses.ignore_until(self._clock.now())
         self._show()
 
     def _play_by_itself(self) -> None:
-        before = self.table.game
-        self.table.tick()
-        if self._watching and self._clock.now() >= self._lookout.deadline:
+        if not self._watching:
+            self._lookout.forget()
+        elif self._clock.now() >= self._lookout.deadline:
             with suppress(CameraError):
                 self._lookout.watch(most_dice=self.table.keeper.game.dice_to_throw[-1])
-        sightings = self._lookout.sightings
-        while self._watching and sightings:
-            sighting = sightings.popleft()
+        if self._presses.pushed:
+            return  # what the press is meant for must not change under the finger
+        before = self.table.game
+        self.table.tick()
+        if self._watching and (sighting := self._lookout.sighting):
+            self._lookout.sighting = None
             if not self.table.see(sighting):
-                sightings.appendleft(sighting)
-                break
+                self._lookout.sighting = sighting
         if self.table.game is not before:
             self.oled.wake()
 
@@ -170,6 +173,8 @@ class Daemon:
         self.oled.check()
         if self._store.trouble:
             self._store.catch_up()
+            if not self._store.trouble:
+                self.table.resume()
         if self.oled.asleep:
             self._eye.rest()
         elif not self._watching and self._clock.now() >= self._eye.retry_at:
@@ -199,15 +204,6 @@ class Daemon:
         self.oled.close(leaving)
         self._lender.devices.close()
 
-    def _power_off(self) -> None:
-        try:
-            self._devices.power_off()
-        except DeviceError as error:
-            log.error("%s", error)
-            raise Refusal("power_off", "Cannot power off", "See tenk doctor") from error
-        notice = Notice("Powering off", "Unplug in 20 seconds")
-        self.table.keeper.report = Report("power_off", notice=notice)
-
     def _show(self) -> None:
         if self._lent:
             return
@@ -222,13 +218,9 @@ class Daemon:
         self.faults = list(faults(self._store, self._eye, self._presses.stuck))
         for fault in reversed(self.faults):
             if fault.code not in known:
-                if fault.code.endswith("_stuck"):
-                    self.table.take_back_hold(self._hold_undid)
-                    self._hold_undid = False
+                if fault.stuck:
+                    self.table.take_back_hold(fault.stuck)
                 self.table.announce(fault.notice)
-        if self._store.set_aside and not self._store.trouble:
-            self._store.set_aside = None
-            self.table.announce(Notice("Saved games damaged", "Mended: check the scores"))
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -23,7 +23,7 @@ class Devices:
     power_off: Callable[[], None]
 
 
-def real_devices(settings: Settings) -> Devices:
+def wired_devices(settings: Settings) -> Devices:
     buttons, display = _buttons(settings.buttons), open_display(settings.display)
     return Devices(buttons, display, open_camera(settings), power_off)
 

@@ -73,11 +73,14 @@ class Eye:
             return None
         return reading if steady else _moving(reading)
 
-    def note(self, why: str) -> None:
-        if why == "accepted":
-            self._accepted = self._latest
-        elif (picture := self._latest if why == "doubted" else self._accepted) is not None:
-            self._album.add(why, picture)
+    def note_accepted(self) -> None:
+        self._accepted = self._latest
+
+    def note_doubted(self) -> None:
+        self._album.add("doubted", self._latest)
+
+    def note_corrected(self) -> None:
+        self._album.add("corrected", self._accepted)
 
     def glance(self) -> Picture:
         return self._take(self._camera.glance)
@@ -92,6 +95,11 @@ class Eye:
         if reading.doubt is Doubt.DARK and picture[::16, ::16].max() <= _BLACK:
             self._camera.close()  # it may be the camera, not the night: start it afresh
         return reading
+
+    def confirm(self, reading: Reading) -> None:
+        """Tell the watch what the latest picture surely held."""
+        height, width = self._latest.shape[:2] if self._latest is not None else (1, 1)
+        self.watch.confirm([(die.x / width, die.y / height) for die in reading.dice])
 
     def rest(self) -> None:
         self._camera.close()

@@ -1,7 +1,7 @@
 """Watches the tray for hands-free play, and has it read each time that it comes to rest."""
 
 import math
-from collections import deque
+from dataclasses import replace
 
 from firmware.clock import Clock
 from firmware.eye import FRAME_SECONDS, Eye
@@ -11,9 +11,10 @@ from vision import Doubt, Reading
 from vision.motion import Activity
 
 _LATE_DIE_SECONDS = 0.55  # more to wait, when more dice than have landed would be legal too
-_UNREADABLE_SECONDS = 4.0  # before a still tray's doubt is named
+_UNREADABLE_SECONDS = 3.0  # before a still tray's doubt is named
 _RESTLESS_SECONDS = 10.0  # and one that never comes to rest
 _RETRY_SECONDS = 1.0  # at most, between readings of a tray that is still but unclear
+_NOTHING = Sighting(Reading())
 
 
 class Lookout:
@@ -22,18 +23,15 @@ class Lookout:
         self._clock = clock
         self.activity = Activity.STILL
         self.deadline = 0.0  # for the next frame
-        self.sightings: deque[Sighting] = deque(maxlen=4)  # for the table to take
-        self._emptied = self._tumbled = False
-        self._landed: Reading | None = None  # read, but more dice may yet follow
-        self._still_since = self._next_reading = math.inf
-        self._unread_since: float | None = None  # None while the tray is as it was last read
+        self.sighting: Sighting | None = None  # for the table to take, until the tray is read anew
+        self._forming = _NOTHING  # what has been seen since; more dice may yet land
+        self._still_since = self._next_reading = self._unread_since = math.inf
         self._doubt: Doubt | None = None
+        self._doubt_named = False
 
     def forget(self) -> None:
-        """A press has dealt with the tray, or nobody was watching it."""
-        self._emptied = self._tumbled = False
-        self._landed = self._unread_since = None
-        self.sightings.clear()
+        """A press has dealt with the tray, or nobody is watching it."""
+        self.sighting, self._forming, self._unread_since = None, _NOTHING, math.inf
 
     def watch(self, most_dice: int) -> None:
         """Take one frame. Raises `CameraError`."""
@@ -47,22 +45,21 @@ class Lookout:
 
     def _while_moving(self, now: float) -> None:
         self._still_since, self._next_reading, self._doubt = math.inf, now, None
+        self._unread_since = min(self._unread_since, now)
         hand = self.activity is Activity.HAND
         if hand:
-            self._report_landed()  # nobody reaches in before the throw is over
-        if self._unread_since is None:
-            self._unread_since = now
-        elif now > self._unread_since + _RESTLESS_SECONDS:
+            self._report_dice()  # nobody reaches in before the throw is over
+        if now > self._unread_since + _RESTLESS_SECONDS:
             self._name(Doubt.HAND if hand else Doubt.MOVING)
 
     def _while_still(self, now: float, most_dice: int) -> None:
         self._still_since = min(self._still_since, now)
         if now >= self._next_reading:
             self._read(now)
-        elif self._landed and not self._doubt:
-            complete = len(self._landed.dice) >= most_dice
+        elif not self._doubt:
+            complete = len(self._forming.reading.dice) >= most_dice
             if complete or now >= self._still_since + _LATE_DIE_SECONDS:
-                self._report_landed()
+                self._report_dice()
         if self._doubt is Doubt.HAND:
             self.activity = Activity.HAND
 
@@ -71,27 +68,33 @@ class Lookout:
         self._doubt = reading.doubt
         if reading.doubt:
             self._next_reading = now + min(rested / 2, _RETRY_SECONDS)
-            if rested >= _UNREADABLE_SECONDS - _RETRY_SECONDS:
+            if rested >= _UNREADABLE_SECONDS:
                 self._name(reading.doubt)
             return
-        self._next_reading, self._unread_since = math.inf, None
-        if self._landed and not _still_landing(self._landed, reading):
-            self._report_landed()
-        if reading.dice:
-            self._landed, self._tumbled = reading, self._tumbled or self._eye.watch.tumbled
-        else:
-            self._emptied, self.activity = True, Activity.EMPTY
-        self._eye.watch.confirm(empty=not reading.dice)
+        self._next_reading = self._unread_since = math.inf
+        self.sighting, self._doubt_named = None, False
+        if not _still_landing(self._forming.reading, reading):
+            self._report_dice()
+        seen, watch = self._forming, self._eye.watch
+        self._forming = replace(
+            seen,
+            reading=reading,
+            emptied=seen.emptied or not reading.dice,
+            handled=seen.handled or watch.handled,
+            tumbled=seen.tumbled or watch.tumbled,
+        )
+        self._eye.confirm(reading)
+        self.activity = Activity.STILL if reading.dice else Activity.EMPTY
 
-    def _report_landed(self) -> None:
-        if self._landed:
-            self.sightings.append(Sighting(self._landed, self._emptied, self._tumbled))
-            self._landed, self._emptied, self._tumbled = None, False, False
+    def _report_dice(self) -> None:
+        if self._forming.reading.dice:
+            self.sighting, self._forming = self._forming, _NOTHING
 
     def _name(self, doubt: Doubt) -> None:
-        if self._unread_since != math.inf:
-            self.sightings.append(Sighting(Reading(doubt=doubt)))
-        self._unread_since = math.inf  # once is enough, until the tray has been read again
+        if not self._doubt_named:
+            self._report_dice()
+            self.sighting = self.sighting or Sighting(Reading(doubt=doubt))
+            self._doubt_named = not self.sighting.reading.sure
 
 
 def _still_landing(first: Reading, then: Reading) -> bool:

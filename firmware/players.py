@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from itertools import chain, count
 
 from firmware.errors import InputError
@@ -14,7 +15,7 @@ LONGEST_NAME = 40
 def parse_players(text: str, known: Sequence[Player] = ()) -> tuple[Player, ...]:
     """`3` is three players, named from `known` as far as it goes; `Ann,Bob` is those two."""
     text = text.strip()
-    counted = text.lstrip("-").isdecimal() and len(text) < 10
+    counted = text.removeprefix("-").isdecimal() and len(text) < 10
     players = () if counted else named_players(text.strip(",").split(",") if text else [])
     wanted = int(text) if counted else len(players)
     if not FEWEST_PLAYERS <= wanted <= MOST_PLAYERS:
@@ -28,6 +29,8 @@ def named_players(entries: Iterable[str]) -> tuple[Player, ...]:
     for entry in entries:
         name, equals, strength = entry.rpartition("=")
         computer = next((s for s in Strength if equals and s == plain(strength)), None)
+        if name and not computer and get_close_matches(plain(strength), list(Strength)):
+            raise InputError(f"{entry.strip()!r}: the computer plays {', '.join(Strength)}")
         player = Player(_clean(name if computer else entry), computer)
         if any(plain(player.name) == plain(other.name) for other in players):
             raise InputError(f"two players are named {player.name}")

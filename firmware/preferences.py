@@ -20,7 +20,7 @@ class Preferences:
         self._chosen: dict[str, Any] = {
             name: rules_from_values(stored["chosen"]) if name == "rules" else stored["chosen"]
             for name, stored in store.preferences().items()
-            if name in _NAMES and stored["setting"] == _plain(getattr(settings, name))
+            if name in _NAMES and stored["setting"] == _storable(getattr(settings, name))
         }
         self.current = replace(settings, **self._chosen | flags)
 
@@ -29,8 +29,10 @@ class Preferences:
         self._chosen[name] = value
         self.current = replace(self.settings, **self._chosen | self._flags)
         setting = getattr(self.settings, name)
-        self._store.save_preference(name, {"chosen": _plain(value), "setting": _plain(setting)})
+        self._store.save_preference(
+            name, {"chosen": _storable(value), "setting": _storable(setting)}
+        )
 
 
-def _plain(value: RuleSet | bool) -> object:
+def _storable(value: RuleSet | bool) -> object:
     return rules_as_values(value) if isinstance(value, RuleSet) else value

@@ -39,6 +39,11 @@ class PressDecoder:
         return [button for button, state in self._states.items() if state.stuck]
 
     @property
+    def pushed(self) -> bool:
+        """Whether a finger is on a button."""
+        return any(state.down is not None and not state.stuck for state in self._states.values())
+
+    @property
     def deadline(self) -> float:
         """When `hold` next has something to do."""
         return min(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
+from itertools import islice
 
 from rules import Game, Move, Throw, play
 
@@ -63,9 +64,7 @@ class Moment:
 
     def after(self, step: Step) -> "Moment":
         """Raises `IllegalMove` if the rules refuse any of the step's moves."""
-        moment = self
-        for _ in range(step.replaces):
-            moment = moment.before or moment
+        moment = next(islice(self.backward(), step.replaces, None))
         for move in step.moves:
             moment = Moment(play(moment.game, move), move, step, moment)
         return moment
@@ -84,13 +83,15 @@ class GameRecord:
     steps: tuple[Step, ...] = ()
     position: int = 0  # the steps before it stand; the rest were undone, and can be redone
     doubts: int = 0  # how often a throw was refused as unclear
+    unread: bool = False  # the latest of those still stands
+    tray: tuple[Place, ...] = ()  # the dice that were read last, even if undone or of another game
     previous: str | None = None  # the game that undoing this one's start leads back to
     following: str | None = None  # the undone new game that redo leads on to
 
     @classmethod
-    def begin(cls, game: Game, previous: str | None = None) -> "GameRecord":
+    def begin(cls, game: Game) -> "GameRecord":
         started = datetime.now(UTC).replace(microsecond=0)
-        return cls(uuid.uuid4().hex, started, (Moment(game),), previous=previous)
+        return cls(uuid.uuid4().hex, started, (Moment(game),))
 
     @property
     def now(self) -> Moment:
@@ -111,5 +112,7 @@ class GameRecord:
             moments=(*self.moments[: self.position + 1], self.now.after(step)),
             steps=(*self.steps[: self.position], step),
             position=self.position + 1,
+            unread=False,
+            tray=step.places or self.tray,
             following=None,
         )

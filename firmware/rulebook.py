@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from firmware.errors import InputError
-from firmware.text import read_text
+from firmware.text import expanded, read_toml_text
 from rules import BadRuleSet, RuleSet, named_rules, parse_rules
 
 
@@ -12,10 +12,10 @@ def load_rules(name_or_file: str, folder: Path = Path()) -> RuleSet:
     try:
         return named_rules(name_or_file)
     except BadRuleSet as unknown:
-        path = folder / Path(name_or_file).expanduser()
+        path = folder / expanded(name_or_file)
         if not (path.suffix or "/" in name_or_file or path.is_file()):
             raise InputError(str(unknown)) from None
     try:
-        return parse_rules(read_text(path), name=path.stem)
+        return parse_rules(read_toml_text(path), name=path.stem)
     except BadRuleSet as error:
         raise InputError(f"{path}: {error}") from None

@@ -13,7 +13,7 @@ from typing import Any
 from firmware import screens
 from firmware.clock import RealClock
 from firmware.daemon import Daemon
-from firmware.devices import open_display, real_devices
+from firmware.devices import open_display, wired_devices
 from firmware.errors import InputError
 from firmware.settings import Settings, load_display_settings, load_settings, settings_file
 from firmware.storage import NewerFormat, check_format
@@ -40,7 +40,7 @@ def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any])
     if settings is None:
         return
     try:
-        daemon = Daemon(settings, real_devices(settings), RealClock(), flags, SystemRandom())
+        daemon = Daemon(settings, wired_devices(settings), RealClock(), flags, SystemRandom())
     except DeviceError as error:
         raise InputError(str(error)) from None
     with closing(daemon):

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from firmware.errors import InputError
 from firmware.players import named_players
 from firmware.rulebook import load_rules
-from firmware.text import plain, read_text, suggestion
+from firmware.text import expanded, plain, read_toml_text, suggestion
 from rules import Player, RuleSet, named_rules
 
 SYSTEM_SETTINGS = Path("/etc/tenk/settings.toml")
@@ -65,7 +65,7 @@ def _text(value: object) -> str:
 
 
 def _path(value: object, folder: Path) -> Path:
-    return folder / os.path.expanduser(_text(value))  # noqa: PTH111 (Path raises for ~nobody)
+    return folder / expanded(_text(value))
 
 
 def _players(value: object, _folder: Path) -> tuple[Player, ...]:
@@ -156,15 +156,13 @@ def load_settings(given: Path | None = None) -> Settings:
     path = settings_file(given)
     if path is None:
         return Settings()
-    text = read_text(path)
+    text = read_toml_text(path)
     try:
         sections = _known(tomllib.loads(text), Settings, prefix="")
         settings = Settings(
             **{name: _section(name, v, path.parent) for name, v in sections.items()}
         )
         _refuse_shared_pins(settings)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return settings
@@ -172,9 +170,9 @@ def load_settings(given: Path | None = None) -> Settings:
 
 def load_display_settings(given: Path | None = None) -> DisplaySettings:
     """From a file that may be faulty elsewhere, so that the fault can be shown; or the defaults."""
-    with suppress(InputError, tomllib.TOMLDecodeError):
+    with suppress(InputError):
         if path := settings_file(given):
-            sections = {plain(name): v for name, v in tomllib.loads(read_text(path)).items()}
+            sections = {plain(name): v for name, v in tomllib.loads(read_toml_text(path)).items()}
             display: DisplaySettings = _section("display", sections.get("display"), path.parent)
             return display
     return DisplaySettings()

@@ -2,7 +2,9 @@
 
 import codecs
 import io
+import os
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -35,6 +37,27 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise InputError(f"{path}: not a text file, or damaged")
     return re.sub(r"\r+\n?", "\n", text).translate(_TYPOGRAPHY)
+
+
+def read_toml_text(path: Path) -> str:
+    """Text that is valid TOML, with the commonest slips mended. An error quotes the line."""
+    text = read_text(path)
+    mended = re.sub("[\u2018\u2019]", "'", text)
+    mended = re.sub(r"(?im)(?<==)\s*(true|false)\b", lambda word: word[0].lower(), mended)
+    for attempt in (text, mended):
+        try:
+            tomllib.loads(attempt)
+            return attempt
+        except (ValueError, RecursionError) as error:
+            cause = str(error)
+    if at := re.search(r"line (\d+)", cause):
+        cause += ": " + text.split("\n")[int(at[1]) - 1].strip()[:60]
+    raise InputError(f"{path}: not valid TOML: {cause}")
+
+
+def expanded(path: str) -> Path:
+    """With ~ as the home folder. `Path.expanduser` raises for a user that does not exist."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def stream_lines(stream: BinaryIO) -> Iterator[str]:

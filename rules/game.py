@@ -41,7 +41,7 @@ class Player:
     on_board: bool = False  # a fact of its own: a penalty may take the score back to 0
     busts: int = 0  # in a row
     reached: int = 0  # rises with every change of any score; the lower one wins a tie
-    finished: bool = False  # has no turn left in the final round
+    finished: int = 0  # 1 for whoever opened the final round, and so on; 0 with a turn to come
     order_throws: tuple[int, ...] = ()
 
 

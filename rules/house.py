@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from difflib import get_close_matches
@@ -48,9 +49,10 @@ def parse_rules(text: str, name: str = "house rules") -> RuleSet:
     500
     """
     try:
-        values = _plain_keys(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
+        typed = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise BadRuleSet(f"not valid TOML: {error}") from None
+    values = _plain_keys(typed)
     rules = rules_from_values({"name": name[:LONGEST_NAME]} | values)
     _refuse_contradictions(rules, given=set(values))
     return rules
@@ -78,7 +80,7 @@ def rules_as_values(rules: RuleSet) -> dict[str, str | int | bool]:
 
 
 def _plain(word: str) -> str:
-    return re.sub(r"[\s-]+", "_", word.strip().casefold())
+    return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())
 
 
 def _plain_keys(values: Mapping[str, object]) -> dict[str, object]:
@@ -120,7 +122,10 @@ def _of_a_kind(value: object) -> OfAKind:
 
 
 def _switch(value: object) -> bool:
-    return ["false", "true", "no", "yes", "off", "on"].index(_plain(str(value))) % 2 == 1
+    word = _plain(str(value))
+    if word not in ("true", "yes", "on", "false", "no", "off"):
+        raise ValueError
+    return word in ("true", "yes", "on")
 
 
 def _name(value: object) -> str:

@@ -1,5 +1,6 @@
 """Who is playing, whose turn it is, and when the game ends."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -31,6 +32,10 @@ def with_score(game: Game, seat: int, score: int) -> Game:
     return with_player(game, seat, score=score, reached=1 + max(p.reached for p in game.players))
 
 
+def with_last_turn_played(game: Game, seat: int) -> Game:
+    return with_player(game, seat, finished=1 + max(p.finished for p in game.players))
+
+
 def without_turn(game: Game) -> Game:
     return replace(game, mid_turn=False, set_aside=0, chosen=None)
 
@@ -39,13 +44,16 @@ def settle(game: Game) -> Game:
     """Work out the phase and who throws next, after a turn or a correction."""
     if game.phase is Phase.ORDER:
         return _settle_order(game)
-    if max(game.scores) < game.rules.target:
-        players = tuple(replace(player, finished=False) for player in game.players)
-        return replace(game, phase=Phase.PLAY, players=players)
-    leader = game.ranking[0]
+    target, leader = game.rules.target, game.ranking[0]
+    # The final round starts with the first to pass the target, whom a correction can change.
+    opened = min((p.finished for p in game.players if p.finished and p.score >= target), default=0)
+    players = (p if 0 < opened <= p.finished else replace(p, finished=0) for p in game.players)
+    game = replace(game, players=tuple(players))
+    if game.scores[leader] < target:
+        return replace(game, phase=Phase.PLAY)
     # A corrected score can reach the target while its player is throwing; that turn goes on.
-    if game.phase is Phase.PLAY and not (game.mid_turn and game.seat == leader):
-        game = with_player(game, leader, finished=True)
+    if not opened and not (game.mid_turn and game.seat == leader):
+        game = with_last_turn_played(game, leader)
     clockwise = [(game.seat + step) % len(game.players) for step in range(len(game.players))]
     waiting = [seat for seat in clockwise if not game.players[seat].finished]
     if waiting and game.rules.final_round:
@@ -67,24 +75,28 @@ def _settle_order(game: Game) -> Game:
 
 
 def add_player(game: Game, seat: int, name: str) -> Game:
-    if game.phase is Phase.OVER:
-        raise WrongPhase("the game is over")
-    check_player_count(len(game.players) + 1)
     if seat != len(game.players):
         check_seat(game, seat)
     players = (*game.players[:seat], Player(name), *game.players[seat:])
-    moved = game.seat + (seat <= game.seat)
-    return settle(replace(game, players=players, seat=moved, ending=None))
+    return _reseated(game, players, lambda old: old + (seat <= old))
 
 
 def remove_player(game: Game, seat: int) -> Game:
     check_seat(game, seat)
-    check_player_count(len(game.players) - 1)
     if seat == game.seat:
         game = without_turn(game)
+    if game.ending and seat == game.ending.seat:
+        game = replace(game, ending=None)
     players = game.players[:seat] + game.players[seat + 1 :]
-    moved = (game.seat - (seat < game.seat)) % len(players)
-    return settle(replace(game, players=players, seat=moved, ending=None))
+    return _reseated(game, players, lambda old: (old - (seat < old)) % len(players))
+
+
+def _reseated(game: Game, players: tuple[Player, ...], moved: Callable[[int], int]) -> Game:
+    if game.phase is Phase.OVER:
+        raise WrongPhase("the game is over")
+    check_player_count(len(players))
+    ending = game.ending and replace(game.ending, seat=moved(game.ending.seat))
+    return settle(replace(game, players=players, seat=moved(game.seat), ending=ending))
 
 
 def set_score(game: Game, seat: int, score: int) -> Game:
@@ -97,7 +109,8 @@ def set_score(game: Game, seat: int, score: int) -> Game:
         raise ImpossibleScore(f"scores go in steps of {score_step(rules)}")
     if score and score < least and not rules.bust_penalty:
         raise ImpossibleScore(f"a score is 0, or at least {least or score_step(rules)}")
+    if score == game.scores[seat]:
+        return game  # or it would count as reached anew, and lose a tie
     # Only a penalty can leave somebody on the board with nothing.
     on_board = score > 0 or (bool(rules.bust_penalty) and game.players[seat].on_board)
-    game = with_player(with_score(game, seat, score), seat, on_board=on_board)
-    return settle(replace(game, ending=None))
+    return settle(with_player(with_score(game, seat, score), seat, on_board=on_board))

@@ -141,6 +141,7 @@ def _bust(game: Game, lost: int) -> Game:
 
 
 def _pass_dice(game: Game, ending: Ending) -> Game:
-    game = seats.with_player(game, game.seat, finished=game.phase is Phase.FINAL)
+    if game.phase is Phase.FINAL:
+        game = seats.with_last_turn_played(game, game.seat)
     following = (game.seat + 1) % len(game.players)
     return seats.settle(replace(seats.without_turn(game), seat=following, ending=ending))

@@ -4,6 +4,7 @@ Frames are compared by their local contrast, on a log scale, so that a step in e
 shadow is no motion; and each pixel may match any neighbour, so that a swaying mast is none either.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -14,6 +15,8 @@ from numpy.typing import NDArray
 
 from vision.reading import Picture
 from vision.tray import Tray
+
+Spot = tuple[float, float]  # in fractions of the picture's width and height
 
 _LOG = np.rint(64 * np.log1p(np.arange(256) / 16)).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -57,6 +60,11 @@ class _Frame:
         least, most = cv2.subtract(least, slack), cv2.add(most, slack)
         return np.asarray(least, np.uint8), np.asarray(most, np.uint8)
 
+    def is_bare_at(self, spot: Spot) -> bool:
+        height, width = self.pixels.shape[:2]
+        around = cv2.getRectSubPix(self.contrast, (5, 5), (spot[0] * width, spot[1] * height))
+        return bool(np.abs(around.astype(int) - 128).max() < _CONTRAST_STEP)
+
     def beyond(self, other: "_Frame") -> NDArray[np.bool_]:
         least, most = other.bounds
         excess = cv2.max(cv2.subtract(self.contrast, most), cv2.subtract(least, self.contrast))
@@ -72,9 +80,12 @@ class MotionWatch:
         self._rest: _Frame | None = None  # the first frame since anything moved
         self._still_frames = 0
         self._clear: _Frame | None = None  # the latest that is known to hold no hand
-        self._frames_since_hand: int | None = None
+        self._dice_lay_at: Sequence[Spot] = ()
+        self._frames_since_hand = 0
+        self._dice_were_gone = False
         self._activity = Activity.MOVING
-        self.tumbled = False  # since `confirm`, dice kept moving after a hand had left
+        self.handled = False  # since `confirm`, a hand has been in
+        self.tumbled = False  # and it took the dice, and dice kept moving once it had left
 
     def update(self, small: Picture) -> Activity:
         frame = _Frame(small)
@@ -88,18 +99,22 @@ class MotionWatch:
 
         self._rest, self._still_frames = frame, 0
         if self._clear and self._hand_in(frame, self._clear):
-            self._activity, self._frames_since_hand, self.tumbled = Activity.HAND, 0, False
+            self._activity, self._frames_since_hand = Activity.HAND, 0
+            self.handled, self.tumbled = True, False
             return self._activity
-        self._activity = Activity.MOVING
-        if self._frames_since_hand is not None:
+        if self.handled:
+            if not self._frames_since_hand:
+                self._dice_were_gone = all(map(frame.is_bare_at, self._dice_lay_at))
             self._frames_since_hand += 1
-            self.tumbled = self._frames_since_hand > _TUMBLE_FRAMES
+            self.tumbled = self._dice_were_gone and self._frames_since_hand > _TUMBLE_FRAMES
+        self._activity = Activity.MOVING
         return self._activity
 
-    def confirm(self, empty: bool) -> None:
-        """A sure reading shows that the still tray holds no hand, and whether it holds dice."""
-        self._clear, self._frames_since_hand, self.tumbled = self._rest, None, False
-        self._activity = Activity.EMPTY if empty else Activity.STILL
+    def confirm(self, dice: Sequence[Spot]) -> None:
+        """A sure reading shows that the still tray holds no hand, and dice at these spots."""
+        self._clear, self._dice_lay_at = self._rest, dice
+        self.handled = self.tumbled = False
+        self._activity = Activity.STILL if dice else Activity.EMPTY
 
     def moved(self, before: Picture, after: Picture) -> bool:
         """Whether anything in the tray moved between two small frames."""

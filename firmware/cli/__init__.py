@@ -1,7 +1,9 @@
 """The `tenk` command. Each subcommand is the `command` of the module with its name."""
 
+import io
 import logging
 import os
+import sys
 from importlib import import_module
 
 import click
@@ -53,6 +55,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command. A mistake in the input is one line on standard error, and a failing status."""
     # The matrices are tiny: a pool of threads would only slow the start and spin on a core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for names that the terminal cannot show
     logging.basicConfig(format="tenk: %(message)s")
     try:
         return tenk.main(arguments, prog_name="tenk", standalone_mode=False) or 0

@@ -16,10 +16,7 @@ _GUTTER = 6
 def between_turns(canvas: Canvas, view: View, game: Game) -> None:
     """The board, under the last turn's dice and what became of them."""
     room, end = canvas.corner(view), game.ending
-    if end and end.outcome is not Outcome.PASS:
-        outcome = f"+{end.points}" if end.outcome is Outcome.BANK else "bust"
-        canvas.text(outcome, canvas.dice(game.dice, 0, 0) + 2, 0, room)
-    else:
+    if not _last_turn(canvas, game, room):
         opening = view.new_phase and game.phase is Phase.PLAY and not end
         template = "{} starts" if opening else "{} is next"
         left = canvas.dice(game.dice, 0, 0) + 2 if opening and game.dice else 0
@@ -77,17 +74,28 @@ def order(canvas: Canvas, view: View, game: Game) -> None:
 
 
 def win(canvas: Canvas, view: View, game: Game) -> None:
+    """Under the dice that ended the game, since a misread one could have decided it."""
+    _last_turn(canvas, game, canvas.corner(view))
     names = " & ".join(name_of(game, seat) for seat in game.winners)
-    room = canvas.corner(view)
-    canvas.put_centred(
-        BOLD.render("WINNERS" if game.winners[1:] else "WINNER", room), 0, right=room
-    )
-    _big_name(canvas, names, 11, left=34)
-    canvas.put(art.doubled(art.TROPHY), 0, 19)
-    canvas.put_centred(big(str(game.scores[game.winners[0]]), 90, 20), 33, left=34)
-    for x, y in ((1, 11), (13, 8), (25, 11), (0, 46), (25, 48)):
+    template = "{} win!" if game.winners[1:] else "{} wins!"
+    _big_name(canvas, fitted(template, names, BOLD, WIDTH - 32), 13, left=32)
+    canvas.put(art.doubled(art.TROPHY), 0, 22)
+    canvas.put_centred(big(str(game.scores[game.winners[0]]), 90, 20), 34, left=32)
+    for x, y in ((1, 15), (13, 12), (25, 15), (0, 46), (25, 48)):
         canvas.put(art.SPARK, x, y)
     canvas.buttons(hold="hold ROLL: scores, new game")
+
+
+def _last_turn(canvas: Canvas, game: Game, room: int) -> bool:
+    """The top line: the last turn's dice and what became of them, if there are any."""
+    end = game.ending
+    if not end or end.outcome is Outcome.PASS:
+        return False
+    outcome = f"+{end.points}" if end.outcome is Outcome.BANK else "bust"
+    left = canvas.dice(game.dice, 0, 0) + 2
+    whose = f"{name_of(game, end.seat)} {outcome}"
+    canvas.text(whose if left + SMALL.width(whose) <= room else outcome, left, 0, room)
+    return True
 
 
 def _big_name(canvas: Canvas, name: str, y: int, left: int = 0) -> None:

@@ -68,6 +68,8 @@ def encode_game(record: GameRecord) -> str:
             "players": [{"name": p.name, "computer": p.computer} for p in first.players],
             "position": record.position,
             "doubts": record.doubts,
+            "unread": record.unread,
+            "tray": _encode_places(record.tray),
             "previous": record.previous,
             "following": record.following,
         }
@@ -80,7 +82,7 @@ def encode_step(record: GameRecord, number: int) -> str:
         {
             "moves": [{"move": _NAMES[type(move)], **vars(move)} for move in step.moves],
             "source": step.source,
-            "places": [list(vars(place).values()) for place in step.places],
+            "places": _encode_places(step.places),
             "replaces": step.replaces,
         },
         step_slot(record.key, number),
@@ -102,6 +104,8 @@ def decode_game(head: object, steps: Iterable[object]) -> GameRecord:
         steps=tuple(played),
         position=stored["position"],
         doubts=stored["doubts"],
+        unread=stored["unread"],
+        tray=_decode_places(stored["tray"]),
         previous=stored["previous"],
         following=stored["following"],
     )
@@ -111,15 +115,20 @@ def _decode_step(stored: dict[str, Any]) -> Step:
     return Step(
         tuple(_MOVES[move.pop("move")](**_typed(move)) for move in stored["moves"]),
         Source(stored["source"]),
-        tuple(_decode_place(*place) for place in stored["places"]),
+        _decode_places(stored["places"]),
         stored["replaces"],
     )
 
 
-def _decode_place(
-    face: int, x: float, y: float, size: float, sure: float, others: list[int], misread: int | None
-) -> Place:
-    return Place(face, x, y, size, sure, tuple(others), misread)
+def _encode_places(places: Iterable[Place]) -> list[object]:
+    return [[p.face, p.x, p.y, p.size, p.confidence, p.other_faces, p.misread_as] for p in places]
+
+
+def _decode_places(stored: list[Any]) -> tuple[Place, ...]:
+    return tuple(
+        Place(face, x, y, size, confidence, tuple(others), misread_as)
+        for face, x, y, size, confidence, others, misread_as in stored
+    )
 
 
 def _typed(values: dict[str, Any]) -> dict[str, Any]:

@@ -19,6 +19,7 @@ class Sighting:
 
     reading: Reading
     emptied: bool = False
+    handled: bool = False
     tumbled: bool = False
 
 
@@ -31,10 +32,10 @@ class HandsFree:
         """What to do about it; None to let it pass without a word."""
         reading = sighting.reading
         if reading.sure:
-            self._referee.forget_unclear()
+            self._keeper.mark_unread(False)
         ruled_out = [Verdict.SAME_FACES] if sighting.emptied or sighting.tumbled else []
         verdict: Verdict | None = judge(self._keeper.now, reading, ruled_out)
-        if verdict in _REFUSALS or (reading.sure and self._referee.was_undone(reading)):
+        if verdict in _REFUSALS or (reading.sure and self._referee.is_stale(reading)):
             return None
         if verdict and reading.sure and not sighting.emptied:
             verdict = self._allowing_for_leftovers(verdict, sighting)
@@ -43,12 +44,13 @@ class HandsFree:
     def _allowing_for_leftovers(self, verdict: Verdict, sighting: Sighting) -> Verdict | None:
         """The tray was never seen empty, so these may be the last throw's dice, pushed about."""
         last, reading = LastThrow.before(self._keeper.now), sighting.reading
-        if len(last.lying_within(SLID, reading.dice)) == len(reading.dice):
-            return None
+        old_faces = not without(reading.faces, last.faces)
+        near = len(last.lying_within(SLID, reading.dice)) == len(reading.dice)
+        if (near or (old_faces and not sighting.handled)) and not sighting.tumbled:
+            return None  # they only slid
         if verdict not in (Verdict.SCORED, Verdict.HANDED_ON):
             return verdict
         unmoved = len(last.lying_within(UNMOVED, reading.dice))
         if unmoved > 1 or 0 < unmoved == len(last.faces):
             return None  # counters were dropped back in, to be swept up with the rest
-        old_faces = not without(reading.faces, last.faces)
         return Verdict.SAME_FACES if (old_faces or unmoved) and not sighting.tumbled else verdict

@@ -54,8 +54,8 @@ def counters_left_in(now: Moment, reading: Reading) -> list[int]:
     return sorted(place.face for place in unmoved if place.face in scoring)
 
 
-def lying_within(widths: float, places: Sequence[Place], dice: Sequence[Die]) -> list[Place]:
-    """The most of these places that each have a die of their own, of that face, this near."""
+def pair_up(widths: float, places: Sequence[Place], dice: Sequence[Die]) -> dict[int, Place]:
+    """For as many dice as can be, by index: a place of their own, of their face, this near."""
     owners: dict[int, Place] = {}
 
     def claim(place: Place, tried: set[int]) -> bool:
@@ -68,7 +68,9 @@ def lying_within(widths: float, places: Sequence[Place], dice: Sequence[Die]) ->
                     return True
         return False
 
-    return [place for place in places if claim(place, set())]
+    for place in places:
+        claim(place, set())
+    return owners
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class LastThrow:
         )
 
     def lying_within(self, widths: float, dice: Sequence[Die]) -> list[Place]:
-        return lying_within(widths, self.places, dice)
+        return list(pair_up(widths, self.places, dice).values())
 
     def could_leave(self, reading: Reading) -> bool:
         """Whether these are its faces, or what legal counters would leave of them."""

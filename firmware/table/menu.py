@@ -1,15 +1,19 @@
 """The menu under the scoreboard."""
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from firmware.preferences import Preferences
 from firmware.table.fixes import Fixes
-from firmware.table.messages import Answer, Notice, Question, ask
-from firmware.table.scorekeeper import Report, Scorekeeper
+from firmware.table.messages import Answer, Notice, Question, Refusal, ask
+from firmware.table.scorekeeper import Scorekeeper
 from firmware.table.seating import Seating
+from hardware import DeviceError
 from rules import EndTurn, Phase, RuleSet, named_rules, rule_names
+
+log = logging.getLogger(__name__)
 
 
 class Menu:
@@ -38,8 +42,9 @@ class Menu:
         yield Answer("rules", "House rules", self._house_rules)
         yield self._switch("coach", "Coach", current.coach)
         yield self._switch("hands_free", "Hands-free", current.hands_free)
-        off = Answer("yes", "Yes, power off", self._power_off)
-        confirm = ask("power_off", "Power off?", [off], "The game will resume")
+        off = Answer("yes", "Yes, power off", self._switch_off)
+        outlook = "The game will resume" if keeper.saved else "Unsaved moves are lost!"
+        confirm = ask("power_off", "Power off?", [off], outlook)
         yield Answer("power_off", "Power off", lambda: confirm)
 
     def _corrections(self) -> Iterator[Answer]:
@@ -79,4 +84,12 @@ class Menu:
 
     def _choose(self, name: str, value: RuleSet | bool, notice: Notice) -> None:
         self._preferences.choose(name, value)
-        self._keeper.report = Report(name, notice=notice)
+        self._keeper.tell(name, notice=notice)
+
+    def _switch_off(self) -> None:
+        try:
+            self._power_off()
+        except DeviceError as error:
+            log.error("%s", error)
+            raise Refusal("power_off", "Cannot power off", "See tenk doctor") from error
+        self._keeper.tell("power_off", notice=Notice("Powering off", "Unplug in 20 seconds"))

@@ -5,11 +5,11 @@ from typing import Protocol
 
 from firmware.record import Place, Source, Step
 from firmware.table import words
-from firmware.table.judge import UNMOVED, Verdict, counters_left_in, judge, lying_within
+from firmware.table.judge import UNMOVED, LastThrow, Verdict, counters_left_in, judge, pair_up
 from firmware.table.messages import Answer, Question, Refusal, ask
 from firmware.table.scorekeeper import Scorekeeper
 from hardware import CameraError
-from rules import Bank, EndTurn, Move, Throw, play
+from rules import Bank, EndTurn, Game, Move, Phase, Throw, play
 from vision import Reading
 
 
@@ -22,54 +22,53 @@ class Sight(Protocol):
     def peek(self) -> Reading | None:
         """Look once, if that is quick."""
 
-    def note(self, why: str) -> None:
-        """The latest picture was `accepted` or `doubted`, or the accepted one was `corrected`."""
+    def note_accepted(self) -> None:
+        """The latest picture was scored."""
+
+    def note_doubted(self) -> None:
+        """The latest picture was refused as unclear."""
+
+    def note_corrected(self) -> None:
+        """A player changed a face in the picture that was scored last."""
 
 
 class Referee:
     def __init__(self, keeper: Scorekeeper, sight: Sight) -> None:
         self._keeper = keeper
-        self.sight = sight
-        self._unclear_at: object = None  # the moment at which a throw was refused as unclear
-        self._taken_back: list[tuple[Place, ...]] = []
-        self.remember_undone()
+        self._sight = sight
 
     def roll(self, ruled_out: Collection[Verdict] = ()) -> Question | None:
         try:
-            reading = self.sight.look()
+            reading = self._sight.look()
         except CameraError as error:
             raise Refusal("no_camera", "No camera") from error
         return self.decide(reading, ruled_out)
 
+    def roll_for_lost_die(self) -> Question | None:
+        """Once the game is over, a die that had jumped out can still undo its last bust."""
+        reading = self._sight.peek()
+        if reading and judge(self._keeper.now, reading) is Verdict.EXTRA_DIE:
+            return self.act_on(Verdict.EXTRA_DIE, reading)
+        return None
+
     def bank(self) -> Question | None:
-        keeper = self._keeper
-        reading = self.sight.peek()
-        if (
-            reading
-            and not self.was_undone(reading)
-            and judge(keeper.now, reading) is Verdict.SCORED
-        ):
+        keeper, reading = self._keeper, self._sight.peek()
+        if reading and not self.is_stale(reading) and judge(keeper.now, reading) is Verdict.SCORED:
             return self.decide(reading)
         banked = play(keeper.game, Bank()).ending
-        if banked and self._unclear_at is keeper.now:
+        if banked and keeper.record and keeper.record.unread:
             yes = Answer("yes", f"Bank {banked.points}", lambda: keeper.move(Bank()))
             return ask("bank_unread", "Bank anyway?", [yes], "A throw was not read")
         keeper.move(Bank())
         return None
 
-    def forget_unclear(self) -> None:
-        self._unclear_at = None
+    def is_stale(self, reading: Reading) -> bool:
+        """Whether these dice were scored before: undone, or left from another game.
 
-    def remember_undone(self) -> None:
-        if self._keeper.record:
-            self._taken_back = [step.places for step in self._keeper.record.undone if step.places]
-
-    def was_undone(self, reading: Reading) -> bool:
-        """Whether this is a throw that was undone. Only a press of ROLL may score it again."""
-        return any(
-            len(lying_within(UNMOVED, places, reading.dice)) == len(reading.dice)
-            for places in self._taken_back
-        )
+        Only a press of ROLL may score them again.
+        """
+        tray = self._keeper.record.tray if self._keeper.record else ()
+        return len(pair_up(UNMOVED, tray, reading.dice)) == len(reading.dice)
 
     def decide(self, reading: Reading, ruled_out: Collection[Verdict] = ()) -> Question | None:
         return self.act_on(judge(self._keeper.now, reading, ruled_out), reading, ruled_out)
@@ -78,24 +77,19 @@ class Referee:
         self, verdict: Verdict, reading: Reading, ruled_out: Collection[Verdict] = ()
     ) -> Question | None:
         keeper, game = self._keeper, self._keeper.game
-        self._unclear_at = keeper.now if verdict is Verdict.UNCLEAR else None
-        throw = Throw(reading.faces)
+        keeper.mark_unread(verdict is Verdict.UNCLEAR)
+        places = _places(reading)
 
         def yes(label: str) -> list[Answer]:
             return [Answer("yes", label, lambda: self.decide(reading, {*ruled_out, verdict}))]
 
-        def score(*before: Move) -> None:
-            keeper.play(Step((*before, throw), Source.CAMERA, _places(reading)))
-            self.sight.note("accepted")
-
-        def add_die() -> None:
-            keeper.amend([throw], _places(reading), Source.CAMERA)
-            self.sight.note("accepted")
+        def score(*moves: Move) -> None:
+            keeper.play(Step(moves, Source.CAMERA, places))
+            self._sight.note_accepted()
 
         match verdict:
             case Verdict.UNCLEAR:
-                self.sight.note("doubted")
-                keeper.count_doubt()
+                self._sight.note_doubted()
                 raise words.unclear(reading.doubt)
             case Verdict.NO_DICE:
                 advice = f"Throw {words.either(game.dice_to_throw)}, then ROLL"
@@ -105,8 +99,7 @@ class Referee:
             case Verdict.WRONG_COUNT:
                 raise words.wrong_count(len(reading.dice), game.dice_to_throw)
             case Verdict.EXTRA_DIE:
-                add = Answer("yes", "Add it to the throw", add_die)
-                return ask(verdict, "A die came back?", [add], dice=reading.faces, cancel="No")
+                return self._extra_die(reading)
             case Verdict.SAME_FACES:
                 new = yes("Yes, a new throw")
                 return ask(verdict, "Same faces. Thrown?", new, dice=reading.faces, cancel="No")
@@ -115,17 +108,37 @@ class Referee:
                 title, lift = "Counter left in?", "I'll lift it out"
                 return ask(verdict, title, thrown, "did not move", left, cancel=lift)
             case Verdict.HANDED_ON:
-                return handed_on(game.player.name, game.turn_points, score)
+                return handed_on(game, Throw(reading.faces), score)
             case Verdict.SCORED:
-                score()
+                score(Throw(reading.faces))
                 return None
 
+    def _extra_die(self, reading: Reading) -> Question:
+        # The dice that were there keep their faces, which a player may have corrected.
+        known = pair_up(UNMOVED, LastThrow.before(self._keeper.now).places, reading.dice)
+        places = [known.get(index, place) for index, place in enumerate(_places(reading))]
+        faces = tuple(sorted(place.face for place in places))
 
-def handed_on(name: str, points: int, end_turn_with: Callable[[Move], None]) -> Question:
-    """Asks how a turn ended that nobody pressed for."""
-    banked = Answer("banked", f"Banked {points}", lambda: end_turn_with(Bank()))
-    bust = Answer("bust", "Bust", lambda: end_turn_with(EndTurn(bust=True)))
-    return ask(Verdict.HANDED_ON, "Dice handed on?", [banked, bust], f"What did {name} do?")
+        def add() -> None:
+            self._keeper.amend([Throw(faces)], places, Source.CAMERA)
+            self._sight.note_accepted()
+
+        yes = Answer("yes", "Add it to the throw", add)
+        return ask(Verdict.EXTRA_DIE, "A die came back?", [yes], dice=faces, cancel="No")
+
+
+def handed_on(game: Game, throw: Throw, carry_out: Callable[..., None]) -> Question:
+    """Asks how a turn ended that nobody pressed for, before the next player's throw."""
+
+    def end_with(ending: Move) -> None:
+        after = play(game, ending)
+        nobody_threw = after.phase is Phase.OVER or after.player.computer
+        carry_out(ending, *([] if nobody_threw else [throw]))
+
+    banked = Answer("banked", f"Banked {game.turn_points}", lambda: end_with(Bank()))
+    bust = Answer("bust", "Bust", lambda: end_with(EndTurn(bust=True)))
+    text = f"What did {game.player.name} do?"
+    return ask(Verdict.HANDED_ON, "Dice handed on?", [banked, bust], text)
 
 
 def _places(reading: Reading) -> tuple[Place, ...]:

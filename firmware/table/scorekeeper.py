@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import rules
 from firmware.record import GameRecord, Moment, Place, Source, Step
@@ -44,22 +45,31 @@ class Scorekeeper:
     def game(self) -> Game:
         return self._current.game
 
+    @property
+    def saved(self) -> bool:
+        return not self._store.trouble
+
+    def resume(self) -> None:
+        """Take up the stored game, if the disk was unreadable at the start."""
+        self.record = self.record or self._store.game()
+
     def begin(self, players: Sequence[Player], rule_set: RuleSet, undoable: bool = True) -> None:
-        previous = self.record.key if self.record and undoable else None
         game = rules.new_game([Player(p.name, p.computer) for p in players], rule_set)
-        self._keep(GameRecord.begin(game, previous), "new_game")
+        record = GameRecord.begin(game)
+        if self.record and undoable:
+            record = replace(record, previous=self.record.key, tray=self.record.tray)
+        self._keep(record, "new_game")
 
     def move(self, *moves: Move) -> None:
         self.play(Step(moves))
 
     def play(self, step: Step) -> None:
         record = self._current.after(step)
-        last = step.moves[-1]
-        if isinstance(last, rules.Throw):
-            event = "bust" if record.game.ending else "throw"
+        played = islice(record.now.backward(), len(step.moves))
+        if throw := next((m for m in played if isinstance(m.move, rules.Throw)), None):
+            self._keep(record, "bust" if throw.game.ending else "throw")
         else:
-            event = _EVENTS.get(type(last), "players")
-        self._keep(record, event)
+            self._keep(record, _EVENTS.get(type(step.moves[-1]), "players"))
 
     def amend(self, moves: Sequence[Move], places: Sequence[Place], source: Source) -> None:
         """Play these moves in place of the last real throw."""
@@ -73,13 +83,15 @@ class Scorekeeper:
     def undo(self) -> None:
         record = self.record
         if record and record.position:
-            back = replace(record, position=record.position - 1)
+            back = replace(record, position=record.position - 1, unread=False)
             self._keep(back, "undo", Notice("Undone:", words.step(back.undone[0], back.now)))
         elif record and record.previous and (previous := self._store.game(record.previous)):
             # Starting a game was a step like any other, so it ended what could be redone there.
             kept = previous.position
             steps, moments = previous.steps[:kept], previous.moments[: kept + 1]
-            back = replace(previous, steps=steps, moments=moments, following=record.key)
+            back = replace(
+                previous, steps=steps, moments=moments, following=record.key, tray=record.tray
+            )
             self._keep(back, "undo", Notice("Undone:", "new game"))
         else:
             raise Refusal("nothing_to_undo", "Nothing to undo")
@@ -94,11 +106,18 @@ class Scorekeeper:
         else:
             raise Refusal("nothing_to_redo", "Nothing to redo")
 
-    def count_doubt(self) -> None:
-        self._keep(replace(self._current, doubts=self._current.doubts + 1), None)
+    def tell(
+        self, event: str | None = None, refused: str | None = None, notice: Notice | None = None
+    ) -> None:
+        """Report something that is no move; with no arguments, that nothing has happened."""
+        self.report = Report(event, refused, notice)
 
-    def refuse(self, refusal: Refusal) -> None:
-        self.report = Report(refused=refusal.code, notice=refusal.notice)
+    def mark_unread(self, unread: bool) -> None:
+        """Whether the tray holds a throw that was refused as unclear."""
+        record = self._current
+        if unread or record.unread:
+            self.record = replace(record, unread=unread, doubts=record.doubts + unread)
+            self._store.save(self.record)
 
     @property
     def _current(self) -> GameRecord:

@@ -40,7 +40,7 @@ class Seating:
         if len(game.players) < MOST_PLAYERS and game.phase is not Phase.OVER:
             add = partial(self._who, "who", "Sitting after whom?", self._add_after)
             answers.append(Answer("add", "Add a player", add))
-        if len(game.players) > FEWEST_PLAYERS:
+        if len(game.players) > FEWEST_PLAYERS and game.phase is not Phase.OVER:
             remove = partial(self._who, "who", "Who leaves?", lambda s: move(rules.RemovePlayer(s)))
             answers.append(Answer("remove", "Remove a player", remove))
         computer = partial(self._who, "who", "Which seat?", self._strength)

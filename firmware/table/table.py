@@ -7,6 +7,7 @@ from dataclasses import replace
 from firmware.clock import Clock
 from firmware.preferences import Preferences
 from firmware.presses import Press
+from firmware.record import GameRecord, Moment, Source
 from firmware.storage import Store
 from firmware.table import words
 from firmware.table.computer import Computer
@@ -16,10 +17,11 @@ from firmware.table.judge import Verdict
 from firmware.table.menu import Menu
 from firmware.table.messages import Action, Answer, Notice, Question, Refusal, ask
 from firmware.table.referee import Referee, Sight
-from firmware.table.scorekeeper import Report, Scorekeeper
+from firmware.table.scorekeeper import Scorekeeper
 from firmware.table.seating import Seating
 from firmware.table.view import View
-from rules import Game, IllegalMove, Phase, Player, RuleSet
+from hardware import Button
+from rules import Bank, EndTurn, Game, IllegalMove, Phase, Player, RuleSet, Throw
 
 MOMENT_SECONDS = 4.0  # that a notice, a bank or a bust has the screen
 RACE_SECONDS = 0.4  # nobody reacts to the screen sooner
@@ -43,20 +45,26 @@ class Table:
         self._computer = computer
         self._clock = clock
         self._referee = Referee(self.keeper, sight)
-        self._fixes = Fixes(self.keeper, self._referee)
+        self._fixes = Fixes(self.keeper, self._referee, sight)
         self._seating = Seating(self.keeper, preferences)
         self._menu = Menu(self.keeper, self._fixes, self._seating, preferences, power_off)
         self._hands_free = HandsFree(self.keeper, self._referee)
         self._questions = [] if self.keeper.record else [self._seating.setup()]
         self._acted = self._moved = clock.now()
-        self._watched = -math.inf
+        self._watched = -math.inf  # when the watch last acted
+        self._undone_by_hold: GameRecord | None = None
         self._notice: Notice | None = None
-        self._computer_waits = False  # after an undo, which it would otherwise play over
+        # After an undo, which it would otherwise play over.
+        self._computer_waits = bool(self.keeper.record and self.keeper.record.undone)
         self._hint: tuple[Game, str] | None = None
 
     @property
     def game(self) -> Game | None:
         return self.keeper.record.game if self.keeper.record else None
+
+    @property
+    def last_throw(self) -> Moment | None:
+        return self.keeper.now.last_real_throw() if self.game else None
 
     @property
     def question(self) -> Question | None:
@@ -77,19 +85,20 @@ class Table:
     def begin(self, players: Sequence[Player], rules: RuleSet) -> None:
         """Start a game that no undo leads back from."""
         self._act(lambda: self.keeper.begin(players, rules, undoable=False))
-        self.keeper.report = Report()
+        self.keeper.tell()
 
     def press(self, press: Press) -> None:
         if press is Press.ROLL and self._clock.now() < self._watched + RACE_SECONDS:
             return  # it was meant for the throw that the watch has only just scored
-        self.keeper.report = Report()
-        self._notice = None
+        self.keeper.tell()
+        self._notice = self._undone_by_hold = None
         if self.question:
             self._press_in_question(self.question, press)
         elif press is Press.HOLD_ROLL:
             self._act(self._menu.open)
         elif press is Press.HOLD_BANK:
             self._act(self.keeper.undo)
+            self._undone_by_hold = self.keeper.record if self.keeper.report.event else None
         else:
             self._act(self._roll if press is Press.ROLL else self._bank)
 
@@ -105,9 +114,12 @@ class Table:
         """Take in what the watch found in the tray. False if the table has no eyes for it now."""
         # The tray itself can answer these two: the counter is lifted out, or the dice are thrown.
         passing = (Verdict.SAME_FACES, Verdict.COUNTER_IN_TRAY)
-        if self.keeper.game.player.computer or (
-            self.question and self.question.code not in passing
-        ):
+        if self.question and self.question.code not in passing:
+            return False
+        showing_computer = (
+            self._computer_moved and self._clock.now() < self._moved + COMPUTER_SECONDS
+        )
+        if self.keeper.game.player.computer or showing_computer:
             return False
         if action := self._hands_free.action(sighting):
             self._questions.clear()
@@ -118,27 +130,41 @@ class Table:
     def announce(self, notice: Notice) -> None:
         self._notice, self._acted = notice, self._clock.now()
 
-    def take_back_hold(self, undid: bool) -> None:
-        """The latest hold turns out to have been a button sticking."""
-        self._act(self.keeper.redo if undid else lambda: None)
+    def wake(self) -> None:
+        self.keeper.tell("wake")
+        self.announce(Notice("Awake", "That press did no more"))
+
+    def resume(self) -> None:
+        """Take up the stored game, if the disk was unreadable at the start."""
+        if not self.game:
+            self._act(self.keeper.resume)
+
+    def take_back_hold(self, button: Button) -> None:
+        """This button's hold turns out to have been the button sticking."""
+        if button is Button.ROLL:
+            self._close_questions()
+        elif self._undone_by_hold and self._undone_by_hold is self.keeper.record:
+            self._act(self.keeper.redo)
 
     def recover(self) -> None:
         """After an unexpected error. The game is immutable, so it is still whole."""
         self._close_questions()
         self._computer_waits = True
-        self.keeper.report = Report(refused="error")
+        self.keeper.tell(refused="error")
         self.announce(Notice("Something went wrong", "The game is safe"))
 
     def view(self) -> View:
         now = self._clock.now()
-        record = self.keeper.record
-        before = record.now.before if record else None
+        moment = self.keeper.now if self.game else None
+        played = moment is not None and isinstance(moment.move, Throw | Bank | EndTurn)
         return View(
             game=self.game,
             question=self.question,
             notice=self._notice if now < self._acted + MOMENT_SECONDS else None,
-            fresh=now < self._moved + MOMENT_SECONDS,
-            new_phase=bool(before and self.game and before.game.phase is not self.game.phase),
+            fresh=played and now < self._moved + MOMENT_SECONDS,
+            new_phase=bool(
+                moment and moment.before and moment.before.game.phase != moment.game.phase
+            ),
             hint=self._coachs_hint(),
             computer_waits=self._computer_waits,
         )
@@ -158,6 +184,8 @@ class Table:
             self._act(self._menu.open)
 
     def _roll(self) -> Question | None:
+        if self.keeper.game.phase is Phase.OVER and (asked := self._referee.roll_for_lost_die()):
+            return asked
         game = self._game_in_play()
         if game.player.computer:
             self.keeper.play(self._computer.step(game, game.player.computer))
@@ -167,7 +195,7 @@ class Table:
         except Refusal as refusal:
             if refusal.code != "no_camera":
                 raise
-        self.keeper.report = Report(refused="no_camera")
+        self.keeper.tell(refused="no_camera")
         enter = Answer("enter", "Enter it by hand", self._fixes.enter)
         return ask("no_camera", "No camera", [enter], "Is its cable in?")
 
@@ -186,13 +214,13 @@ class Table:
 
     def _act(self, action: Action) -> None:
         before, question = self.game, None
-        self.keeper.report = Report()
+        self.keeper.tell()
         try:
             question = action()
         except Refusal as refusal:
-            self.keeper.refuse(refusal)
+            self._refuse(refusal)
         except IllegalMove as error:
-            self.keeper.refuse(words.illegal(error))
+            self._refuse(words.illegal(error))
         if question:
             self._questions.append(question)
         else:
@@ -201,8 +229,9 @@ class Table:
         if self.game is not before:
             self._moved = self._acted
             self._computer_waits = self.keeper.report.event in ("undo", "redo")
-            if self._computer_waits:
-                self._referee.remember_undone()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self.keeper.tell(refused=refusal.code, notice=refusal.notice)
 
     def _close_questions(self, keep: int = 0) -> None:
         # With no game, the question of who is playing stays at the bottom.
@@ -213,7 +242,15 @@ class Table:
         game = self.game
         if not game or not game.player.computer or game.phase is Phase.OVER:
             return math.inf
-        return math.inf if self.question or self._computer_waits else self._acted + COMPUTER_SECONDS
+        if self.question or self._computer_waits:
+            return math.inf
+        # A person's last throw stays up long enough to be checked, and fixed.
+        return self._acted + (COMPUTER_SECONDS if self._computer_moved else MOMENT_SECONDS)
+
+    @property
+    def _computer_moved(self) -> bool:
+        step = self.keeper.now.step
+        return step is not None and step.source is Source.COMPUTER
 
     def _coachs_hint(self) -> str:
         game = self.game

@@ -72,18 +72,23 @@ def illegal(error: rules.IllegalMove) -> Refusal:
 
 def step(done: Step, before: Moment) -> str:
     """A step in a few words, for undo and redo."""
-    game = before.game
     if done.replaces:
         return "fix of the throw"
-    match done.moves[-1] if done.source is Source.COMPUTER else done.moves[0]:
+    if done.source is Source.COMPUTER:
+        return _move(done.moves[-1], rules.play(before.game, *done.moves[:-1]))
+    return _move(done.moves[0], before.game) + " and next throw" * (len(done.moves) > 1)
+
+
+def _move(move: rules.Move, game: Game) -> str:
+    match move:
         case rules.Throw(dice):
             return f"throw {faces(dice)}"
         case rules.Keep(dice):
             return f"keeping {faces(dice)}"
         case rules.Bank():
-            return f"bank of {before.after(done).game.scores[game.seat] - game.player.score}"
-        case rules.EndTurn():
-            return f"end of turn, {game.player.name}"
+            return f"bank of {game.turn_points}"
+        case rules.EndTurn(bust):
+            return "bust" if bust else f"end of turn, {game.player.name}"
         case rules.Start(seat):
             return f"start by {game.players[seat].name}"
         case rules.AddPlayer(_, name):

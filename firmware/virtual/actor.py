@@ -5,7 +5,6 @@ from typing import Any
 
 from firmware.errors import InputError
 from firmware.presses import HOLD_SECONDS
-from firmware.table.scorekeeper import Report
 from firmware.text import plain
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import Line
@@ -58,7 +57,7 @@ class Actor:
         if line.command not in _PRINTING:
             return None
         state = box.state()
-        box.daemon.table.keeper.report = Report()  # so that nothing is told twice
+        box.daemon.table.keeper.tell()  # so that nothing is told twice
         return state
 
     def press(self, button: Button, seconds: float = _PRESS_SECONDS) -> None:

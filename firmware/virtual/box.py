@@ -42,9 +42,9 @@ class VirtualBox:
 
     def throw(self, faces: Sequence[int], seconds: float = 0.0) -> None:
         """Also clear of the last accepted throw, which may be from a photo or an earlier run."""
-        record = self.daemon.table.keeper.record
-        last = record.now.last_real_throw() if record else None
-        for place in last.step.places if last and last.step else ():
+        record, last = self.daemon.table.keeper.record, self.daemon.table.last_throw
+        places = last.step.places if last and last.step else ()
+        for place in dict.fromkeys((*places, *(record.tray if record else ()))):
             self.tray.remember(place.face, place.x, place.y, place.size)
         self.tray.throw(faces, seconds=seconds)
 

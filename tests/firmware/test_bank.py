@@ -41,7 +41,7 @@ def test_it_banks_with_no_camera(table):
 
 def test_after_an_unclear_throw_it_asks_and_mashing_does_no_harm(table):
     has(table(f"{THOUSAND}; throw 2 6 6; hand on; roll"), refused="unclear")
-    has(table("bank; bank; bank"), asks="bank_unread", scores=[0, 0])
+    has(table("restart; bank; bank; bank"), asks="bank_unread", scores=[0, 0])
     has(table("choose yes"), event="bank", scores=[1000, 0])
 
 

@@ -3,6 +3,7 @@
 import cv2
 import pytest
 
+from hardware import Button
 from hardware.virtual import VirtualTray
 from tests.support.rig import has
 from vision.motion import Activity
@@ -121,3 +122,27 @@ def test_a_video_is_played_to_the_camera(rig, tmp_path):
     video.release()
     table = rig(pictures="all", hands_free=True).start()
     has(table(f"video {file}"), event="throw", turn=1000)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_dice_that_slide_far_after_a_hand_are_never_scored(rig, seed):
+    table = rig(pictures="small", seed=seed, hands_free=True).start()
+    table("throw 1 1 1 2 3 4; wait 1; hand on; wait 0.5; take 1 1 1; hand off")
+    has(table("nudge; nudge; nudge; wait 2"), turn=1000, player=0)
+
+
+def test_dice_that_slide_far_with_no_hand_pass_without_a_word(table):
+    table(FIRST)
+    quiet(table("nudge; " * 6 + "wait 2"), turn=150)
+
+
+def test_dice_that_came_and_went_in_the_computers_turn_are_not_scored(rig):
+    table = rig("Ann,Hal=easy", pictures="small", hands_free=True).start()
+    table("throw 1 1 1 2 3 4; wait 1; bank; throw 1 2 2 3 4 6; wait 0.6; take 1 2 2 3 4 6")
+    has(table("wait 60"), player=0, turn=0)
+
+
+def test_a_stuck_bank_loses_nothing_to_the_next_throw(table):
+    table("throw 1 1 1 2 3 4; wait 1")
+    table.box.fingers.push(Button.BANK)
+    has(table("wait 1; throw 5 6 6; wait 10"), turn=1050, faults=["bank_stuck"])

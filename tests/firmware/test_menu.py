@@ -223,7 +223,7 @@ def test_one_person_can_play_the_computer_to_the_end(rig):
     table = rig(players=None)
     table("choose solo; bank; choose Computer")
     has(table("bank"), refused="computers_turn")
-    assert len(table("wait 2.6")["dice"]) == 6
+    assert len(table("wait 4.1")["dice"]) == 6
     for _ in range(400):
         if table.game.winners:
             break
@@ -233,6 +233,64 @@ def test_one_person_can_play_the_computer_to_the_end(rig):
 
 def test_the_computer_waits_after_an_undo(rig):
     table = rig("Hal=easy,Ann").start()
-    table("wait 2.6; hold bank")
+    table("wait 4.1; hold bank")
     has(table("wait 20"), dice=[], player=0)
     assert len(table("roll")["dice"]) == 6
+    has(table("hold bank; restart; wait 20"), dice=[], player=0)
+
+
+def test_a_bust_can_be_fixed_before_the_computer_throws(rig):
+    table = rig("Ann,Hal=easy").start()
+    table("throw 2 2 3 3 4 6; roll; wait 3.5")
+    has(table.menu("fix", "face", "6", "1"), player=0, turn=100)
+
+
+def test_a_throw_can_be_retyped_for_whoever_threw_it(table):
+    table("throw 2 2 3 3 4 6; roll")
+    has(table.menu("fix", "retype", 1, 1, 1, 3, 4, 6), event="throw", player=0, turn=1000)
+
+
+def test_a_die_that_came_back_leaves_a_corrected_face_corrected(table):
+    table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; roll")
+    table.menu("fix", "face", "4", "1")
+    table.set_score("Bob", 1)
+    has(table("add 6; roll; choose yes"), event="throw", dice=[1, 1, 2, 3, 6], turn=300)
+
+
+def test_a_die_that_came_back_can_undo_the_bust_that_ended_the_game(table):
+    table.set_score("Ann", 10)
+    has(table("throw 1 5 2 3 4 4; roll; throw 2 3 4 6; roll"), phase="over")
+    has(table("add 1; roll; choose yes"), phase="final", player=1, turn=200)
+
+
+def test_dice_handed_on_after_the_last_turn_just_end_it(table):
+    table.set_score("Ann", 10)
+    table(f"{THOUSAND}; throw 2 2 3 4 5 6; roll")
+    has(table("choose banked"), event="bank", phase="over", scores=[10_000, 1000])
+
+
+def test_the_last_games_dice_are_not_scored_by_a_stray_bank(table):
+    table(THOUSAND)
+    table.menu("new_game", "yes", "same")
+    has(table.start()("bank"), refused="nothing_to_bank")
+
+
+def test_a_corrected_score_can_owe_somebody_a_last_turn(table):
+    table.set_score("Ann", 10)
+    has(table("throw 1 1 1 1 1 1; roll; throw 5 2 3 4 6 6; roll; bank"), phase="over", winner=1)
+    has(table.menu("players", "score", "Ann", "-100", "done"), phase="final", player=0)
+
+
+def test_an_unchanged_score_keeps_its_place_in_a_tie(table):
+    table.set_score("Ann", 10)
+    table.set_score("Bob", 10)
+    table.menu("end_turn")
+    has(table.menu("players", "score", "Ann", "done"), phase="over", winner=0)
+
+
+def test_a_correction_keeps_a_piggyback_on_offer(rig):
+    table = rig(rules=parse_rules("piggyback = true")).start()
+    table(f"{THOUSAND}; bank")
+    table.set_score("Ann", 1)
+    table.menu("players", "add", "Bob")
+    has(table("throw 5 6 6; roll"), player=1, turn=1050)

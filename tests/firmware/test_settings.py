@@ -23,12 +23,12 @@ TYPED = """
 [ Game ]
   Players = " Zoe\u0308 , Hal = BEST"
 RULES = \u201cours.toml\u201d
-Hands-Free = "yes"
+Hands-Free = True
 [DISPLAY]
 driver = " SH1106"
 address = "0x3d"
 [paths]
-state = "games"   # beside this file
+state = \u2018games\u2019   # beside this file
 """
 
 
@@ -76,6 +76,8 @@ def test_settings_as_people_save_them_are_like_clean_ones(write, encoding):
         ('[game]\nrules = "poker"', "game.rules: no rule set"),
         ("game = 3", "must be a section"),
         ("[game\n", "line 1"),
+        ("[buttons]\nroll = 1,7\n", "roll = 1,7"),
+        pytest.param("a = " + "[" * 3000, "not valid TOML", id="deep"),
         ("\0\0\0", "not a text file"),
     ],
 )

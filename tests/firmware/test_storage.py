@@ -120,11 +120,22 @@ def test_a_damaged_database_is_set_aside_and_what_can_be_read_is_recovered(rig, 
     table = rig(players=None)
     assert table.notice.title == "Saved games damaged"
     assert file.with_name("games.db.damaged-1").read_bytes() == damaged
+    has(table("wait 30"), faults=["damaged"])
     after = {game.key: game.steps for game in saved_games(table.folder)}
     assert all(before[key][: len(steps)] == steps for key, steps in after.items())
     assert len(after) >= 3
     assert after == before or damage is cut_short
     has(table("restart"), faults=[], names=["Ann", "Bob"])
+
+
+def test_a_damaged_database_on_a_full_disk_is_recovered_once_there_is_room(rig):
+    file, _ = long_evening(rig)
+    file.write_bytes(no_header(file.read_bytes()))
+    with no_room():
+        table = rig(players=None)
+        waiting = table("wait 2")
+    has(waiting, phase="setup", faults=["not_saved"])
+    has(table("wait 2"), turn=1000, asks=None, faults=["damaged"])
 
 
 def test_a_changed_face_is_caught_and_never_scored(rig):

@@ -53,9 +53,12 @@ class Rig:
         )
         self.tray = self.reader.tray = self.box.tray
         self.actor = Actor(self.box)
-        if pictures != "all":
-            draw, small = self.tray.picture, GLANCE_WIDTH if pictures == "small" else None
-            self.tray.picture = lambda width=0: draw(width) if width == small else GREY
+        if pictures == "small":
+            draw, lens = self.tray.picture, self.tray.lens
+            blank = np.full((lens.height, lens.width, 3), 128, np.uint8)
+            self.tray.picture = lambda width=0: draw(width) if width == GLANCE_WIDTH else blank
+        elif pictures == "none":
+            self.tray.picture = lambda width=0: GREY
         if players:
             self.box.daemon.begin(parse_players(players))
 

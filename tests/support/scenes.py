@@ -54,7 +54,7 @@ SCENES = {
     "enter": (f"{START}; hold roll; choose fix; choose enter; choose 1; choose 3; roll", {}),
     "set-score": (f"{MENU}; choose players; choose score; choose Ann; choose +100", {}),
     "house-rules": (f"{MENU}; choose rules; roll", {}),
-    "computer": ("bank; choose Hal; wait 3", {"players": "Ann,Hal=best"}),
+    "computer": ("bank; choose Hal; wait 5", {"players": "Ann,Hal=best"}),
     "hands-free": (
         f"{START}; throw 1 5 2 3 4 4; wait 1",
         {"hands_free": True, "pictures": "small"},

@@ -16,7 +16,8 @@ def settled(tray, outline=None):
     watch = MotionWatch(outline)
     seen = [watch.update(tray.picture(160)) for _ in range(3)]
     assert seen == [Activity.MOVING, Activity.MOVING, Activity.STILL]
-    watch.confirm(empty=False)
+    size = (tray.lens.width, tray.lens.height)
+    watch.confirm([tray.lens.project((d.x, d.y, d.make.size)) / size for d in tray.dice])
     return watch
 
 
@@ -36,16 +37,18 @@ def test_one_more_die_is_motion_and_no_hand(tray):
 
 
 @pytest.mark.parametrize("skin", [(132, 164, 222), (45, 62, 95)])
-def test_dice_that_move_on_after_a_hand_has_left_have_tumbled(tray, skin):
+@pytest.mark.parametrize("picked_up", [True, False])
+def test_dice_have_tumbled_only_if_a_hand_had_taken_them(tray, skin, picked_up):
     watch = settled(tray)
     tray.hand = Hand(skin=skin)
     assert watch.update(tray.picture(160)) is Activity.HAND
     tray.hand = False
-    for _ in range(4):
-        assert not watch.tumbled
-        tray.nudge()
+    if picked_up:
+        tray.throw([1])
+    for _ in range(5):
         watch.update(tray.picture(160))
-    assert watch.tumbled
+        tray.nudge()
+    assert (watch.handled, watch.tumbled) == (True, picked_up)
 
 
 def test_motion_beside_a_calibrated_tray_is_ignored(tray):

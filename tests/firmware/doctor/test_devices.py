@@ -52,7 +52,7 @@ class Bench:
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
     bench = Bench(tmp_path)
-    monkeypatch.setattr("firmware.devices.real_devices", bench.devices)
+    monkeypatch.setattr("firmware.devices.wired_devices", bench.devices)
     monkeypatch.setattr(devices, "PRESS_SECONDS", 0.01)
     monkeypatch.setattr(devices, "_SLOW_READ_MS", 10**9)
     return bench
