@@ -80,7 +80,7 @@ class Canvas:
     def notice(self, title: str, detail: str) -> None:
         """A lit band over the two lines."""
         top, height, room = LINES[0] - 1, _BOTTOM - LINES[0], WIDTH - 4
-        self.clear(top - 1, height + 1)
+        self.clear(top - 1, height + 2)
         font = BOLD if BOLD.width(title) <= room else TEXT
         self.put_centred(font.render(title, room), top if detail else top + 5)
         font = TEXT if TEXT.width(detail) <= room else SMALL
