@@ -87,11 +87,14 @@ class Eye:
 
     def read(self) -> Reading:
         picture = self._latest = self._take(self._camera.picture)
-        moved = self._calibration.camera_moved(picture) if self._calibration else None
-        if moved is not None and moved != self.knocked:
-            self.knocked = moved
-            self._aim()
         reading = self._reader.read(picture)
+        # A hand can hide the landmarks, and look like a knock.
+        if self._calibration and reading.doubt is not Doubt.HAND:
+            moved = self._calibration.camera_moved(picture)
+            if moved is not None and moved != self.knocked:
+                self.knocked = moved
+                self._aim()
+                reading = self._reader.read(picture)
         if reading.doubt is Doubt.DARK and picture[::16, ::16].max() <= _BLACK:
             self._camera.close()  # it may be the camera, not the night: start it afresh
         return reading

@@ -23,7 +23,8 @@ def command(
     pictures: tuple[str, ...], calibration: Path | None, folder: Path | None, as_json: bool
 ) -> int:
     """Read the dice in pictures, as the table does. Being unsure is no error."""
-    reader = Reader(load_calibration(calibration).tray if calibration else None)
+    calibrated = load_calibration(calibration) if calibration else None
+    reader = Reader(calibrated.tray if calibrated else None)
     taken = {Path(name).resolve() for name in pictures}
     failed = False
     for name in pictures:
@@ -33,8 +34,12 @@ def command(
             complain(error)
             failed = True
             continue
+        fitting = reader
+        if calibrated and calibrated.camera_moved(picture):
+            complain(f"{name}: not the view that was calibrated, so all of it is read")
+            fitting = Reader()
         start = time.perf_counter()
-        reading = reader.read(picture)
+        reading = fitting.read(picture)
         milliseconds = 1000 * (time.perf_counter() - start)
         if folder:
             _save(annotate(picture, reading), folder, Path(name).stem, taken)

@@ -116,6 +116,24 @@ def test_read_reports_each_die_and_goes_on_past_bad_files(tenk, photo, tmp_path)
     assert (tmp_path / "seen/tray no#1.png").exists()
 
 
+def test_a_calibration_ignores_dice_beside_the_tray_unless_the_camera_has_moved(tenk, tmp_path):
+    tray = VirtualTray(1)
+    cv2.imwrite(str(tmp_path / "empty.png"), tray.picture())
+    tenk("calibrate", "--output", tmp_path / "tray.toml", tmp_path / "empty.png")
+    tray.throw([2, 5], places=[(85, 0), (-134, 0)])
+
+    def read():
+        cv2.imwrite(str(tmp_path / "a.png"), tray.picture())
+        _, out, err = tenk(
+            "read", tmp_path / "a.png", "--calibration", tmp_path / "tray.toml", "--json"
+        )
+        return json.loads(out[0])["faces"], len(err)
+
+    assert read() == ([2], 0)
+    tray.shift = (35, 0)
+    assert read() == ([2, 5], 1)
+
+
 def test_annotating_never_overwrites_a_picture_that_was_given(tenk, tmp_path):
     cv2.imwrite(str(tmp_path / "a.png"), VirtualTray(1).picture())
     before = (tmp_path / "a.png").read_bytes()
