@@ -1,13 +1,12 @@
 """Weighs the looks at one candidate: is it a die, which face, and can that be trusted?"""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from vision.faces import NO_DIE, Look
 from vision.layouts import Point
-from vision.networks import Floats, Square
+from vision.networks import Square
 from vision.reading import Doubt
 
 # Odds that a candidate is a die. Between the last two it is in doubt.
@@ -44,17 +43,16 @@ class Evidence:
     askew: bool = False  # whether it leans unlike the other dice
 
     @cached_property
-    def kinds(self) -> Floats:
-        return np.asarray(np.mean([look.kinds for look in self.looks], axis=0), np.float32)
+    def kinds(self) -> list[float]:
+        return _means(look.kinds for look in self.looks)
 
     @cached_property
     def square(self) -> Square:
-        places = [(look.square.x, look.square.y, look.square.size) for look in self.looks]
-        return Square(*np.mean(places, axis=0).tolist())
+        return Square(*_means(look.square for look in self.looks))
 
     @property
     def lean(self) -> Point:
-        x, y = np.mean([look.lean for look in self.looks], axis=0).tolist()
+        x, y = _means(look.lean for look in self.looks)
         return x, y
 
     @cached_property
@@ -64,12 +62,12 @@ class Evidence:
 
     @property
     def confidence(self) -> float:
-        return float(self.kinds[self.faces[0]])
+        return self.kinds[self.faces[0]]
 
     @cached_property
     def odds(self) -> float:
         """That this is a die at all, on the word of both networks."""
-        nothing = min(max(float(self.kinds[NO_DIE]), 1e-6), 1 - 1e-6)
+        nothing = min(max(self.kinds[NO_DIE], 1e-6), 1 - 1e-6)
         strength = min(self.strength, 0.95)
         # The finder's focal loss draws its strengths towards a half, which the power undoes.
         return float(0.3 * (strength / (1 - strength)) ** 2.5 * (1 - nothing) / nothing)
@@ -83,7 +81,7 @@ class Evidence:
     def is_sure_die(self) -> bool:
         return self.is_die and not self.doubt
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """Whether everything agrees so well that more looks would be a waste of time."""
         if not self.is_die:
@@ -114,3 +112,7 @@ class Evidence:
 
     def flaw(self, name: str) -> float:
         return sum(look.flaws[name] for look in self.looks) / len(self.looks)
+
+
+def _means(rows: Iterable[Sequence[float]]) -> list[float]:
+    return [sum(column) / len(column) for column in zip(*rows, strict=True)]

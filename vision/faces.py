@@ -1,8 +1,10 @@
 """The second look: what one candidate is, from the picture at full resolution."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.layouts import Point, face_of
@@ -20,6 +22,7 @@ from vision.networks import (
     unfold,
 )
 from vision.pyramid import Pyramid
+from vision.reading import Picture
 
 NO_DIE = 0
 _LEAST_PIP = 0.35
@@ -48,7 +51,7 @@ class Look:
 
     square: Square  # where it says that the top face is
     well_aimed: bool  # whether the crop was near enough to that
-    kinds: Floats  # the probability of no die, of each face, and of a die with some other face
+    kinds: list[float]  # the probabilities of no die, of each face, and of some other face
     flaws: dict[str, float]
     lean: Point
     pips: tuple[Point, ...]
@@ -59,37 +62,46 @@ class FaceReader:
     def __init__(self) -> None:
         self._network = Network("face", "row", "pips")
 
-    def look(self, pyramid: Pyramid, at: Square, angle: Angle = STRAIGHT) -> Look:
-        unit = at.size / angle.zoom
-        crop = pyramid.square(at.x, at.y, CROP_SPAN * unit, CROP)
-        crop = crop[:: -1 if angle.flip_y else 1, :: -1 if angle.flip_x else 1]
-        crop = crop.swapaxes(0, 1) if angle.transpose else crop
-        row, planes = self._network.run(np.ascontiguousarray(crop))
+    def look(self, pyramid: Pyramid, aims: Sequence[tuple[Square, Angle]]) -> list[Look]:
+        """A look for each aim. Doing one stage at a time keeps it in the processor's cache."""
+        crops = [_crop(pyramid, *aim) for aim in aims]
+        answers = [self._network.run(crop) for crop in crops]
+        return [_look(*aim, *answer) for aim, answer in zip(aims, answers, strict=True)]
 
-        def place(x: float, y: float) -> Point:
-            x, y = angle.undo(x, y)
-            return at.x + x * unit, at.y + y * unit
 
-        odds = np.exp(row[:KINDS] - row[:KINDS].max())
-        dx, dy, growth, *lean = row[KINDS : KINDS + len(GEOMETRY)].clip(-0.8, 0.8).tolist()
-        square = Square(*place(dx, dy), unit * math.exp(growth))
-        pips = tuple(place(*pip) for pip in _pips(sigmoid(unfold(planes)[0])))
-        on_face = [((x - square.x) / square.size, (y - square.y) / square.size) for x, y in pips]
-        return Look(
-            square,
-            well_aimed=math.hypot(dx, dy) < 0.18 and abs(growth) < 0.25,
-            kinds=odds / odds.sum(),
-            flaws=dict(zip(FLAWS, sigmoid(row[-len(FLAWS) :]).tolist(), strict=True)),
-            lean=angle.undo(*lean),
-            pips=pips,
-            layout=face_of(on_face),
-        )
+def _crop(pyramid: Pyramid, at: Square, angle: Angle) -> Picture:
+    crop = pyramid.square(at.x, at.y, CROP_SPAN * at.size / angle.zoom, CROP)
+    crop = crop[:: -1 if angle.flip_y else 1, :: -1 if angle.flip_x else 1]
+    return np.ascontiguousarray(crop.swapaxes(0, 1) if angle.transpose else crop)
+
+
+def _look(at: Square, angle: Angle, row: Floats, planes: Floats) -> Look:
+    unit = at.size / angle.zoom
+
+    def place(x: float, y: float) -> Point:
+        x, y = angle.undo(x, y)
+        return at.x + x * unit, at.y + y * unit
+
+    odds = np.exp(row[:KINDS] - row[:KINDS].max())
+    dx, dy, growth, *lean = row[KINDS : KINDS + len(GEOMETRY)].clip(-0.8, 0.8).tolist()
+    square = Square(*place(dx, dy), unit * math.exp(growth))
+    pips = tuple(place(*pip) for pip in _pips(sigmoid(unfold(planes)[0])))
+    on_face = [((x - square.x) / square.size, (y - square.y) / square.size) for x, y in pips]
+    return Look(
+        square,
+        well_aimed=math.hypot(dx, dy) < 0.18 and abs(growth) < 0.25,
+        kinds=(odds / odds.sum()).tolist(),
+        flaws=dict(zip(FLAWS, sigmoid(row[-len(FLAWS) :]).tolist(), strict=True)),
+        lean=angle.undo(*lean),
+        pips=pips,
+        layout=face_of(on_face),
+    )
 
 
 def _pips(heat: Floats) -> list[Point]:
     """The peaks of the map, between its cells, in die widths from the middle of the crop."""
     cells = len(heat)
-    padded = np.pad(heat, 1)
+    padded = cv2.copyMakeBorder(heat, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     pips: list[Point] = []
     for row, column in peaks(heat, _LEAST_PIP):
         (a, b, c), (d, e, f), (g, h, i) = padded[row : row + 3, column : column + 3].tolist()

@@ -2,20 +2,22 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from vision.evidence import SURELY_A_DIE, Evidence
-from vision.faces import Angle, FaceReader
+from vision.faces import STRAIGHT, Angle, FaceReader, Look
 from vision.finder import Candidate
 from vision.leans import odd_one_out
 from vision.networks import Square
 from vision.view import View
 
 _MORE_ANGLES = (
-    Angle(),
+    STRAIGHT,
     Angle(flip_x=True, zoom=1.12),
     Angle(flip_y=True, transpose=True, zoom=0.9),
     Angle(flip_x=True, flip_y=True, transpose=True, zoom=1.04),
 )
+_AT_ONCE = 10
 # Dice are 10 to 25 mm wide, and a tall one is a little nearer the lens.
 _SIZE_RANGE = 2.8
 # After this many false leads, weak candidates are passed over and strong ones end the inquiry.
@@ -25,25 +27,30 @@ _WEAK = 0.35
 
 class Inquiry:
     def __init__(self, view: View, faces: FaceReader) -> None:
-        self._view, self._faces = view, faces
+        self._view = view
+        self._look = partial(faces.look, view.pyramid)
         self._found: list[Evidence] = []
         self.gave_up = False
 
     def follow(self, candidates: list[Candidate]) -> None:
         """Takes one search's candidates, strongest first."""
         false_leads = 0
-        for candidate in candidates:
-            if false_leads == _PATIENCE:
-                self.gave_up |= candidate.strength > _WEAK
+        for first in range(0, len(candidates), _AT_ONCE):
+            if false_leads >= _PATIENCE:
+                self.gave_up |= candidates[first].strength > _WEAK
                 return
-            if not self._view.holds(candidate.square, slack=0.5):
-                continue
-            if self._is_known(candidate.square, candidate.strength):
-                continue
-            evidence = self._study(candidate)
-            if evidence and not self._is_known(evidence.square, evidence.strength):
-                self._found.append(evidence)
-                false_leads += not evidence.is_sure_die
+            leads = [
+                lead
+                for lead in candidates[first : first + _AT_ONCE]
+                if self._view.holds(lead.square, slack=0.5)
+                and not self._is_known(lead.square, lead.strength)
+            ]
+            looks = self._look([(lead.square, STRAIGHT) for lead in leads])
+            for lead, look in zip(leads, looks, strict=True):
+                evidence = self._study(lead, look)
+                if evidence and not self._is_known(evidence.square, evidence.strength):
+                    self._found.append(evidence)
+                    false_leads += not evidence.is_sure_die
 
     def findings(self) -> list[Evidence]:
         """The dice, and whatever else is in doubt, each judged beside the rest."""
@@ -80,24 +87,25 @@ class Inquiry:
                 return True
         return False
 
-    def _study(self, candidate: Candidate) -> Evidence | None:
-        """One look if that settles it, or else several. None if it leads to a known die."""
-        pyramid = self._view.pyramid
-        look = self._faces.look(pyramid, candidate.square)
-        evidence = Evidence(candidate.strength, (look,))
+    def _study(self, lead: Candidate, look: Look) -> Evidence | None:
+        """The first look if that settles it, or else several. None if it is a known die."""
+        if self._is_known(lead.square, lead.strength):
+            return None
+        evidence = Evidence(lead.strength, (look,))
         if not evidence.is_plain and not look.well_aimed:
-            if self._is_known(look.square, candidate.strength):
+            if self._is_known(look.square, lead.strength):
                 return None
-            look = self._faces.look(pyramid, look.square)
-            evidence = Evidence(candidate.strength, (look,))
+            [look] = self._look([(look.square, STRAIGHT)])
+            evidence = Evidence(lead.strength, (look,))
         if evidence.is_plain:
             return evidence
-        looks = (self._faces.look(pyramid, look.square, angle) for angle in _MORE_ANGLES)
-        return Evidence(candidate.strength, tuple(looks))
+        looks = self._look([(look.square, angle) for angle in _MORE_ANGLES])
+        return Evidence(lead.strength, tuple(looks))
 
 
 def _ousts(one: Evidence, other: Evidence) -> bool:
     """No die lies within another's face, though a box with a die in it can pass for a large one."""
-    inner, outer = sorted((one.square, other.square), key=lambda square: square.size)
-    within = math.dist((outer.x, outer.y), (inner.x, inner.y)) < outer.size / 2
-    return within and outer.size > _SIZE_RANGE * inner.size and one.odds > other.odds
+    a, b = one.square, other.square
+    inner, outer = min(a.size, b.size), max(a.size, b.size)
+    within = outer > _SIZE_RANGE * inner and math.hypot(a.x - b.x, a.y - b.y) < outer / 2
+    return within and one.odds > other.odds

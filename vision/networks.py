@@ -2,8 +2,8 @@
 
 import math
 import threading
-from dataclasses import dataclass
 from importlib import resources
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -31,9 +31,10 @@ KINDS = 8  # No die, the six faces, and a die with some other face.
 GEOMETRY = ("dx", "dy", "size", "lean_x", "lean_y")
 FLAWS = ("cocked", "stacked", "covered", "cut_off", "moving", "blurred")
 
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
-@dataclass(frozen=True)
-class Square:
+
+class Square(NamedTuple):
     """Where a die's top face may be, in pixels from the picture's upper left corner."""
 
     x: float
@@ -56,9 +57,7 @@ class Network:
         self._lock = threading.Lock()
 
     def run(self, picture: Picture) -> list[Floats]:
-        means, spreads = cv2.meanStdDev(picture)
-        mean = float(means.mean())
-        spread = float(np.sqrt(np.mean(spreads**2 + (means - mean) ** 2)))
+        mean, spread = (v.item() for v in cv2.meanStdDev(picture.reshape(len(picture), -1)))
         planes = np.array(cv2.split(picture), np.float32)[None]
         planes -= mean
         planes *= 1 / (spread + LEAST_SPREAD)
@@ -80,6 +79,6 @@ def unfold(planes: Floats) -> Floats:
 
 def peaks(heat: Floats, least: float) -> list[tuple[int, int]]:
     """The row and column of each local maximum above `least`, highest first."""
-    rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, np.ones((3, 3)))))
+    rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, _NEIGHBOURS)))
     order = np.argsort(-heat[rows, columns], kind="stable")
     return list(zip(rows[order].tolist(), columns[order].tolist(), strict=True))

@@ -37,10 +37,12 @@ class Reader:
         search = self._finder.search(view.pyramid, _USUAL / view.long_side)
         inquiry.follow(search.candidates)
         hand = view.share((search.hand > _HAND_BELIEF).astype(np.uint8)) > _HAND_SHARE
-        for side in () if hand else _more_searches(inquiry.findings(), view):
+        findings = inquiry.findings()
+        for side in () if hand else _more_searches(findings, view):
             inquiry.follow(self._finder.search(view.pyramid, side / view.long_side).candidates)
+            findings = inquiry.findings()
 
-        findings = sorted(inquiry.findings(), key=lambda each: each.square.x)
+        findings.sort(key=lambda each: each.square.x)
         doubt = Doubt.HAND if hand else _chief_doubt(findings)
         if inquiry.gave_up:
             doubt = doubt or Doubt.UNREADABLE
