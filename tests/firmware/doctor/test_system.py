@@ -100,6 +100,7 @@ def test_comments_and_free_pins_in_the_boot_config_are_no_fault(pi):
 
 
 def test_a_device_without_permission_is_named(pi, monkeypatch):
+    pi.state.mkdir()
     monkeypatch.setattr(os, "access", lambda path, _mode: "dma_heap" not in str(path))
     monkeypatch.setattr("grp.getgrgid", lambda _number: SimpleNamespace(gr_name="video"))
     [trouble] = pi.troubles("permissions")
