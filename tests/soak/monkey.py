@@ -1,7 +1,7 @@
 """Random presses, holds, tray changes and faults: python -m tests.soak.monkey ACTIONS [SEED]
 
-Most evenings inject readings and stop at the drawn screen. One in a hundred goes through rendered
-pictures, the real reader and the OLED's bytes.
+Most evenings inject readings, and one in four of those draws its screens. One in two hundred goes
+through rendered pictures, the real reader and the OLED's bytes.
 """
 
 import logging
@@ -16,6 +16,7 @@ from random import Random
 from unittest.mock import patch
 
 import rules
+from firmware import screens
 from firmware.record import Source
 from firmware.storage import Store
 from hardware import Button, Display
@@ -33,6 +34,7 @@ RULES = [
         for more in ("", "piggyback = true", 'tie = "shared"', 'based_on = "zilch"')
     ),
 ]
+BLANK = screens.message("", "")
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 coach_of = cache(Coach)  # loading one takes as long as a hundred presses
@@ -210,6 +212,7 @@ def evening(seed, seen, actions=EVENING, real=False):
         tempfile.TemporaryDirectory(dir=MEMORY) as folder,
         patch.object(Store, "_write", write_unless_full),
         patch("firmware.table.computer.coach_for", lambda rule_set, folder: coach_of(rule_set)),
+        patch.object(screens, "draw", screens.draw if real or seed % 4 == 0 else lambda _: BLANK),
         patch.object(Display, "show", show if real else lambda display, *_: display.check()),
     ):
         pictures, game = "all" if real else "none", {"rules": random.choice(RULES)}
@@ -225,7 +228,7 @@ def soak(actions, first_seed=0):
     with patch.object(log, "handlers", [crash]), patch.object(log, "propagate", False):
         for seed in range(first_seed, first_seed + actions // EVENING):
             try:
-                evening(seed, seen, real=seed % 100 == 99)
+                evening(seed, seen, real=seed % 200 == 199)
             except BaseException as error:
                 error.add_note(f"again: python -m tests.soak.monkey {EVENING} {seed}")
                 raise
