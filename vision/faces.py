@@ -64,23 +64,26 @@ class FaceReader:
 
     def look(self, pyramid: Pyramid, aims: Sequence[tuple[Square, Angle]]) -> list[Look]:
         """A look for each aim. Doing one stage at a time keeps it in the processor's cache."""
-        crops = [_crop(pyramid, *aim) for aim in aims]
-        answers = [self._network.run(crop) for crop in crops]
-        return [_look(*aim, *answer) for aim, answer in zip(aims, answers, strict=True)]
+        crops = [_crop(pyramid, at, angle) for at, angle in aims]
+        answers = [self._network.run(crop) for crop, _ in crops]
+        return [
+            _look(cut, angle, *answer)
+            for (_, cut), (_, angle), answer in zip(crops, aims, answers, strict=True)
+        ]
 
 
-def _crop(pyramid: Pyramid, at: Square, angle: Angle) -> Picture:
-    crop = pyramid.square(at.x, at.y, CROP_SPAN * at.size / angle.zoom, CROP)
+def _crop(pyramid: Pyramid, at: Square, angle: Angle) -> tuple[Picture, Square]:
+    crop, cut = pyramid.crop(at._replace(size=CROP_SPAN * at.size / angle.zoom), CROP)
     crop = crop[:: -1 if angle.flip_y else 1, :: -1 if angle.flip_x else 1]
-    return np.ascontiguousarray(crop.swapaxes(0, 1) if angle.transpose else crop)
+    return np.ascontiguousarray(crop.swapaxes(0, 1) if angle.transpose else crop), cut
 
 
-def _look(at: Square, angle: Angle, row: Floats, planes: Floats) -> Look:
-    unit = at.size / angle.zoom
+def _look(cut: Square, angle: Angle, row: Floats, planes: Floats) -> Look:
+    unit = cut.size / CROP_SPAN
 
     def place(x: float, y: float) -> Point:
         x, y = angle.undo(x, y)
-        return at.x + x * unit, at.y + y * unit
+        return cut.x + x * unit, cut.y + y * unit
 
     odds = np.exp(row[:KINDS] - row[:KINDS].max())
     dx, dy, growth, *lean = row[KINDS : KINDS + len(GEOMETRY)].clip(-0.8, 0.8).tolist()

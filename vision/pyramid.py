@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from vision.networks import Square
 from vision.reading import Picture
 
 
@@ -15,15 +16,21 @@ class Pyramid:
         level, _ = self._level(min(self.width / width, self.height / height))
         return np.asarray(cv2.resize(level, (width, height)), np.uint8)
 
-    def square(self, x: float, y: float, span: float, pixels: int) -> Picture:
-        """The square of this span around a point. What lies beyond the edge is black."""
-        level, shrink = self._level(span / pixels)
-        step = span / pixels / shrink
-        # OpenCV counts from the middle of the first pixel.
-        left, top = (at / shrink - step * (pixels - 1) / 2 - 0.5 for at in (x, y))
-        matrix = np.array([[step, 0, left], [0, step, top]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return np.asarray(cv2.warpAffine(level, matrix, (pixels, pixels), flags=flags), np.uint8)
+    def crop(self, wanted: Square, pixels: int) -> tuple[Picture, Square]:
+        """The nearest square of whole pixels, and where that is. Beyond the edge lies black.
+
+        A warp could cut it exactly, but rounds differently from one OpenCV to the next.
+        """
+        level, shrink = self._level(wanted.size / pixels)
+        side = max(2, round(wanted.size / shrink))
+        left, top = (round(at / shrink - side / 2) for at in (wanted.x, wanted.y))
+        part = level[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
+        if part.shape[:2] != (side, side):
+            inside, part = part, np.zeros((side, side, 3), np.uint8)
+            part[max(-top, 0) :, max(-left, 0) :][: len(inside), : inside.shape[1]] = inside
+        crop = cv2.resize(part, (pixels, pixels), interpolation=cv2.INTER_LINEAR_EXACT)
+        cut = Square((left + side / 2) * shrink, (top + side / 2) * shrink, side * shrink)
+        return np.asarray(crop, np.uint8), cut
 
     def _level(self, step: float) -> tuple[Picture, int]:
         """The smallest halving that still has a pixel for each step, and its shrinkage."""
