@@ -45,6 +45,8 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         # Closing a connection that may write would fold the log into a newer version's file.
         with reading(path):
             pass
+    else:
+        path.touch()  # SQLite would withhold the group's right to write, and lock the service out
     connection = _connect(path, "rwc")
     try:
         connection.execute("PRAGMA journal_mode = WAL")
