@@ -8,7 +8,7 @@ import cv2
 from tests.bench import labelled
 from vision import Reader
 
-FLOORS = {"plain": {"right": 146, "taken": 142}, "hard": {"right": 82, "taken": 70}}
+FLOORS = {"plain": {"right": 146, "taken": 145}, "hard": {"right": 84, "taken": 74}}
 
 
 def shortfalls(tally):

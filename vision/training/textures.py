@@ -8,6 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from skimage import data  # type: ignore[import-not-found, unused-ignore]
 
 from vision.training.chance import Chance
 from vision.training.records import TEXTURE_SIZE as SIZE
@@ -146,8 +147,6 @@ def print_work(chance: Chance) -> Canvas:
 
 @cache
 def _photo_named(name: str) -> NDArray[np.uint8]:
-    from skimage import data
-
     picture = getattr(data, name)()
     code = cv2.COLOR_GRAY2BGR if picture.ndim == 2 else cv2.COLOR_RGB2BGR
     return np.asarray(cv2.cvtColor(picture, code), np.uint8)
