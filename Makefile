@@ -12,11 +12,11 @@ test: $(VENV)/.has-test
 
 test-wheel:  ## Install a wheel beside the oldest libraries that a Pi has, and play from it
 	rm -rf build/oldest && $(PYTHON) -m venv build/oldest
-	build/oldest/bin/pip install --quiet --disable-pip-version-check . pytest hypothesis \
+	build/oldest/bin/pip install --quiet --disable-pip-version-check . pytest pytest-xdist hypothesis \
 		numpy==1.24.2 opencv-python-headless==4.11.0.86 pillow==9.4.0
 	cd / && "$(CURDIR)/build/oldest/bin/tenk" play --players Ann,Bob,Cy \
 		--script "$(CURDIR)/tests/games/three-players.txt" | grep 'won by Cy'
-	build/oldest/bin/pytest -q tests/vision tests/hardware tests/firmware/test_screens.py \
+	build/oldest/bin/pytest -q -n auto tests/vision tests/hardware tests/firmware/test_screens.py \
 		tests/firmware/test_hands_free.py
 
 lint: $(VENV)/.has-lint

@@ -148,7 +148,7 @@ class Daemon:
             self._lookout.forget()
         elif self._clock.now() >= self._lookout.deadline:
             with suppress(CameraError):
-                self._lookout.watch(most_dice=self.table.keeper.game.dice_to_throw[-1])
+                self._lookout.watch(most_dice=max(self.table.keeper.game.dice_to_throw, default=0))
         if self._presses.pushed:
             return  # what the press is meant for must not change under the finger
         before = self.table.game

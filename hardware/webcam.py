@@ -14,6 +14,7 @@ import numpy as np
 from hardware.camera import Picture, Tuning
 from hardware.errors import CameraError
 from hardware.glance import shrink
+from hardware.opencv_log import quietly
 
 _SIZE = (1280, 720)  # the driver takes the nearest that it has
 _MJPEG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, USB 2 carries only 10 such frames a second
@@ -95,7 +96,7 @@ class Webcam:
             raise CameraError(f"no permission to use {self._path}: it takes the group video")
         # Otherwise OpenCV waits ten seconds for a frame, and prints warnings of its own.
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(_FRAME_SECONDS))
-        with _quietly():
+        with quietly():
             capture = self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_V4L2)
         if not capture.isOpened():
             raise CameraError(f"{self._path} is not a webcam, or another program is using it")
@@ -136,14 +137,3 @@ class Webcam:
             with suppress(OSError), self._path.open("r+b", buffering=0) as device:
                 control = struct.pack("Ii", _POWER_LINE_FREQUENCY, choice)
                 fcntl.ioctl(device, _VIDIOC_S_CTRL, control)
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    # OpenCV 5 moved these functions.
-    logging = cv2 if hasattr(cv2, "setLogLevel") else cv2.utils.logging
-    level = logging.setLogLevel(0)
-    try:
-        yield
-    finally:
-        logging.setLogLevel(level)

@@ -73,8 +73,7 @@ class Table:
     @property
     def hands_free(self) -> bool:
         """Whether the tray should be watched."""
-        in_play = self.game is not None and self.game.phase is not Phase.OVER
-        return self._preferences.current.hands_free and in_play
+        return self._preferences.current.hands_free and self.game is not None
 
     @property
     def deadline(self) -> float:
@@ -112,6 +111,8 @@ class Table:
 
     def see(self, sighting: Sighting) -> bool:
         """Take in what the watch found in the tray. False if the table has no eyes for it now."""
+        if self.keeper.game.phase is Phase.OVER:
+            return True  # so that an undo does not score dice that were only played with
         # The tray itself can answer these two: the counter is lifted out, or the dice are thrown.
         passing = (Verdict.SAME_FACES, Verdict.COUNTER_IN_TRAY)
         if self.question and self.question.code not in passing:

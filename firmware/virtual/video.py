@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from firmware.errors import InputError
+from hardware.opencv_log import quietly
 from vision import Picture
 
 _USUAL_RATE = 30.0
@@ -17,10 +18,10 @@ class Video:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise InputError(f"{path}: no such file")
-        # Or FFmpeg and OpenCV would each add their own lines to ours.
+        # Or FFmpeg would add its own lines to ours.
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-        self._capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+        with quietly():
+            self._capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
         if not self._capture.grab():
             raise InputError(f"{path}: not a video, or cut short")
         rate = self._capture.get(cv2.CAP_PROP_FPS)

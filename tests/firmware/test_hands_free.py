@@ -146,3 +146,9 @@ def test_a_stuck_bank_loses_nothing_to_the_next_throw(table):
     table("throw 1 1 1 2 3 4; wait 1")
     table.box.fingers.push(Button.BANK)
     has(table("wait 1; throw 5 6 6; wait 10"), turn=1050, faults=["bank_stuck"])
+
+
+def test_dice_played_with_after_the_game_are_not_scored_when_its_end_is_undone(table):
+    table.set_score("Ann", 10)
+    has(table("throw 2 2 3 3 4 6; wait 1"), phase="over")
+    quiet(table("throw 1 1 1 2 3 4; wait 2; hold bank; wait 2"), phase="final", turn=0)
