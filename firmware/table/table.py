@@ -51,7 +51,7 @@ class Table:
         self._hands_free = HandsFree(self.keeper, self._referee)
         self._questions = [] if self.keeper.record else [self._seating.setup()]
         self._acted = self._moved = clock.now()
-        self._watched = -math.inf  # when the watch last acted
+        self._watched = -math.inf  # when the watch last scored
         self._undone_by_hold: GameRecord | None = None
         self._notice: Notice | None = None
         # After an undo, which it would otherwise play over.
@@ -125,7 +125,8 @@ class Table:
         if action := self._hands_free.action(sighting):
             self._questions.clear()
             self._act(action)
-            self._watched = self._clock.now() if sighting.reading.sure else self._watched
+            if self.keeper.report.event:
+                self._watched = self._clock.now()
         return True
 
     def announce(self, notice: Notice) -> None:
