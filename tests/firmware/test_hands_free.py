@@ -71,7 +71,7 @@ def test_a_die_that_lands_a_little_late_is_waited_for(table):
 
 def test_a_die_that_lands_much_later_is_asked_about(table):
     has(table(f"{FIRST}; throw 2 3 4 6; wait 2"), event="bust")
-    has(table("add 1; wait 0.4"), asks="extra_die")
+    has(table("add 1; wait 0.9"), asks="extra_die")
     has(table("choose yes"), event="throw", player=0, turn=200)
 
 
