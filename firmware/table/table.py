@@ -115,8 +115,8 @@ class Table:
             return True  # so that an undo does not score dice that were only played with
         # The tray itself can answer these two: the counter is lifted out, or the dice are thrown.
         passing = (Verdict.SAME_FACES, Verdict.COUNTER_IN_TRAY)
-        if self.question and self.question.code not in passing:
-            return False
+        if self.question and (self.question.code not in passing or self.question.selected):
+            return False  # once a player is answering, it must not start again under the finger
         showing_computer = (
             self._computer_moved and self._clock.now() < self._moved + COMPUTER_SECONDS
         )

@@ -81,6 +81,11 @@ def test_lifting_out_a_counter_answers_the_question_about_it(table):
     has(table("take 1; wait 2"), event="throw", asks=None, turn=350)
 
 
+def test_a_question_is_not_asked_afresh_while_it_is_being_answered(table):
+    table(f"{FIRST}; take 5 2 3 4 4; add 2 2 2 6; wait 1; roll; hand on; wait 0.5; hand off")
+    has(table("wait 2; bank"), event="throw", dice=[1, 2, 2, 2, 6])
+
+
 def test_a_press_and_the_watch_never_score_one_throw_twice(table):
     has(table("throw 1 2 3 4 5 6; roll; nudge; wait 2"), turn=1500, asks=None)
 
