@@ -37,7 +37,10 @@ class Lookout:
         """Take one frame. Raises `CameraError`."""
         now = self._clock.now()
         self.deadline = now + FRAME_SECONDS
-        self.activity = self._eye.watch.update(self._eye.glance())
+        before, self.activity = self.activity, self._eye.watch.update(self._eye.glance())
+        # Nobody reaches in before a throw is over. One frame may be only a die flying in.
+        if before is self.activity is Activity.HAND:
+            self._report_dice()
         if self.activity in (Activity.MOVING, Activity.HAND):
             self._while_moving(now)
         else:
@@ -46,11 +49,8 @@ class Lookout:
     def _while_moving(self, now: float) -> None:
         self._still_since, self._next_reading, self._doubt = math.inf, now, None
         self._unread_since = min(self._unread_since, now)
-        hand = self.activity is Activity.HAND
-        if hand:
-            self._report_dice()  # nobody reaches in before the throw is over
         if now > self._unread_since + _RESTLESS_SECONDS:
-            self._name(Doubt.HAND if hand else Doubt.MOVING)
+            self._name(Doubt.HAND if self.activity is Activity.HAND else Doubt.MOVING)
 
     def _while_still(self, now: float, most_dice: int) -> None:
         self._still_since = min(self._still_since, now)
