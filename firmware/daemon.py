@@ -79,10 +79,12 @@ class Daemon:
         self._show()
 
     def run(self, alive: Callable[[], None] = lambda: None) -> None:
-        """Play on the real clock until `stop`. `alive` is called about once a second, or more."""
+        """Play on the real clock until `stop`. `alive` is called about once a second."""
         while not self._stopping:
+            chores_at = self._chores_at
             self.poll(wait=max(0.0, self.deadline - self._clock.now()))
-            alive()
+            if self._chores_at != chores_at:
+                alive()
 
     def stop(self) -> None:
         """Safe from a signal handler or another thread: the press in hand is finished first."""

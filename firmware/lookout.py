@@ -14,6 +14,8 @@ _LATE_DIE_SECONDS = 0.55  # more to wait, when more dice than have landed would 
 _UNREADABLE_SECONDS = 3.0  # before a still tray's doubt is named
 _RESTLESS_SECONDS = 10.0  # and one that never comes to rest
 _RETRY_SECONDS = 1.0  # at most, between readings of a tray that is still but unclear
+# In a lull, fewer frames will do: the hand that ends it is in view for longer than one.
+_LULL_SECONDS, _LULL_FRAME_SECONDS = 5.0, 1 / 6
 _NOTHING = Sighting(Reading())
 
 
@@ -45,6 +47,8 @@ class Lookout:
             self._while_moving(now)
         else:
             self._while_still(now, most_dice)
+            if now > self._still_since + _LULL_SECONDS:
+                self.deadline = now + _LULL_FRAME_SECONDS
 
     def _while_moving(self, now: float) -> None:
         self._still_since, self._next_reading, self._doubt = math.inf, now, None

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
-from firmware.coaching import coach_for
 from firmware.record import Source, Step
 from firmware.table import words
 from rules import FACES, Bank, Game, Keep, Move, Phase, RuleSet, Strength, Throw
-from rules.strategy import Coach
+
+if TYPE_CHECKING:
+    from rules.strategy import Coach
 
 
 class Computer:
@@ -45,7 +47,9 @@ class Computer:
         dice = tuple(sorted(self._random.choice(FACES) for _ in range(count)))
         return Step((*moves, Throw(dice) if dice else Bank()), Source.COMPUTER)
 
-    def _coach(self, game: Game) -> Coach:
+    def _coach(self, game: Game) -> "Coach":
+        from firmware.coaching import coach_for  # most games do without, so the start need not wait
+
         if not self._loaded or self._loaded[0] != game.rules:
             self._loaded = game.rules, coach_for(game.rules, self._state_dir)
         return self._loaded[1]

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 import cv2
 import numpy as np
@@ -51,11 +52,11 @@ def empty_tray(lens: Lens) -> Picture:
     random = np.random.default_rng(0)
     size = (lens.width, lens.height)
 
-    def mottle(columns: int, rows: int, strength: float) -> Floats:
-        coarse = random.normal(0, strength, (rows, columns))
+    def mottle(columns: int, rows: int, strength: float) -> NDArray[np.float32]:
+        coarse = random.normal(0, strength, (rows, columns)).astype(np.float32)
         shrinks = columns > lens.width
         method = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC
-        return np.asarray(cv2.resize(coarse, size, interpolation=method), np.float64)[..., None]
+        return np.asarray(cv2.resize(coarse, size, interpolation=method), np.float32)[..., None]
 
     def ring(grow: float, z: float) -> Floats:
         x, y = TRAY_LENGTH / 2 + grow, TRAY_WIDTH / 2 + grow
@@ -66,7 +67,7 @@ def empty_tray(lens: Lens) -> Picture:
         cv2.fillConvexPoly(picture, subpixels(outline), lit, cv2.LINE_AA, SUBPIXEL_BITS)
 
     grain = 1 + mottle(5, 150, 0.05) + mottle(16, 420, 0.03)
-    picture = np.asarray((grain * _OAK).clip(0, 255), np.uint8)
+    picture = _times(np.full((lens.height, lens.width, 3), _OAK, np.uint8), grain)
     floor, top = ring(0, 0), ring(0, WALL_HEIGHT)
     fill(ring(WALL_THICKNESS, WALL_HEIGHT), _RIM)
     for side, shade in enumerate((0.55, 0.86, 0.92, 0.6)):
@@ -74,10 +75,17 @@ def empty_tray(lens: Lens) -> Picture:
         fill(np.concatenate([floor[ends], top[ends[::-1]]]), FELT, shade)
     fill(floor, FELT)
 
-    x, y = np.meshgrid(np.linspace(-1, 1, lens.width), np.linspace(-1, 1, lens.height))
-    light = (1.06 - 0.12 * (x * x + y * y) - 0.05 * (x + y))[..., None]
-    nap = 1 + mottle(640, 480, 0.03) + mottle(24, 18, 0.012)
-    return np.asarray((picture * light * nap).clip(0, 255), np.uint8)
+    x = np.linspace(-1, 1, lens.width, dtype=np.float32)[None, :, None]
+    y = np.linspace(-1, 1, lens.height, dtype=np.float32)[:, None, None]
+    light = 1.06 - 0.12 * (x * x + y * y) - 0.05 * (x + y)
+    return _times(picture, light * (1 + mottle(640, 480, 0.03) + mottle(24, 18, 0.012)))
+
+
+def _times(picture: Picture, brightness: NDArray[np.floating[Any]]) -> Picture:
+    # One colour at a time, so that the virtual camera fits in a small Pi's memory too.
+    for colour in range(3):
+        picture[..., colour] = (picture[..., colour] * brightness[..., 0]).clip(0, 255)
+    return picture
 
 
 @lru_cache(maxsize=2)

@@ -211,7 +211,7 @@ def evening(seed, seen, actions=EVENING, real=False):
     with (
         tempfile.TemporaryDirectory(dir=MEMORY) as folder,
         patch.object(Store, "_write", write_unless_full),
-        patch("firmware.table.computer.coach_for", lambda rule_set, folder: coach_of(rule_set)),
+        patch("firmware.coaching.coach_for", lambda rule_set, folder: coach_of(rule_set)),
         patch.object(screens, "draw", screens.draw if real or seed % 4 == 0 else lambda _: BLANK),
         patch.object(Display, "show", show if real else lambda display, *_: display.check()),
     ):
