@@ -17,6 +17,7 @@ from vision.reading import Picture
 from vision.tray import Tray
 
 Spot = tuple[float, float]  # in fractions of the picture's width and height
+Mask = NDArray[np.bool_]
 
 _LOG = np.rint(64 * np.log1p(np.arange(256) / 16)).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -25,7 +26,8 @@ _CONTRAST_STEP = 11  # on the log scale: about a fifth
 _COLOUR_STEP = 18
 _FEWEST_PIXELS = 3  # a die is 6 to 12 pixels wide
 _SMALLEST_HAND = 0.015  # of the frame
-_PALM = 0.12  # of the frame's long side: wider than any die
+_PALM_WIDTH = 0.12  # of the frame's long side
+_PALM_AREA = 0.06  # of the frame: a large die in the air is as wide, but covers less
 _STILL_FRAMES = 2  # after the first of a run
 _TUMBLE_FRAMES = 3
 
@@ -60,12 +62,15 @@ class _Frame:
         least, most = cv2.subtract(least, slack), cv2.add(most, slack)
         return np.asarray(least, np.uint8), np.asarray(most, np.uint8)
 
-    def is_bare_at(self, spot: Spot) -> bool:
+    def is_bare_at(self, spot: Spot, hand: Mask | None) -> bool:
         height, width = self.pixels.shape[:2]
-        around = cv2.getRectSubPix(self.contrast, (5, 5), (spot[0] * width, spot[1] * height))
+        x, y = spot[0] * (width - 1), spot[1] * (height - 1)
+        if hand is not None and hand[round(y), round(x)]:
+            return False  # skin is as plain as felt
+        around = cv2.getRectSubPix(self.contrast, (5, 5), (x, y))
         return bool(np.abs(around.astype(int) - 128).max() < _CONTRAST_STEP)
 
-    def beyond(self, other: "_Frame") -> NDArray[np.bool_]:
+    def beyond(self, other: "_Frame") -> Mask:
         least, most = other.bounds
         excess = cv2.max(cv2.subtract(self.contrast, most), cv2.subtract(least, self.contrast))
         return _any_channel(excess > _CONTRAST_STEP)
@@ -76,13 +81,12 @@ class MotionWatch:
 
     def __init__(self, tray: Tray | None = None) -> None:
         self._tray = tray
-        self._inside: NDArray[np.bool_] | None = None
+        self._inside: Mask | None = None
         self._rest: _Frame | None = None  # the first frame since anything moved
         self._still_frames = 0
         self._clear: _Frame | None = None  # the latest that is known to hold no hand
-        self._dice_lay_at: Sequence[Spot] = ()
+        self._dice_lie_at: Sequence[Spot] = ()  # less those that a hand was seen to take
         self._frames_since_hand = 0
-        self._dice_were_gone = False
         self._activity = Activity.MOVING
         self.handled = False  # since `confirm`, a hand has been in
         self.tumbled = False  # and it took the dice, and dice kept moving once it had left
@@ -98,21 +102,23 @@ class MotionWatch:
             return self._activity
 
         self._rest, self._still_frames = frame, 0
-        if self._clear and self._hand_in(frame, self._clear):
-            self._activity, self._frames_since_hand = Activity.HAND, 0
-            self.handled, self.tumbled = True, False
-            return self._activity
-        if self.handled:
-            if not self._frames_since_hand:
-                self._dice_were_gone = all(map(frame.is_bare_at, self._dice_lay_at))
+        hand = _hand_in(frame, self._clear) if self._clear else None
+        self._activity = Activity.MOVING if hand is None else Activity.HAND
+        if hand is not None:
+            self.handled, self._frames_since_hand = True, 0
+        elif self.handled:
             self._frames_since_hand += 1
-            self.tumbled = self._dice_were_gone and self._frames_since_hand > _TUMBLE_FRAMES
-        self._activity = Activity.MOVING
+        # A die that leaves its spot any later was not taken: it slid.
+        if self.handled and self._frames_since_hand <= 1:
+            self._dice_lie_at = [s for s in self._dice_lie_at if not frame.is_bare_at(s, hand)]
+        self.tumbled = (
+            self.handled and not self._dice_lie_at and self._frames_since_hand > _TUMBLE_FRAMES
+        )
         return self._activity
 
     def confirm(self, dice: Sequence[Spot]) -> None:
         """A sure reading shows that the still tray holds no hand, and dice at these spots."""
-        self._clear, self._dice_lay_at = self._rest, dice
+        self._clear, self._dice_lie_at = self._rest, dice
         self.handled = self.tumbled = False
         self._activity = Activity.STILL if dice else Activity.EMPTY
 
@@ -126,21 +132,7 @@ class MotionWatch:
         changed = (after.beyond(before) | before.beyond(after)) & self._mask(after)
         return int(np.count_nonzero(changed)) >= _FEWEST_PIXELS
 
-    def _hand_in(self, frame: _Frame, clear: _Frame) -> bool:
-        """Whether something large reaches in from the edge. Dice are small, and lie apart."""
-        shift = np.atleast_3d(frame.log.astype(np.int16) - clear.log)
-        # A shadow changes every colour alike.
-        recoloured = _any_channel(np.abs(shift - np.roll(shift, 1, axis=2)) > _COLOUR_STEP)
-        changed = (recoloured | frame.beyond(clear)).astype(np.uint8)
-        solid = cv2.medianBlur(changed, 3)
-        # An arm may be the colour of the table, so a palm counts without being seen to reach in.
-        if cv2.distanceTransform(solid, cv2.DIST_L2, 3).max() > _PALM / 2 * max(solid.shape):
-            return True
-        _, labels, parts, _ = cv2.connectedComponentsWithStats(cv2.dilate(solid, _NEIGHBOURS))
-        edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]).astype(int)
-        return bool((parts[edge[edge > 0], cv2.CC_STAT_AREA] > _SMALLEST_HAND * solid.size).any())
-
-    def _mask(self, frame: _Frame) -> NDArray[np.bool_]:
+    def _mask(self, frame: _Frame) -> Mask:
         height, width = frame.pixels.shape[:2]
         if self._inside is None or self._inside.shape != (height, width):
             inside = np.full((height, width), self._tray is None, np.uint8)
@@ -151,6 +143,23 @@ class MotionWatch:
         return self._inside
 
 
-def _any_channel(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _hand_in(frame: _Frame, clear: _Frame) -> Mask | None:
+    """Where a hand may be, if something large reaches in. Dice are small, and lie apart."""
+    shift = np.atleast_3d(frame.log.astype(np.int16) - clear.log)
+    # A shadow changes every colour alike.
+    recoloured = _any_channel(np.abs(shift - np.roll(shift, 1, axis=2)) > _COLOUR_STEP)
+    solid = cv2.medianBlur((recoloured | frame.beyond(clear)).astype(np.uint8), 3)
+    _, labels, parts, _ = cv2.connectedComponentsWithStats(cv2.dilate(solid, _NEIGHBOURS))
+    is_large = parts[:, cv2.CC_STAT_AREA] > _SMALLEST_HAND * solid.size
+    is_large[0] = False  # what has not changed
+    large: Mask = is_large[labels.astype(int)]
+    reaches_in = large[[0, -1]].any() or large[:, [0, -1]].any()
+    # An arm may be the colour of the table, so a palm counts without being seen to reach in.
+    width = 2 * cv2.distanceTransform(solid, cv2.DIST_L2, 3).max() / max(solid.shape)
+    palm = width > _PALM_WIDTH and large.mean() > _PALM_AREA
+    return large if reaches_in or palm else None
+
+
+def _any_channel(flags: Mask) -> Mask:
     # Many times quicker than any(axis=2).
     return np.asarray(np.logical_or.reduce(np.moveaxis(np.atleast_3d(flags), 2, 0).copy()))

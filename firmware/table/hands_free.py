@@ -46,7 +46,9 @@ class HandsFree:
         last, reading = LastThrow.before(self._keeper.now), sighting.reading
         old_faces = not without(reading.faces, last.faces)
         near = len(last.lying_within(SLID, reading.dice)) == len(reading.dice)
-        if (near or (old_faces and not sighting.handled)) and not sighting.tumbled:
+        # With no hand to throw them, even a new face is only a die that a wave tipped over.
+        adrift = not sighting.handled and (old_faces or last.lay_near(reading.dice))
+        if (near or adrift) and not sighting.tumbled:
             return None  # they only slid
         if verdict not in (Verdict.SCORED, Verdict.HANDED_ON):
             return verdict

@@ -60,7 +60,7 @@ def pair_up(widths: float, places: Sequence[Place], dice: Sequence[Die]) -> dict
 
     def claim(place: Place, tried: set[int]) -> bool:
         for index, die in enumerate(dice):
-            near = math.hypot(die.x - place.x, die.y - place.y) <= widths * place.size
+            near = _is_within(widths, place, die)
             if near and die.face in (place.face, place.misread_as) and index not in tried:
                 tried.add(index)
                 if index not in owners or claim(owners[index], tried):
@@ -71,6 +71,10 @@ def pair_up(widths: float, places: Sequence[Place], dice: Sequence[Die]) -> dict
     for place in places:
         claim(place, set())
     return owners
+
+
+def _is_within(widths: float, place: Place, die: Die) -> bool:
+    return math.hypot(die.x - place.x, die.y - place.y) <= widths * place.size
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,12 @@ class LastThrow:
 
     def lying_within(self, widths: float, dice: Sequence[Die]) -> list[Place]:
         return list(pair_up(widths, self.places, dice).values())
+
+    def lay_near(self, dice: Sequence[Die]) -> bool:
+        """Whether these could be its dice after a slide, whatever faces they now show."""
+        return len(dice) == len(self.places) and all(
+            any(_is_within(SLID, place, die) for place in self.places) for die in dice
+        )
 
     def could_leave(self, reading: Reading) -> bool:
         """Whether these are its faces, or what legal counters would leave of them."""

@@ -142,6 +142,14 @@ def test_dice_that_slide_far_with_no_hand_pass_without_a_word(table):
     quiet(table("nudge; " * 6 + "wait 2"), turn=150)
 
 
+def test_a_die_that_a_wave_tips_over_is_not_the_next_players_throw(table):
+    table("throw 1 1 1 2 3 4; wait 1; bank; nudge")
+    tipped = next(die for die in table.tray.dice if die.face == 4)
+    table.tray.take([4])
+    table.tray.add([5], places=[(tipped.x, tipped.y)])
+    quiet(table("wait 2"), turn=0, player=1)
+
+
 def test_dice_that_came_and_went_in_the_computers_turn_are_not_scored(rig):
     table = rig("Ann,Hal=easy", pictures="small", hands_free=True).start()
     table("throw 1 1 1 2 3 4; wait 1; bank; throw 1 2 2 3 4 6; wait 0.6; take 1 2 2 3 4 6")

@@ -126,6 +126,15 @@ class Players:
         while self.tray.moving:
             self.wait(FRAME_SECONDS)
 
+    def press_for_throw(self):
+        table = self.rig.table
+        if table.question and table.question.code == "handed_on":
+            self.rig("choose cancel")  # these players always press BANK
+        if not table.question:
+            self.rig("roll")
+        while table.question:
+            self.rig("choose yes")
+
     def scored(self):
         steps = self.rig.table.keeper.record.steps
         return [step.moves[-1].dice for step in steps if step.source is Source.CAMERA]
@@ -141,9 +150,7 @@ class Players:
             if len(self.scored()) < len(expected):
                 tally["needed a press"] += 1
                 self.withdraw()
-                self.rig("choose yes" if self.rig.table.question else "roll")
-                while self.rig.table.question:
-                    self.rig("choose yes")
+                self.press_for_throw()
             tally["throws"] += 1
             if self.scored() != expected:
                 tally["scored falsely or twice"] += 1

@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from hardware.virtual import Hand, VirtualTray
+from hardware.virtual import Hand, VirtualDie, VirtualTray
 from vision import Tray
 from vision.motion import Activity, MotionWatch
 
@@ -36,6 +38,15 @@ def test_one_more_die_is_motion_and_no_hand(tray):
     assert watch.update(tray.picture(160)) is Activity.MOVING
 
 
+def test_a_large_die_in_the_air_is_no_hand(tray):
+    make = replace(tray.dice[0].make, size=25, body=(30, 30, 200))
+    tray.clear()
+    watch = settled(tray)
+    tray.rail.append(VirtualDie(make, 6, 40, 20, 0, lift=40))
+    tray.put_back(tray.rail[0])
+    assert watch.update(tray.picture(160)) is Activity.MOVING
+
+
 @pytest.mark.parametrize("skin", [(132, 164, 222), (45, 62, 95)])
 @pytest.mark.parametrize("picked_up", [True, False])
 def test_dice_have_tumbled_only_if_a_hand_had_taken_them(tray, skin, picked_up):
@@ -49,6 +60,31 @@ def test_dice_have_tumbled_only_if_a_hand_had_taken_them(tray, skin, picked_up):
         watch.update(tray.picture(160))
         tray.nudge()
     assert (watch.handled, watch.tumbled) == (True, picked_up)
+
+
+def test_dice_may_tumble_across_a_spot_that_the_hand_had_cleared(tray):
+    watch, spot = settled(tray), (tray.dice[0].x, tray.dice[0].y)
+    tray.clear()
+    tray.hand = Hand(y=130)
+    assert watch.update(tray.picture(160)) is Activity.HAND
+    tray.hand = False
+    tray.throw([1], places=[spot])
+    for _ in range(5):
+        watch.update(tray.picture(160))
+        tray.nudge()
+    assert watch.tumbled
+
+
+def test_dice_under_a_hand_have_not_been_taken(tray):
+    tray.throw([1], places=[(30, 55)])
+    watch = settled(tray)
+    tray.hand = Hand(30, 55)
+    assert watch.update(tray.picture(160)) is Activity.HAND
+    tray.hand = False
+    for _ in range(5):
+        watch.update(tray.picture(160))
+        tray.nudge()
+    assert not watch.tumbled
 
 
 def test_motion_beside_a_calibrated_tray_is_ignored(tray):
