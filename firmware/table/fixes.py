@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from firmware.record import Place, Source, Step
+from firmware.record import Place, Step
 from firmware.table import words
 from firmware.table.judge import Verdict, moves_since_open_throw
 from firmware.table.messages import Action, Answer, Question, ask
@@ -44,10 +44,8 @@ class Fixes:
             yield Answer("new_throw", "Tray is a new throw", recount)
         if throw and throw.step and throw.before:
             before, dice = throw.before.game, throw.game.dice
-            amend = partial(
-                _by_hand, before, lambda new: self._keeper.amend([new], (), Source.HAND)
-            )
-            yield Answer("retype", "Retype this throw", amend)
+            retype = partial(_by_hand, before, partial(self._retyped, throw.step))
+            yield Answer("retype", "Retype this throw", retype)
             if len(dice) == DICE:
                 give = partial(self._give_on, before, dice, throw.step)
                 yield Answer("next_player", "Next player threw it", give)
@@ -58,7 +56,7 @@ class Fixes:
 
     def _which_die(self, dice: Faces, step: Step) -> Question:
         places = sorted(step.places, key=lambda place: place.confidence)
-        faces = dict.fromkeys([place.face for place in places] or dice)
+        faces = dict.fromkeys([*(place.face for place in places), *dice])
         answers = [
             _face_answer(face, partial(self._which_face, dice, step, face)) for face in faces
         ]
@@ -78,6 +76,17 @@ class Fixes:
         likeliest = dict.fromkeys((*(least_sure.other_faces if least_sure else ()), *FACES))
         answers = [_face_answer(f, partial(change, f)) for f in likeliest if f != wrong]
         return ask("which_face", "What is it really?", answers, "is wrong", [wrong])
+
+    def _retyped(self, step: Step, throw: Throw) -> None:
+        # The dice still lie there, and must not pass for a new throw at the next press.
+        misread = sorted(step.places, key=lambda place: -place.confidence)
+        places = []
+        for face in throw.dice:
+            if place := next((place for place in misread if place.face == face), None):
+                misread.remove(place)
+                places.append(place)
+        faces = without(throw.dice, tuple(place.face for place in places))
+        self._keeper.amend([throw], [*places, *map(_corrected, misread, faces)], step.source)
 
     def _which_counters(self) -> Question:
         answers = [

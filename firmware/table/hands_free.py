@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from firmware.table.judge import SLID, UNMOVED, LastThrow, Verdict, judge
+from firmware.table.judge import UNMOVED, LastThrow, Verdict, judge
 from firmware.table.messages import Action
 from firmware.table.referee import Referee
 from firmware.table.scorekeeper import Scorekeeper
@@ -33,9 +33,10 @@ class HandsFree:
         reading = sighting.reading
         if reading.sure:
             self._keeper.mark_unread(False)
-        ruled_out = [Verdict.SAME_FACES] if sighting.emptied or sighting.tumbled else []
+        thrown = sighting.emptied or sighting.tumbled
+        ruled_out = [Verdict.SAME_FACES] if thrown else []
         verdict: Verdict | None = judge(self._keeper.now, reading, ruled_out)
-        if verdict in _REFUSALS or (reading.sure and self._referee.is_stale(reading)):
+        if verdict in _REFUSALS or (reading.sure and self._referee.is_stale(reading, thrown)):
             return None
         if verdict and reading.sure and not sighting.emptied:
             verdict = self._allowing_for_leftovers(verdict, sighting)
@@ -45,14 +46,13 @@ class HandsFree:
         """The tray was never seen empty, so these may be the last throw's dice, pushed about."""
         last, reading = LastThrow.before(self._keeper.now), sighting.reading
         old_faces = not without(reading.faces, last.faces)
-        near = len(last.lying_within(SLID, reading.dice)) == len(reading.dice)
         # With no hand to throw them, even a new face is only a die that a wave tipped over.
         adrift = not sighting.handled and (old_faces or last.lay_near(reading.dice))
-        if (near or adrift) and not sighting.tumbled:
+        if (last.slid_to(reading.dice) or adrift) and not sighting.tumbled:
             return None  # they only slid
         if verdict not in (Verdict.SCORED, Verdict.HANDED_ON):
             return verdict
-        unmoved = len(last.lying_within(UNMOVED, reading.dice))
-        if unmoved > 1 or 0 < unmoved == len(last.faces):
-            return None  # counters were dropped back in, to be swept up with the rest
+        if last.lies_among(reading.dice):
+            return None
+        unmoved = last.lying_within(UNMOVED, reading.dice)
         return Verdict.SAME_FACES if (old_faces or unmoved) and not sighting.tumbled else verdict

@@ -39,7 +39,7 @@ def judge(now: Moment, reading: Reading, ruled_out: Collection[Verdict] = ()) ->
         Verdict.EXTRA_DIE: 0 < len(last.faces) == len(unmoved) < count
         and count in last.could_have_been,
         Verdict.SAME_FACES: last.could_leave(reading)
-        and (count >= 3 or not last.places or len(last.lying_within(SLID, reading.dice)) == count),
+        and (count >= 3 or not last.places or last.slid_to(reading.dice)),
         Verdict.COUNTER_IN_TRAY: bool(counters_left_in(now, reading)),
         Verdict.HANDED_ON: game.mid_turn and count == DICE and count not in game.dice_to_throw,
         Verdict.WRONG_COUNT: count not in game.dice_to_throw,
@@ -100,6 +100,15 @@ class LastThrow:
 
     def lying_within(self, widths: float, dice: Sequence[Die]) -> list[Place]:
         return list(pair_up(widths, self.places, dice).values())
+
+    def slid_to(self, dice: Sequence[Die]) -> bool:
+        """Whether these could all be dice of its own, after a nudge or a wave."""
+        return len(self.lying_within(SLID, dice)) == len(dice)
+
+    def lies_among(self, dice: Sequence[Die]) -> bool:
+        """Whether more of it is unmoved than chance explains: counters were dropped back in."""
+        unmoved = len(self.lying_within(UNMOVED, dice))
+        return unmoved > 1 or 0 < unmoved == len(self.faces)
 
     def lay_near(self, dice: Sequence[Die]) -> bool:
         """Whether these could be its dice after a slide, whatever faces they now show."""

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from firmware.record import Place, Source, Step
 from firmware.table import words
-from firmware.table.judge import UNMOVED, LastThrow, Verdict, counters_left_in, judge, pair_up
+from firmware.table.judge import SLID, UNMOVED, LastThrow, Verdict, counters_left_in, judge, pair_up
 from firmware.table.messages import Answer, Question, Refusal, ask
 from firmware.table.scorekeeper import Scorekeeper
 from hardware import CameraError
@@ -53,7 +53,7 @@ class Referee:
 
     def bank(self) -> Question | None:
         keeper, reading = self._keeper, self._sight.peek()
-        if reading and not self.is_stale(reading) and judge(keeper.now, reading) is Verdict.SCORED:
+        if reading and self._is_clearly_a_throw(reading):
             return self.decide(reading)
         banked = play(keeper.game, Bank()).ending
         if banked and keeper.record and keeper.record.unread:
@@ -62,13 +62,14 @@ class Referee:
         keeper.move(Bank())
         return None
 
-    def is_stale(self, reading: Reading) -> bool:
-        """Whether these dice were scored before: undone, or left from another game.
+    def is_stale(self, reading: Reading, seen_thrown: bool = False) -> bool:
+        """Whether these dice were scored before, though perhaps undone or in another game.
 
         Only a press of ROLL may score them again.
         """
         tray = self._keeper.record.tray if self._keeper.record else ()
-        return len(pair_up(UNMOVED, tray, reading.dice)) == len(reading.dice)
+        near = pair_up(UNMOVED if seen_thrown else SLID, tray, reading.dice)
+        return len(near) == len(reading.dice)
 
     def decide(self, reading: Reading, ruled_out: Collection[Verdict] = ()) -> Question | None:
         return self.act_on(judge(self._keeper.now, reading, ruled_out), reading, ruled_out)
@@ -112,6 +113,11 @@ class Referee:
             case Verdict.SCORED:
                 score(Throw(reading.faces))
                 return None
+
+    def _is_clearly_a_throw(self, reading: Reading) -> bool:
+        now = self._keeper.now
+        left_over = self.is_stale(reading) or LastThrow.before(now).lies_among(reading.dice)
+        return not left_over and judge(now, reading) is Verdict.SCORED
 
     def _extra_die(self, reading: Reading) -> Question:
         # The dice that were there keep their faces, which a player may have corrected.

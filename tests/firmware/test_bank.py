@@ -27,7 +27,8 @@ def test_a_bust_that_nobody_pressed_for_is_not_banked(table):
 
 
 @pytest.mark.parametrize(
-    "meanwhile", ["hand on", "take 1 1 1", "take 1 1 1 2 3 4", "nudge", "throw 1 5 5 6 6 2"]
+    "meanwhile",
+    ["hand on", "take 1 1 1", "take 1 1 1 2 3 4", "nudge", "take 3 4; nudge", "throw 1 5 5 6 6 2"],
 )
 def test_otherwise_it_banks_at_once(table, meanwhile):
     has(table(f"{THOUSAND}; {meanwhile}; bank"), event="bank", scores=[1000, 0])
@@ -45,8 +46,14 @@ def test_after_an_unclear_throw_it_asks_and_mashing_does_no_harm(table):
     has(table("choose yes"), event="bank", scores=[1000, 0])
 
 
-def test_an_undone_throw_is_not_scored_again_by_bank(table):
-    has(table(f"{THOUSAND}; throw 2 6 6; roll; hold bank; restart; bank"), scores=[1000, 0])
+@pytest.mark.parametrize("meanwhile", ["restart", "nudge"])
+def test_an_undone_throw_is_not_scored_again_by_bank(table, meanwhile):
+    has(table(f"{THOUSAND}; throw 2 6 6; roll; hold bank; {meanwhile}; bank"), scores=[1000, 0])
+
+
+def test_counters_dropped_back_in_are_not_the_next_players_throw(table):
+    table(f"{THOUSAND}; throw 5 3 4; roll; bank")
+    has(table("add 1 1 1; bank"), refused="nothing_to_bank", scores=[1050, 0], turn=0)
 
 
 def test_nothing_to_bank(table):

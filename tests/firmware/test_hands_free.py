@@ -97,8 +97,9 @@ def test_a_press_that_races_the_watch_is_not_refused(table, lead):
     has(table("roll"), event="throw", refused=None, turn=150)
 
 
-def test_an_undone_throw_stays_undone(table):
-    table(f"{FIRST}; hold bank; hand on; wait 0.5; hand off")
+@pytest.mark.parametrize("meanwhile", ["hand on; wait 0.5; hand off", "nudge"])
+def test_an_undone_throw_stays_undone(table, meanwhile):
+    table(f"{FIRST}; hold bank; {meanwhile}")
     quiet(table("wait 2"), turn=0)
 
 

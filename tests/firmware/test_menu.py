@@ -250,6 +250,20 @@ def test_a_throw_can_be_retyped_for_whoever_threw_it(table):
     has(table.menu("fix", "retype", 1, 1, 1, 3, 4, 6), event="throw", player=0, turn=1000)
 
 
+@pytest.mark.parametrize("meanwhile", ["take 1 1 1", "bank"])
+def test_retyped_dice_that_still_lie_there_are_not_thrown(table, meanwhile):
+    table("throw 1 1 1 2 3 4; roll")
+    table.menu("fix", "retype", 1, 1, 1, 3, 4, 6)
+    has(table(f"restart; {meanwhile}; roll"), refused="not_thrown", dice=[1, 1, 1, 3, 4, 6])
+
+
+def test_a_die_that_the_reader_missed_can_be_retyped_and_then_changed(table):
+    table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; roll")
+    table.menu("fix", "retype", 5, 1, 2, 3, 4, 6)
+    has(table.menu("fix", "face", 6, 5), dice=[1, 2, 3, 4, 5], turn=250)
+    has(table("roll"), refused="not_thrown")
+
+
 def test_a_die_that_came_back_leaves_a_corrected_face_corrected(table):
     table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; roll")
     table.menu("fix", "face", "4", "1")
