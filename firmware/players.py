@@ -1,8 +1,8 @@
 """Players' names, from the command line or the settings."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from itertools import chain, count
 
 from firmware.errors import InputError
@@ -29,7 +29,7 @@ def named_players(entries: Iterable[str]) -> tuple[Player, ...]:
     for entry in entries:
         name, equals, strength = entry.rpartition("=")
         computer = next((s for s in Strength if equals and s == plain(strength)), None)
-        if name and not computer and get_close_matches(plain(strength), list(Strength)):
+        if name and not computer and re.fullmatch(r"[a-z]{3,}", plain(strength)):
             raise InputError(f"{entry.strip()!r}: the computer plays {', '.join(Strength)}")
         player = Player(_clean(name if computer else entry), computer)
         if any(plain(player.name) == plain(other.name) for other in players):

@@ -72,6 +72,7 @@ def test_score_takes_every_spelling(tenk, dice):
         ("play --players Ann", "not 1"),
         ("play --players=--3", "not 1"),
         ("play --players Ann,Hal=bset", "best"),
+        ("play --players Ann,Hal=hard", "easy, good, best"),
         ("rules ~nobody-at-all/house.toml", "No such file"),
         ("play --players Ann,ann", "two players"),
         (f"play --players Ann,{'x' * 41}", "40 characters"),
