@@ -102,6 +102,7 @@ def _turn_row(number: int, turn: PlayedTurn, as_json: bool) -> Row:
         "score": turn.score,
         "throws": throws if as_json else _throws(turn),
         "corrections": list(turn.corrections),
+        "taken_over": turn.taken_over,
     }
 
 
@@ -143,11 +144,12 @@ def _result(game: Game) -> str:
 
 
 def _ending(turn: PlayedTurn) -> str:
+    start = f"took over {turn.taken_over:,}, " if turn.taken_over else ""
     if turn.outcome is Outcome.BANK:
-        return f"banked {turn.points:,}"
+        return f"{start}banked {turn.points:,}"
     lost = f", lost {turn.points:,}" if turn.points else ""
     penalty = f", penalty {turn.penalty:,}" if turn.penalty else ""
-    return f"{'bust' if turn.outcome is Outcome.BUST else 'ended'}{lost}{penalty}"
+    return f"{start}{'bust' if turn.outcome is Outcome.BUST else 'ended'}{lost}{penalty}"
 
 
 def _throws(turn: PlayedTurn) -> str:

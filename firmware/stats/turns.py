@@ -42,6 +42,13 @@ class PlayedTurn:
     corrections: tuple[str, ...]  # to seats and scores, since the turn before
 
     @property
+    def taken_over(self) -> int:
+        """The last player's points, if the turn began on them by piggyback."""
+        before, move, _ = self.changes[0]
+        count, points = before.piggyback or (0, 0)
+        return points if isinstance(move, Throw) and len(move.dice) == count else 0
+
+    @property
     def gain(self) -> int:
         return self.points if self.outcome is Outcome.BANK else -self.penalty
 

@@ -35,6 +35,14 @@ def test_the_list(tenk):
     assert "(not finished)" in tenk.text("history")
 
 
+def test_points_that_were_taken_over_are_shown(tmp_path, capsys):
+    moves = (throw("111234"), Bank(), throw("123"), throw("15"), throw("123346"), Bank())
+    store(tmp_path, record_of(["Ann", "Bob"], *moves, rules="piggyback=true"))
+    tenk = Tenk(tmp_path, capsys)
+    assert [turn["taken_over"] for turn in tenk.json("history", 1)] == [0, 1000]
+    assert "took over 1,000, banked 1,350" in tenk.text("history", 1)
+
+
 def test_one_game_turn_by_turn(tenk):
     turns = tenk.json("history", 1)
     assert [(t["round"], t["player"], t["outcome"], t["points"], t["score"]) for t in turns] == [
