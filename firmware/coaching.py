@@ -4,12 +4,16 @@ import hashlib
 import json
 import logging
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from rules import RuleSet, rules_as_values
 from rules.strategy import BadTable, Coach, WinTable, bare, shipped_table
 
 log = logging.getLogger(__name__)
+
+_TABLES = "tables"
 
 
 def coach_for(rules: RuleSet, state_dir: Path | None) -> Coach:
@@ -26,10 +30,16 @@ def coach_for(rules: RuleSet, state_dir: Path | None) -> Coach:
     return Coach(rules)
 
 
+def copy_tables(state_dir: Path, to: Path) -> None:
+    """Give a passing state folder the tables that were saved, if there are any."""
+    with suppress(OSError):
+        shutil.copytree(state_dir / _TABLES, to / _TABLES)
+
+
 def table_path(rules: RuleSet, state_dir: Path) -> Path:
     """Named after the rules' values, so that a changed family file never gets the old table."""
     values = json.dumps(rules_as_values(bare(rules)), sort_keys=True)
-    return state_dir / "tables" / f"{hashlib.sha256(values.encode()).hexdigest()[:16]}.wins"
+    return state_dir / _TABLES / f"{hashlib.sha256(values.encode()).hexdigest()[:16]}.wins"
 
 
 def save_table(table: WinTable, state_dir: Path) -> Path:

@@ -9,6 +9,7 @@ import click
 
 from firmware.cli import options
 from firmware.clock import RealClock, VirtualClock
+from firmware.coaching import copy_tables
 from firmware.errors import InputError
 from firmware.players import parse_players
 from firmware.settings import load_settings
@@ -72,7 +73,9 @@ def command(
             from firmware.virtual import web  # Flask is slow to import, and scripts do without
 
             listener = stack.enter_context(web.listen(port))
-        state = state or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tenk-")))
+        if not state:
+            state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tenk-")))
+            copy_tables(settings.state_dir, state)
         clock = VirtualClock() if script else RealClock()
         flags = options.flags(rules=rules, hands_free=hands_free)
         seed = 0 if script and seed is None else seed

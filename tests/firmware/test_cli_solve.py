@@ -41,6 +41,22 @@ def test_the_coach_picks_up_a_saved_table(tenk, family):
     assert coach_for(house(f"{SHORT}; run=1500"), tenk.folder).table is None
 
 
+def test_the_virtual_table_uses_a_saved_table_without_keeping_games(family, tmp_path):
+    (tmp_path / "coach.toml").write_text("[game]\ncoach = true")
+    (tmp_path / "game.txt").write_text("bank\nchoose P1\nthrow 1 2 3 4 4 6\nroll")
+
+    def screen():
+        files = ["--settings", tmp_path / "coach.toml", "--script", tmp_path / "game.txt"]
+        options = ["--players", 2, "--rules", family, "--screens", tmp_path / "screens", *files]
+        assert not main(["play", *map(str, options)])
+        return (tmp_path / "screens/0003-roll.png").read_bytes()
+
+    estimated = screen()
+    assert screen() == estimated
+    assert not main(["solve", "--rules", str(family), "--save"])
+    assert screen() != estimated
+
+
 def test_the_coach_does_without_a_damaged_table(tenk, family, caplog):
     tenk.text("solve", "--rules", family, "--save")
     path = table_path(house(SHORT), tenk.folder)
