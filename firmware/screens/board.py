@@ -7,7 +7,7 @@ from firmware.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
 from firmware.screens.figures import big
 from firmware.screens.font import BOLD, SMALL, TEXT, Font
 from firmware.table import View
-from rules import Game, Outcome, Phase
+from rules import DICE, Game, Outcome, Phase
 
 _TOP, _BOTTOM = 12, 56
 _GUTTER = 6
@@ -48,7 +48,8 @@ def next_up(canvas: Canvas, view: View, game: Game) -> None:
     if game.player.computer:
         template = "go on: {} plays" if view.computer_waits else "{} is throwing"
     elif game.piggyback:
-        template = "{{}}: 6, or {} on {}".format(*game.piggyback)
+        count, points = game.piggyback
+        template = f"{{}}: {'throw' if count == DICE else '6, or'} {count} on {points}"
     else:
         template = "{}: last turn" if game.phase is Phase.FINAL else "{}: throw 6 dice"
     canvas.buttons(fitted(template, name_of(game, game.seat), SMALL, WIDTH - 22))

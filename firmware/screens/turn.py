@@ -98,7 +98,8 @@ def _goal(game: Game) -> str:
     """What is still needed to get on the board or to take the lead."""
     missing = game.least_to_bank - game.turn_points
     if missing > 0:
-        return f"need {missing} to {'bank' if game.player.on_board else 'get on'}"
+        opening = game.least_to_bank > game.rules.least_bank
+        return f"need {missing} to {'get on' if opening else 'bank'}"
     best_other = max(score for seat, score in enumerate(game.scores) if seat != game.seat)
     lead = game.player.score + game.turn_points - best_other
     if lead > 0:

@@ -6,6 +6,7 @@ from random import Random
 from firmware.table.words import dice_count, faces
 from firmware.virtual.box import VirtualBox
 from rules import DICE, FACES, Game, Phase, without
+from vision import Picture
 
 _SHAKE_SECONDS = 0.35  # the tray stays empty for this long
 _TUMBLE_SECONDS = 0.9
@@ -59,9 +60,18 @@ class Thrower:
             return
         box.tray.take(plan.lift)
         box.tray.clear()
-        if not box.daemon.table.keeper.game.mid_turn:
-            box.tray.rail = []
+        self._clear_rail_for_new_turn()
         box.camera.photo = None
         box.clock.sleep(_SHAKE_SECONDS)
         self._thrown_in = box.daemon.table.game
         box.throw([self._random.choice(FACES) for _ in range(plan.count)], _TUMBLE_SECONDS)
+
+    def show(self, photo: Picture) -> None:
+        """Put a photo of real dice before the camera, in place of a throw."""
+        self._clear_rail_for_new_turn()
+        self._box.camera.photo = photo
+
+    def _clear_rail_for_new_turn(self) -> None:
+        game = self._box.daemon.table.game
+        if not (game and game.mid_turn):
+            self._box.tray.rail = []

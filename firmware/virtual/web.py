@@ -104,6 +104,7 @@ def create_app(box: VirtualBox, random: Random) -> Flask:
             "moving": tray.moving,
             "unread": thrower.unread,
             "hands_free": box.daemon.table.hands_free,
+            "computer": bool(record and record.game.player.computer),
             "throw": {"label": plan.label, "count": plan.count},
             "step": record and f"{record.key}-{record.position}",
         }
@@ -149,9 +150,11 @@ def create_app(box: VirtualBox, random: Random) -> Flask:
     @app.post("/photo")
     def photo() -> dict[str, Any]:
         try:
-            box.camera.photo = decode_picture(request.get_data())
+            picture = decode_picture(request.get_data())
         except PictureError as error:
             abort(400, str(error))
+        with hands:
+            thrower.show(picture)
         return {}
 
     return app

@@ -64,6 +64,12 @@ def test_a_bad_photo_is_named_and_not_shown(client, table, size, status, cause):
     assert table.box.camera.photo is None
 
 
+def test_a_photo_that_starts_a_turn_clears_the_rail(client, table):
+    table("throw 1 1 1 2 3 4; roll; take 1 1 1; bank")
+    client.post("/photo", data=cv2.imencode(".png", VirtualTray(1).picture())[1].tobytes())
+    assert client.get("/state").json["rail"] == []
+
+
 def test_the_throw_follows_what_was_lifted(client, table):
     def label():
         return client.get("/state").json["throw"]["label"]

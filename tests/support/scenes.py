@@ -60,6 +60,11 @@ SCENES = {
         {"hands_free": True, "pictures": "small"},
     ),
     "piggyback": (f"{START}; throw 1 1 1 5 2 3; roll; bank", {"rules": PIGGYBACK}),
+    "piggyback-six": (
+        f"{START}; throw 1 1 1 5 5 5; roll; bank",
+        {"rules": parse_rules("piggyback = true\nbank_hot_dice = true")},
+    ),
+    "least-bank": (f"{START}; throw 1 2 3 4 4 6; roll", {"rules": named_rules("zilch")}),
     "penalty": (
         f"{START}; " + "throw 1 2 3 4 4 6; roll; throw 2 2 3 3 6; roll; " * 5,
         {"rules": named_rules("zilch")},

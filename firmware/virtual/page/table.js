@@ -68,10 +68,11 @@ function advice() {
   const name = state.names[state.player];
   if (state.question) return "ROLL moves to the next answer, and BANK chooses it.";
   if (state.phase === "over") return "Hold ROLL for the scores and a new game.";
+  if (state.computer) return `${name} throws dice of its own, on the screen. ROLL hurries it.`;
   if (state.unread) return state.hands_free ? "The table is watching." : "Press ROLL, and the table reads the dice.";
   if (state.phase === "order") return `${name} throws one die: the highest starts. Or BANK chooses who does.`;
   if (state.turn && state.tray.length) return "Click dice (or type their faces) to keep them and throw the rest, or BANK.";
-  return `${name} is next.`;
+  return state.turn ? `${name} throws again, or presses BANK.` : `${name} is next.`;
 }
 
 async function show(next) {
