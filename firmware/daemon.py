@@ -138,10 +138,13 @@ class Daemon:
                 table.wake()
             else:
                 table.press(press)
-        if table.last_throw is not throw:
+        looked, latest = self._eye.looks != looks, table.last_throw
+        if latest is not throw:
             self._store.set_aside = None  # playing on says that the scores are right
-            self._lookout.forget()
-        if self._eye.looks != looks:
+            # An answer or a fix is about dice that were read earlier; others may have landed since.
+            if looked or not (latest and latest.step and latest.step.places):
+                self._lookout.forget()
+        if looked:
             self._presses.ignore_until(self._clock.now())
         self._show()
 

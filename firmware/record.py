@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import islice
 
-from rules import Game, Move, Throw, play
+from rules import Bank, EndTurn, Game, Move, Start, Throw, play
 
 
 class Source(StrEnum):
@@ -107,12 +107,13 @@ class GameRecord:
 
     def after(self, step: Step) -> "GameRecord":
         """With this step played. Whatever was undone can no longer be redone."""
+        plays_on = not step.replaces and isinstance(step.moves[-1], Throw | Bank | EndTurn | Start)
         return replace(
             self,
             moments=(*self.moments[: self.position + 1], self.now.after(step)),
             steps=(*self.steps[: self.position], step),
             position=self.position + 1,
-            unread=False,
+            unread=self.unread and not plays_on,
             tray=step.places or self.tray,
             following=None,
         )

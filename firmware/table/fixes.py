@@ -8,7 +8,7 @@ from firmware.record import Place, Step
 from firmware.table import words
 from firmware.table.judge import Verdict, moves_since_open_throw
 from firmware.table.messages import Action, Answer, Question, ask
-from firmware.table.referee import Referee, Sight, handed_on
+from firmware.table.referee import Referee, Sight, handed_on, passing_on
 from firmware.table.scorekeeper import Scorekeeper
 from rules import DICE, FACES, EndTurn, Game, Keep, Move, Throw, without
 
@@ -106,7 +106,7 @@ class Fixes:
 
         if before.mid_turn:
             return handed_on(before, Throw(dice), amend)
-        amend(EndTurn(), Throw(dice))
+        amend(*passing_on(before, EndTurn(), Throw(dice)))
         return None
 
 

@@ -73,6 +73,20 @@ def pair_up(widths: float, places: Sequence[Place], dice: Sequence[Die]) -> dict
     return owners
 
 
+def places_of(reading: Reading) -> tuple[Place, ...]:
+    return tuple(
+        Place(
+            int(die.face),
+            round(float(die.x), 1),
+            round(float(die.y), 1),
+            round(float(die.size), 1),
+            round(float(die.confidence), 4),
+            tuple(map(int, die.other_faces)),
+        )
+        for die in reading.dice
+    )
+
+
 def _is_within(widths: float, place: Place, die: Die) -> bool:
     return math.hypot(die.x - place.x, die.y - place.y) <= widths * place.size
 
@@ -97,6 +111,11 @@ class LastThrow:
             tuple(choice.dice for choice in counter_choices(throw.game.dice, now.game.rules)),
             throw.before.game.dice_to_throw if moves_since_open_throw(now) is not None else (),
         )
+
+    @classmethod
+    def at(cls, places: tuple[Place, ...]) -> "LastThrow":
+        """Any dice that lay in the tray, whether their throw stands or not."""
+        return cls(tuple(sorted(place.face for place in places)), places)
 
     def lying_within(self, widths: float, dice: Sequence[Die]) -> list[Place]:
         return list(pair_up(widths, self.places, dice).values())

@@ -3,13 +3,23 @@
 from collections.abc import Callable, Collection
 from typing import Protocol
 
-from firmware.record import Place, Source, Step
+from firmware.record import Source, Step
 from firmware.table import words
-from firmware.table.judge import SLID, UNMOVED, LastThrow, Verdict, counters_left_in, judge, pair_up
+from firmware.table.judge import (
+    SLID,
+    UNMOVED,
+    LastThrow,
+    Verdict,
+    counters_left_in,
+    judge,
+    moves_since_open_throw,
+    pair_up,
+    places_of,
+)
 from firmware.table.messages import Answer, Question, Refusal, ask
 from firmware.table.scorekeeper import Scorekeeper
 from hardware import CameraError
-from rules import Bank, EndTurn, Game, Move, Phase, Throw, play
+from rules import Bank, EndTurn, Game, Move, Phase, Throw, play, without
 from vision import Reading
 
 
@@ -45,7 +55,9 @@ class Referee:
         return self.decide(reading, ruled_out)
 
     def roll_for_lost_die(self) -> Question | None:
-        """Once the game is over, a die that had jumped out can still undo its last bust."""
+        """A die that had jumped out can undo a bust even when no person is next to throw."""
+        if moves_since_open_throw(self._keeper.now) is None:
+            return None
         reading = self._sight.peek()
         if reading and judge(self._keeper.now, reading) is Verdict.EXTRA_DIE:
             return self.act_on(Verdict.EXTRA_DIE, reading)
@@ -67,8 +79,7 @@ class Referee:
 
         Only a press of ROLL may score them again.
         """
-        tray = self._keeper.record.tray if self._keeper.record else ()
-        near = pair_up(UNMOVED if seen_thrown else SLID, tray, reading.dice)
+        near = pair_up(UNMOVED if seen_thrown else SLID, self._keeper.tray, reading.dice)
         return len(near) == len(reading.dice)
 
     def decide(self, reading: Reading, ruled_out: Collection[Verdict] = ()) -> Question | None:
@@ -79,7 +90,7 @@ class Referee:
     ) -> Question | None:
         keeper, game = self._keeper, self._keeper.game
         keeper.mark_unread(verdict is Verdict.UNCLEAR)
-        places = _places(reading)
+        places = places_of(reading)
 
         def yes(label: str) -> list[Answer]:
             return [Answer("yes", label, lambda: self.decide(reading, {*ruled_out, verdict}))]
@@ -115,14 +126,17 @@ class Referee:
                 return None
 
     def _is_clearly_a_throw(self, reading: Reading) -> bool:
-        now = self._keeper.now
-        left_over = self.is_stale(reading) or LastThrow.before(now).lies_among(reading.dice)
-        return not left_over and judge(now, reading) is Verdict.SCORED
+        last = LastThrow.before(self._keeper.now)
+        if self.is_stale(reading) or last.lying_within(UNMOVED, reading.dice):
+            return False
+        if not last.places and not without(reading.faces, last.faces):
+            return False  # they may be the dice that were entered by hand
+        return judge(self._keeper.now, reading) is Verdict.SCORED
 
     def _extra_die(self, reading: Reading) -> Question:
         # The dice that were there keep their faces, which a player may have corrected.
         known = pair_up(UNMOVED, LastThrow.before(self._keeper.now).places, reading.dice)
-        places = [known.get(index, place) for index, place in enumerate(_places(reading))]
+        places = [known.get(index, place) for index, place in enumerate(places_of(reading))]
         faces = tuple(sorted(place.face for place in places))
 
         def add() -> None:
@@ -137,9 +151,7 @@ def handed_on(game: Game, throw: Throw, carry_out: Callable[..., None]) -> Quest
     """Asks how a turn ended that nobody pressed for, before the next player's throw."""
 
     def end_with(ending: Move) -> None:
-        after = play(game, ending)
-        nobody_threw = after.phase is Phase.OVER or after.player.computer
-        carry_out(ending, *([] if nobody_threw else [throw]))
+        carry_out(*passing_on(game, ending, throw))
 
     banked = Answer("banked", f"Banked {game.turn_points}", lambda: end_with(Bank()))
     bust = Answer("bust", "Bust", lambda: end_with(EndTurn(bust=True)))
@@ -147,15 +159,7 @@ def handed_on(game: Game, throw: Throw, carry_out: Callable[..., None]) -> Quest
     return ask(Verdict.HANDED_ON, "Dice handed on?", [banked, bust], text)
 
 
-def _places(reading: Reading) -> tuple[Place, ...]:
-    return tuple(
-        Place(
-            int(die.face),
-            round(float(die.x), 1),
-            round(float(die.y), 1),
-            round(float(die.size), 1),
-            round(float(die.confidence), 4),
-            tuple(map(int, die.other_faces)),
-        )
-        for die in reading.dice
-    )
+def passing_on(game: Game, ending: Move, throw: Throw) -> tuple[Move, ...]:
+    """The end of a turn, and these real dice as the next throw if a person is next."""
+    after = play(game, ending)
+    return (ending,) if after.phase is Phase.OVER or after.player.computer else (ending, throw)

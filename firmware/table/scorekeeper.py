@@ -46,6 +46,10 @@ class Scorekeeper:
         return self._current.game
 
     @property
+    def tray(self) -> tuple[Place, ...]:
+        return self._current.tray
+
+    @property
     def saved(self) -> bool:
         return not self._store.trouble
 
@@ -83,7 +87,7 @@ class Scorekeeper:
     def undo(self) -> None:
         record = self.record
         if record and record.position:
-            back = replace(record, position=record.position - 1, unread=False)
+            back = replace(record, position=record.position - 1)
             self._keep(back, "undo", Notice("Undone:", words.step(back.undone[0], back.now)))
         elif record and record.previous and (previous := self._store.game(record.previous)):
             # Starting a game was a step like any other, so it ended what could be redone there.

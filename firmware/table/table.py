@@ -13,7 +13,7 @@ from firmware.table import words
 from firmware.table.computer import Computer
 from firmware.table.fixes import Fixes
 from firmware.table.hands_free import HandsFree, Sighting
-from firmware.table.judge import Verdict
+from firmware.table.judge import Verdict, judge
 from firmware.table.menu import Menu
 from firmware.table.messages import Action, Answer, Notice, Question, Refusal, ask
 from firmware.table.referee import Referee, Sight
@@ -107,11 +107,13 @@ class Table:
         if game and (self._preferences.current.coach or any(p.computer for p in game.players)):
             self._computer.prepare(game)
         if self._clock.now() >= self._computers_time:
-            self._act(self._roll)
+            self._act(self._computers_move)
 
     def see(self, sighting: Sighting) -> bool:
         """Take in what the watch found in the tray. False if the table has no eyes for it now."""
-        if self.keeper.game.phase is Phase.OVER:
+        game = self.keeper.game
+        die_is_back = judge(self.keeper.now, sighting.reading) is Verdict.EXTRA_DIE
+        if game.phase is Phase.OVER and not die_is_back:
             return True  # so that an undo does not score dice that were only played with
         # The tray itself can answer these two: the counter is lifted out, or the dice are thrown.
         passing = (Verdict.SAME_FACES, Verdict.COUNTER_IN_TRAY)
@@ -120,7 +122,7 @@ class Table:
         showing_computer = (
             self._computer_moved and self._clock.now() < self._moved + COMPUTER_SECONDS
         )
-        if self.keeper.game.player.computer or showing_computer:
+        if (game.player.computer or showing_computer) and not die_is_back:
             return False
         if action := self._hands_free.action(sighting):
             self._questions.clear()
@@ -186,12 +188,9 @@ class Table:
             self._act(self._menu.open)
 
     def _roll(self) -> Question | None:
-        if self.keeper.game.phase is Phase.OVER and (asked := self._referee.roll_for_lost_die()):
-            return asked
-        game = self._game_in_play()
-        if game.player.computer:
-            self.keeper.play(self._computer.step(game, game.player.computer))
-            return None
+        game = self.keeper.game
+        if game.phase is Phase.OVER or game.player.computer:
+            return self._referee.roll_for_lost_die() or self._computers_move()
         try:
             return self._referee.roll()
         except Refusal as refusal:
@@ -200,6 +199,12 @@ class Table:
         self.keeper.tell(refused="no_camera")
         enter = Answer("enter", "Enter it by hand", self._fixes.enter)
         return ask("no_camera", "No camera", [enter], "Is its cable in?")
+
+    def _computers_move(self) -> Question | None:
+        game = self._game_in_play()
+        if strength := game.player.computer:
+            self.keeper.play(self._computer.step(game, strength))
+        return None
 
     def _bank(self) -> Question | None:
         game = self._game_in_play()

@@ -56,6 +56,26 @@ def test_counters_dropped_back_in_are_not_the_next_players_throw(table):
     has(table("add 1 1 1; bank"), refused="nothing_to_bank", scores=[1050, 0], turn=0)
 
 
+def test_a_counter_put_back_beside_one_die_is_no_throw(table):
+    table("throw 1 5 2 3 4 4; roll; throw 1 1 1 3; roll")
+    has(table("take 1 1 1; add 1; bank"), event="bank", scores=[1150, 0])
+
+
+def test_what_is_left_of_a_throw_entered_by_hand_is_no_throw(table):
+    table("throw 1 1 1 5 3 4")
+    table.menu("fix", "enter", 1, 1, 1, 3, 4, 5)
+    has(table("take 3 4; bank"), event="bank", scores=[1050, 0])
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    ["hold roll; choose players; choose add; choose Bob", "hold bank; hold roll; choose redo"],
+)
+def test_an_unread_throw_outlasts_other_corrections(table, meanwhile):
+    table(f"{THOUSAND}; throw 2 6 6; hand on; roll")
+    has(table(f"{meanwhile}; bank"), asks="bank_unread")
+
+
 def test_nothing_to_bank(table):
     has(table("bank"), refused="nothing_to_bank")
 

@@ -58,6 +58,29 @@ def test_counters_dropped_back_in_are_not_the_next_players_throw(table):
     quiet(table("hand on; add 1 1 1; wait 0.5; hand off; wait 3"), turn=0, player=1)
 
 
+def test_counters_dropped_back_in_may_slide_on(table):
+    table("throw 1 1 1 2 3 4; wait 1; throw 5 2 3; wait 1; bank")
+    table("hand on; wait 1; add 1 1 1; hand off; wait 2")
+    quiet(table("nudge; wait 2; " * 3), turn=0, player=1)
+
+
+def test_lifting_a_counter_after_a_cancelled_question_scores_nothing(table):
+    has(table("throw 1 1 1 2 3 4; wait 1; throw 1 2 3 4 6 6; wait 1"), asks="handed_on")
+    quiet(table("choose cancel; hand on; wait 1; take 1; hand off; wait 2"), turn=1000)
+
+
+@pytest.mark.parametrize(
+    ("opening", "answer"),
+    [
+        ("throw 1 1 1 2 4 4; wait 1", "choose banked"),
+        ("hold roll", "choose fix; choose face; choose 4; choose 6"),
+    ],
+)
+def test_a_throw_outlasts_an_answer_about_the_one_before(table, opening, answer):
+    table(f"throw 1 1 1 2 3 4; wait 1; {opening}; throw 2 3 6; wait 2")
+    has(table(f"{answer}; wait 1"), turn=0, dice=[2, 3, 6])
+
+
 def test_the_same_faces_are_a_new_throw_after_an_empty_tray(table):
     table(FIRST)
     has(table("throw 5 2 3 4 4; wait 1"), event="throw", kept=[1], asks=None)
@@ -97,7 +120,7 @@ def test_a_press_that_races_the_watch_is_not_refused(table, lead):
     has(table("roll"), event="throw", refused=None, turn=150)
 
 
-@pytest.mark.parametrize("meanwhile", ["hand on; wait 0.5; hand off", "nudge"])
+@pytest.mark.parametrize("meanwhile", ["hand on; wait 0.5; hand off", "nudge; wait 1; " * 8])
 def test_an_undone_throw_stays_undone(table, meanwhile):
     table(f"{FIRST}; hold bank; {meanwhile}")
     quiet(table("wait 2"), turn=0)
@@ -149,6 +172,12 @@ def test_a_die_that_a_wave_tips_over_is_not_the_next_players_throw(table):
     table.tray.take([4])
     table.tray.add([5], places=[(tipped.x, tipped.y)])
     quiet(table("wait 2"), turn=0, player=1)
+
+
+def test_a_late_die_is_asked_about_before_the_computer_throws(rig):
+    table = rig("Ann,Hal=easy", pictures="small", hands_free=True).start()
+    has(table("throw 1 1 1 2 3 4; wait 1; throw 2 3 4 6; wait 1.5"), event="bust")
+    has(table("add 1; wait 1; choose yes"), player=0, turn=200)
 
 
 def test_dice_that_came_and_went_in_the_computers_turn_are_not_scored(rig):

@@ -264,6 +264,18 @@ def test_a_die_that_the_reader_missed_can_be_retyped_and_then_changed(table):
     has(table("roll"), refused="not_thrown")
 
 
+def test_a_die_that_came_back_is_asked_about_when_the_computer_is_next(rig):
+    table = rig("Ann,Hal=good").start()
+    has(table("throw 1 1 1 2 3 4; roll; throw 2 3 4 6; roll; add 1; roll"), asks="extra_die")
+    has(table("choose yes"), player=0, turn=200)
+
+
+def test_real_dice_are_never_given_to_the_computer(rig):
+    table = rig("Ann,Hal=good").start()
+    table("throw 1 1 1 2 3 4; roll")
+    has(table.menu("fix", "next_player"), player=1, turn=0)
+
+
 def test_a_die_that_came_back_leaves_a_corrected_face_corrected(table):
     table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; roll")
     table.menu("fix", "face", "4", "1")
