@@ -150,7 +150,7 @@ class Daemon:
 
     def _play_by_itself(self) -> None:
         if not self._watching:
-            self._lookout.forget()
+            self._lookout.look_away()
         elif self._clock.now() >= self._lookout.deadline:
             with suppress(CameraError):
                 self._lookout.watch(most_dice=max(self.table.keeper.game.dice_to_throw, default=0))
@@ -198,7 +198,7 @@ class Daemon:
         for button in filter(buttons.is_down, Button):
             self._presses.change(button, True, now())
         self._presses.ignore_until(now())
-        self._lookout.forget()
+        self._lookout.look_away()
         self.oled.wake()
         self._lent = False
 

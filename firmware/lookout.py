@@ -16,7 +16,11 @@ _RESTLESS_SECONDS = 10.0  # and one that never comes to rest
 _RETRY_SECONDS = 1.0  # at most, between readings of a tray that is still but unclear
 # In a lull, fewer frames will do: the hand that ends it is in view for longer than one.
 _LULL_SECONDS, _LULL_FRAME_SECONDS = 5.0, 1 / 6
+# A late die that flies in over the edge looks like a small hand, for a few frames.
+_LARGE_HAND = 0.12  # of the frame
+_LARGE_HAND_FRAMES, _SMALL_HAND_FRAMES = 2, 4
 _NOTHING = Sighting(Reading())
+_UNWATCHED = Sighting(Reading(), unwatched=True)
 
 
 class Lookout:
@@ -26,23 +30,32 @@ class Lookout:
         self.activity = Activity.STILL
         self.deadline = 0.0  # for the next frame
         self.sighting: Sighting | None = None  # for the table to take, until the tray is read anew
-        self._forming = _NOTHING  # what has been seen since; more dice may yet land
+        self._forming = _UNWATCHED  # what has been seen since; more dice may yet land
+        self._hand_frames = 0
         self._still_since = self._next_reading = self._unread_since = math.inf
         self._doubt: Doubt | None = None
         self._doubt_named = False
 
     def forget(self) -> None:
-        """A press has dealt with the tray, or nobody is watching it."""
+        """A press has dealt with the tray."""
         self.sighting, self._forming, self._unread_since = None, _NOTHING, math.inf
+        if self.activity is Activity.EMPTY:
+            self._next_reading = 0.0  # if it still is, the next dice are surely a throw
+
+    def look_away(self) -> None:
+        """Nobody is watching, so anything may happen to the dice."""
+        self.forget()
+        self._forming = _UNWATCHED
 
     def watch(self, most_dice: int) -> None:
         """Take one frame. Raises `CameraError`."""
         now = self._clock.now()
         self.deadline = now + FRAME_SECONDS
-        before, self.activity = self.activity, self._eye.watch.update(self._eye.glance())
-        # Nobody reaches in before a throw is over. One frame may be only a die flying in.
-        if before is self.activity is Activity.HAND:
-            self._report_dice()
+        self.activity = self._eye.watch.update(self._eye.glance())
+        self._hand_frames = self._hand_frames + 1 if self.activity is Activity.HAND else 0
+        large = self._eye.watch.hand_share > _LARGE_HAND
+        if self._hand_frames >= (_LARGE_HAND_FRAMES if large else _SMALL_HAND_FRAMES):
+            self._report_dice()  # nobody reaches in before a throw is over
         if self.activity in (Activity.MOVING, Activity.HAND):
             self._while_moving(now)
         else:

@@ -44,9 +44,18 @@ class _Frame:
     pixels: Picture
 
     @cached_property
-    def log(self) -> Picture:
+    def smooth(self) -> Picture:
         # Pips are about a pixel wide, and would flicker at the least shift.
-        return np.asarray(cv2.LUT(cv2.GaussianBlur(self.pixels, (3, 3), 0), _LOG), np.uint8)
+        return np.atleast_3d(np.asarray(cv2.GaussianBlur(self.pixels, (3, 3), 0), np.uint8))
+
+    @cached_property
+    def light(self) -> NDArray[np.float32]:
+        channels = np.ones((self.smooth.shape[2], 1), np.float32)
+        return self.smooth @ channels + np.float32(1)
+
+    @cached_property
+    def log(self) -> Picture:
+        return np.asarray(cv2.LUT(self.smooth, _LOG), np.uint8)
 
     @cached_property
     def contrast(self) -> Picture:
@@ -88,6 +97,7 @@ class MotionWatch:
         self._dice_lie_at: Sequence[Spot] = ()  # less those that a hand was seen to take
         self._frames_since_hand = 0
         self._activity = Activity.MOVING
+        self.hand_share = 0.0  # of the latest frame that differed
         self.handled = False  # since `confirm`, a hand has been in
         self.tumbled = False  # and it took the dice, and dice kept moving once it had left
 
@@ -104,6 +114,7 @@ class MotionWatch:
         self._rest, self._still_frames = frame, 0
         hand = _hand_in(frame, self._clear) if self._clear else None
         self._activity = Activity.MOVING if hand is None else Activity.HAND
+        self.hand_share = 0.0 if hand is None else float(hand.mean())
         if hand is not None:
             self.handled, self._frames_since_hand = True, 0
         elif self.handled:
@@ -145,8 +156,9 @@ class MotionWatch:
 
 def _hand_in(frame: _Frame, clear: _Frame) -> Mask | None:
     """Where a hand may be, if something large reaches in. Dice are small, and lie apart."""
-    shift = np.atleast_3d(frame.log.astype(np.int16) - clear.log)
-    # A shadow changes every colour alike.
+    # A shadow dims every colour alike, but near black the log scale does not show it so.
+    relit = cv2.LUT(cv2.convertScaleAbs(clear.smooth * (frame.light / clear.light)), _LOG)
+    shift = np.atleast_3d(frame.log.astype(np.int16) - relit)
     recoloured = _any_channel(np.abs(shift - np.roll(shift, 1, axis=2)) > _COLOUR_STEP)
     solid = cv2.medianBlur((recoloured | frame.beyond(clear)).astype(np.uint8), 3)
     _, labels, parts, _ = cv2.connectedComponentsWithStats(cv2.dilate(solid, _NEIGHBOURS))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Protocol
 
-from firmware.record import Source, Step
+from firmware.record import Place, Source, Step
 from firmware.table import words
 from firmware.table.judge import (
     SLID,
@@ -46,6 +46,8 @@ class Referee:
     def __init__(self, keeper: Scorekeeper, sight: Sight) -> None:
         self._keeper = keeper
         self._sight = sight
+        # Dice that the watch lets lie, where they last lay: they may slide on, wave by wave.
+        self.idle: tuple[Place, ...] = ()
 
     def roll(self, ruled_out: Collection[Verdict] = ()) -> Question | None:
         try:
@@ -65,10 +67,14 @@ class Referee:
 
     def bank(self) -> Question | None:
         keeper, reading = self._keeper, self._sight.peek()
-        if reading and self._is_clearly_a_throw(reading):
-            return self.decide(reading)
+        unread = bool(keeper.record and keeper.record.unread)
+        if reading and self._looks_like_a_throw(reading):
+            last = LastThrow.before(keeper.now)
+            if last.places or without(reading.faces, last.faces):
+                return self.decide(reading)
+            unread = True  # or these are the dice that were entered by hand
         banked = play(keeper.game, Bank()).ending
-        if banked and keeper.record and keeper.record.unread:
+        if banked and unread:
             yes = Answer("yes", f"Bank {banked.points}", lambda: keeper.move(Bank()))
             return ask("bank_unread", "Bank anyway?", [yes], "A throw was not read")
         keeper.move(Bank())
@@ -97,6 +103,7 @@ class Referee:
 
         def score(*moves: Move) -> None:
             keeper.play(Step(moves, Source.CAMERA, places))
+            self.idle = ()
             self._sight.note_accepted()
 
         match verdict:
@@ -114,7 +121,9 @@ class Referee:
                 return self._extra_die(reading)
             case Verdict.SAME_FACES:
                 new = yes("Yes, a new throw")
-                return ask(verdict, "Same faces. Thrown?", new, dice=reading.faces, cancel="No")
+                others = without(reading.faces, LastThrow.before(keeper.now).faces)
+                title = "Were these thrown?" if others else "Same faces. Thrown?"
+                return ask(verdict, title, new, dice=reading.faces, cancel="No")
             case Verdict.COUNTER_IN_TRAY:
                 left, thrown = counters_left_in(keeper.now, reading), yes("It was thrown")
                 title, lift = "Counter left in?", "I'll lift it out"
@@ -125,13 +134,13 @@ class Referee:
                 score(Throw(reading.faces))
                 return None
 
-    def _is_clearly_a_throw(self, reading: Reading) -> bool:
-        last = LastThrow.before(self._keeper.now)
-        if self.is_stale(reading) or last.lying_within(UNMOVED, reading.dice):
-            return False
-        if not last.places and not without(reading.faces, last.faces):
-            return False  # they may be the dice that were entered by hand
-        return judge(self._keeper.now, reading) is Verdict.SCORED
+    def _looks_like_a_throw(self, reading: Reading) -> bool:
+        now = self._keeper.now
+        return judge(now, reading) is Verdict.SCORED and not (
+            self.is_stale(reading)
+            or LastThrow.at(self.idle).slid_to(reading.dice)
+            or LastThrow.before(now).lying_within(UNMOVED, reading.dice)
+        )
 
     def _extra_die(self, reading: Reading) -> Question:
         # The dice that were there keep their faces, which a player may have corrected.

@@ -52,6 +52,7 @@ class Table:
         self._questions = [] if self.keeper.record else [self._seating.setup()]
         self._acted = self._moved = clock.now()
         self._watched = -math.inf  # when the watch last scored
+        self._early: Sighting | None = None
         self._undone_by_hold: GameRecord | None = None
         self._notice: Notice | None = None
         # After an undo, which it would otherwise play over.
@@ -111,6 +112,8 @@ class Table:
 
     def see(self, sighting: Sighting) -> bool:
         """Take in what the watch found in the tray. False if the table has no eyes for it now."""
+        if self._hands_free.lets_lie(sighting):
+            return True
         game = self.keeper.game
         die_is_back = judge(self.keeper.now, sighting.reading) is Verdict.EXTRA_DIE
         if game.phase is Phase.OVER and not die_is_back:
@@ -119,10 +122,10 @@ class Table:
         passing = (Verdict.SAME_FACES, Verdict.COUNTER_IN_TRAY)
         if self.question and (self.question.code not in passing or self.question.selected):
             return False  # once a player is answering, it must not start again under the finger
-        showing_computer = (
-            self._computer_moved and self._clock.now() < self._moved + COMPUTER_SECONDS
-        )
-        if (game.player.computer or showing_computer) and not die_is_back:
+        # Dice that were thrown early wait until the computer's last move has been seen.
+        early = sighting is self._early and self._clock.now() < self._moved + COMPUTER_SECONDS
+        if (game.player.computer or early) and not die_is_back:
+            self._early = sighting
             return False
         if action := self._hands_free.action(sighting):
             self._questions.clear()

@@ -61,10 +61,12 @@ def test_a_counter_put_back_beside_one_die_is_no_throw(table):
     has(table("take 1 1 1; add 1; bank"), event="bank", scores=[1150, 0])
 
 
-def test_what_is_left_of_a_throw_entered_by_hand_is_no_throw(table):
+@pytest.mark.parametrize("meanwhile", ["take 3 4", "throw 1 1 3"])
+def test_it_asks_about_dice_that_may_be_left_from_a_throw_entered_by_hand(table, meanwhile):
     table("throw 1 1 1 5 3 4")
     table.menu("fix", "enter", 1, 1, 1, 3, 4, 5)
-    has(table("take 3 4; bank"), event="bank", scores=[1050, 0])
+    has(table(f"{meanwhile}; bank"), asks="bank_unread", turn=1050)
+    has(table("choose yes"), event="bank", scores=[1050, 0])
 
 
 @pytest.mark.parametrize(

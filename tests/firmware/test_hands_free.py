@@ -9,6 +9,8 @@ from tests.support.rig import has
 from vision.motion import Activity
 
 FIRST = "throw 1 5 2 3 4 4; wait 1"
+DROPPED_BACK = """throw 1 1 1 2 3 4; wait 1; throw 5 2 3; wait 1; bank
+    hand on; wait 1; add 1 1 1; hand off; wait 2;"""
 
 
 @pytest.fixture
@@ -59,9 +61,37 @@ def test_counters_dropped_back_in_are_not_the_next_players_throw(table):
 
 
 def test_counters_dropped_back_in_may_slide_on(table):
-    table("throw 1 1 1 2 3 4; wait 1; throw 5 2 3; wait 1; bank")
-    table("hand on; wait 1; add 1 1 1; hand off; wait 2")
-    quiet(table("nudge; wait 2; " * 3), turn=0, player=1)
+    quiet(table(DROPPED_BACK + "nudge; wait 2; " * 3), turn=0, player=1)
+    has(table("bank"), refused="nothing_to_bank")
+
+
+def test_counters_dropped_back_in_may_slide_on_in_the_computers_turn(rig):
+    table = rig("Ann,Hal=best", pictures="small", hands_free=True).start()
+    has(table(f"{DROPPED_BACK} nudge; wait 60"), turn=0, player=0, asks=None)
+
+
+def test_after_a_restart_it_asks_about_dice_that_may_have_slid(table):
+    has(table(f"{DROPPED_BACK} nudge; wait 2; restart; wait 2"), asks="same_faces", turn=0)
+
+
+def test_a_throw_of_old_faces_made_while_it_slept_is_asked_about(table):
+    table("throw 1 1 1 2 3 4; wait 700; throw 1 2 3")
+    has(table("roll; wait 2"), asks="same_faces")
+    has(table("choose yes"), turn=1100)
+
+
+def test_a_throw_into_an_empty_tray_counts_after_one_entered_by_hand(table):
+    table("wait 1")
+    table.menu("fix", "enter", 1, 1, 1, 2, 3, 4)
+    has(table("wait 1; throw 1 2 3; wait 2"), turn=1100)
+
+
+def test_a_prompt_throw_after_the_computers_turn_is_scored_at_once(rig):
+    table = rig("Ann,Hal=best", pictures="small", hands_free=True).start()
+    table("throw 1 1 1 2 3 4; wait 1; bank")
+    while table.game.player.computer:
+        table("wait 0.1")
+    has(table("throw 1 5 2 3 4 4; wait 0.5"), turn=150, player=0)
 
 
 def test_lifting_a_counter_after_a_cancelled_question_scores_nothing(table):

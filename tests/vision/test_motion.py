@@ -38,6 +38,21 @@ def test_one_more_die_is_motion_and_no_hand(tray):
     assert watch.update(tray.picture(160)) is Activity.MOVING
 
 
+def test_a_die_that_lands_in_a_deep_shadow_is_no_hand(tray):
+    watch = settled(tray)
+    tray.light, tray.shadow = 0.5, 60
+    tray.add([1])
+    assert watch.update(tray.picture(160)) is Activity.MOVING
+
+
+def test_grey_frames_show_motion_too(tray):
+    watch, grey = MotionWatch(), lambda: tray.picture(160).mean(axis=2).astype("uint8")
+    assert [watch.update(grey()) for _ in range(3)][-1] is Activity.STILL
+    watch.confirm([])
+    tray.add([1])
+    assert watch.update(grey()) is Activity.MOVING
+
+
 def test_a_large_die_in_the_air_is_no_hand(tray):
     make = replace(tray.dice[0].make, size=25, body=(30, 30, 200))
     tray.clear()
