@@ -175,7 +175,7 @@ def main():
         store_games(few, 10)
         store_games(many, 10_000)
         starts = [
-            (seconds_to_import(), seconds_to_ready(few), seconds_to_ready(many)) for _ in range(11)
+            (seconds_to_import(), seconds_to_ready(few), seconds_to_ready(many)) for _ in range(41)
         ]
         imports, with_few, with_many = map(median, zip(*starts, strict=True))
         print(f"ready in {with_few:.2f} s: {with_few / imports:.2f} x the imports (limit 2)")
