@@ -9,6 +9,8 @@ from itertools import islice
 
 from rules import Bank, EndTurn, Game, Move, Start, Throw, play
 
+PlayingOn = Throw | Bank | EndTurn | Start  # the moves that leave a throw behind
+
 
 class Source(StrEnum):
     """Where a step's moves came from."""
@@ -107,7 +109,7 @@ class GameRecord:
 
     def after(self, step: Step) -> "GameRecord":
         """With this step played. Whatever was undone can no longer be redone."""
-        plays_on = not step.replaces and isinstance(step.moves[-1], Throw | Bank | EndTurn | Start)
+        plays_on = not step.replaces and isinstance(step.moves[-1], PlayingOn)
         return replace(
             self,
             moments=(*self.moments[: self.position + 1], self.now.after(step)),

@@ -99,7 +99,11 @@ class MotionWatch:
         self._activity = Activity.MOVING
         self.hand_share = 0.0  # of the latest frame that differed
         self.handled = False  # since `confirm`, a hand has been in
-        self.tumbled = False  # and it took the dice, and dice kept moving once it had left
+
+    @property
+    def tumbled(self) -> bool:
+        """Since `confirm`, a hand took the dice, and dice kept moving once it had left."""
+        return self.handled and not self._dice_lie_at and self._frames_since_hand > _TUMBLE_FRAMES
 
     def update(self, small: Picture) -> Activity:
         frame = _Frame(small)
@@ -122,15 +126,12 @@ class MotionWatch:
         # A die that leaves its spot any later was not taken: it slid.
         if self.handled and self._frames_since_hand <= 1:
             self._dice_lie_at = [s for s in self._dice_lie_at if not frame.is_bare_at(s, hand)]
-        self.tumbled = (
-            self.handled and not self._dice_lie_at and self._frames_since_hand > _TUMBLE_FRAMES
-        )
         return self._activity
 
     def confirm(self, dice: Sequence[Spot]) -> None:
         """A sure reading shows that the still tray holds no hand, and dice at these spots."""
         self._clear, self._dice_lie_at = self._rest, dice
-        self.handled = self.tumbled = False
+        self.handled = False
         self._activity = Activity.STILL if dice else Activity.EMPTY
 
     def moved(self, before: Picture, after: Picture) -> bool:

@@ -7,7 +7,6 @@ from firmware.table.judge import SLID, UNMOVED, LastThrow, Verdict, judge, place
 from firmware.table.messages import Action
 from firmware.table.referee import Referee
 from firmware.table.scorekeeper import Scorekeeper
-from rules import without
 from vision import Reading
 
 _REFUSALS = (Verdict.NO_DICE, Verdict.NOT_THROWN, Verdict.WRONG_COUNT)
@@ -70,7 +69,7 @@ class HandsFree:
         earlier = [last, LastThrow.at(self._keeper.tray), LastThrow.at(self._referee.idle)]
         # With no hand to throw them, even a new face is only a die that a wave tipped over.
         adrift = not (sighting.handled or sighting.unwatched) and (
-            not without(reading.faces, last.faces) or any(old.lay_near(dice) for old in earlier)
+            last.has_faces_of(reading) or any(old.lay_near(dice) for old in earlier)
         )
         if not sighting.tumbled and (adrift or any(old.slid_to(dice) for old in earlier)):
             return True
@@ -85,4 +84,4 @@ class HandsFree:
             return False
         last, reading = LastThrow.before(self._keeper.now), sighting.reading
         near = last.lying_within(SLID if sighting.unwatched else UNMOVED, reading.dice)
-        return bool(near) or not without(reading.faces, last.faces)
+        return bool(near) or last.has_faces_of(reading)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from firmware.record import Moment, Place
-from rules import DICE, Bank, EndTurn, Start, Throw, counter_choices, without
+from firmware.record import Moment, Place, PlayingOn
+from rules import DICE, counter_choices, without
 from vision import Die, Reading
 
 UNMOVED = 1 / 3  # of a die's width
@@ -135,6 +135,10 @@ class LastThrow:
             any(_is_within(SLID, place, die) for place in self.places) for die in dice
         )
 
+    def has_faces_of(self, reading: Reading) -> bool:
+        """Whether it had a die for each of these faces, wherever they lie."""
+        return not without(reading.faces, self.faces)
+
     def could_leave(self, reading: Reading) -> bool:
         """Whether these are its faces, or what legal counters would leave of them."""
         as_read = tuple(place.misread_as or place.face for place in self.places)
@@ -151,7 +155,7 @@ def moves_since_open_throw(now: Moment) -> list[Moment] | None:
     for moment in now.backward():
         if moment is throw:
             return since[::-1]
-        if isinstance(moment.move, Bank | EndTurn | Start | Throw):
+        if isinstance(moment.move, PlayingOn):
             break
         since.append(moment)
     return None

@@ -19,7 +19,7 @@ from firmware.table.judge import (
 from firmware.table.messages import Answer, Question, Refusal, ask
 from firmware.table.scorekeeper import Scorekeeper
 from hardware import CameraError
-from rules import Bank, EndTurn, Game, Move, Phase, Throw, play, without
+from rules import Bank, EndTurn, Game, Move, Phase, Throw, play
 from vision import Reading
 
 
@@ -70,7 +70,7 @@ class Referee:
         unread = bool(keeper.record and keeper.record.unread)
         if reading and self._looks_like_a_throw(reading):
             last = LastThrow.before(keeper.now)
-            if last.places or without(reading.faces, last.faces):
+            if last.places or not last.has_faces_of(reading):
                 return self.decide(reading)
             unread = True  # or these are the dice that were entered by hand
         banked = play(keeper.game, Bank()).ending
@@ -121,8 +121,8 @@ class Referee:
                 return self._extra_die(reading)
             case Verdict.SAME_FACES:
                 new = yes("Yes, a new throw")
-                others = without(reading.faces, LastThrow.before(keeper.now).faces)
-                title = "Were these thrown?" if others else "Same faces. Thrown?"
+                same = LastThrow.before(keeper.now).has_faces_of(reading)
+                title = "Same faces. Thrown?" if same else "Were these thrown?"
                 return ask(verdict, title, new, dice=reading.faces, cancel="No")
             case Verdict.COUNTER_IN_TRAY:
                 left, thrown = counters_left_in(keeper.now, reading), yes("It was thrown")
