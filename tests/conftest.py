@@ -9,8 +9,8 @@ pytest.register_assert_rewrite("tests.support", "tests.soak")
 @pytest.fixture(autouse=True)
 def _no_installed_table(monkeypatch, tmp_path):
     """Tests run on a real table's Pi must not touch its settings or games."""
-    monkeypatch.setattr("firmware.settings.SYSTEM_SETTINGS", tmp_path / "no-settings.toml")
-    monkeypatch.setattr("firmware.settings.SYSTEM_STATE", tmp_path / "no-state")
+    monkeypatch.setattr("firmware.config.settings.SYSTEM_SETTINGS", tmp_path / "no-settings.toml")
+    monkeypatch.setattr("firmware.config.settings.SYSTEM_STATE", tmp_path / "no-state")
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "home-state"))
     monkeypatch.delenv("TENK_SETTINGS", raising=False)
     monkeypatch.delenv("NOTIFY_SOCKET", raising=False)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from firmware.screens.font import TEXT
+from firmware.panel.screens.font import TEXT
 from tests.support.browser import find_chromium, table_page
 from tests.support.scenes import all_screens
 

@@ -10,8 +10,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from firmware.config.text import plain, read_text, suggestion
 from firmware.errors import InputError
-from firmware.text import plain, read_text, suggestion
 from hardware import Tuning
 from vision import Picture, Tray
 from vision.calibration import Landmarks

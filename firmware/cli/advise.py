@@ -13,11 +13,11 @@ from firmware.cli.options import (
     settings_option,
     state_option,
 )
-from firmware.coaching import coach_for
+from firmware.config.settings import load_settings
+from firmware.config.text import parse_faces
 from firmware.errors import InputError
-from firmware.settings import load_settings
 from firmware.stats.tables import as_columns, spaced
-from firmware.text import parse_faces
+from firmware.storage.win_tables import coach_for
 from rules import (
     DICE,
     Counters,

@@ -22,10 +22,10 @@ from firmware.cli.options import (
     settings_option,
     state_option,
 )
-from firmware.devices import open_camera
+from firmware.config.settings import load_settings
 from firmware.errors import InputError
-from firmware.lending import borrow_devices
-from firmware.settings import load_settings
+from firmware.runtime.devices import open_camera
+from firmware.runtime.locks import borrow_devices
 from hardware import CameraError, Tuning
 from hardware.virtual import VirtualCamera
 from vision import PictureError, Reader, load_picture

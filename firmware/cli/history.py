@@ -8,12 +8,12 @@ import click
 
 from firmware.cli.looking_back import csv_option, print_rows, refuse_both
 from firmware.cli.options import PATH, json_option, settings_option, state_option
+from firmware.config.settings import load_settings
 from firmware.errors import InputError
-from firmware.record import GameRecord
-from firmware.settings import load_settings
 from firmware.stats import PlayedTurn, last_corrections, played_turns, race_chart
 from firmware.stats.tables import Row, as_columns, spaced
 from firmware.storage import saved_games
+from firmware.table.record import GameRecord
 from rules import Game, Outcome
 
 Numbered = Iterable[tuple[int, GameRecord]]

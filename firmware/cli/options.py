@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from firmware.rulebook import load_rules
+from firmware.config.rule_files import load_rules
 
 PATH = click.Path(path_type=Path, readable=False)
 

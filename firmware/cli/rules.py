@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from firmware.cli.options import json_option, print_json
-from firmware.rulebook import load_rules
+from firmware.config.rule_files import load_rules
 from rules import OfAKind, RuleSet, Tie, named_rules, rule_names, rules_as_values
 
 

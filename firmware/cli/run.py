@@ -12,7 +12,7 @@ from firmware.cli.options import (
     settings_option,
     state_option,
 )
-from firmware.service import serve
+from firmware.runtime.service import serve
 from rules import RuleSet
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import click
 
 from firmware.cli.options import complain, json_option, print_json, rules_option
+from firmware.config.text import parse_faces, stream_lines
 from firmware.errors import InputError
-from firmware.text import parse_faces, stream_lines
 from rules import BadDice, RuleSet, counter_choices
 
 

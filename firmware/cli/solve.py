@@ -12,8 +12,8 @@ from firmware.cli.options import (
     settings_option,
     state_option,
 )
-from firmware.coaching import save_table, table_path
-from firmware.settings import load_settings
+from firmware.config.settings import load_settings
+from firmware.storage.win_tables import save_table, table_path
 from rules import DICE, RuleSet
 from rules.strategy import WinTable, carries_over, odds_of, shipped_table, solve
 

@@ -6,7 +6,7 @@ import click
 
 from firmware.cli.looking_back import csv_option, print_rows, refuse_both
 from firmware.cli.options import json_option, settings_option, state_option
-from firmware.settings import load_settings
+from firmware.config.settings import load_settings
 from firmware.stats import Fairness, PlayerTally, ReaderTally, Standings
 from firmware.stats.dice import FEWEST_DICE
 from firmware.stats.tables import Row, as_columns

@@ -11,11 +11,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from firmware.calibration import Calibration, load_calibration
-from firmware.devices import Devices, open_display
+from firmware.config.settings import Settings
 from firmware.doctor.computer import INSTALL
 from firmware.doctor.findings import Finding, Person, failed, ok, skipped, warning
 from firmware.errors import InputError
-from firmware.settings import Settings
+from firmware.runtime.devices import Devices, open_display
 from hardware import Button, ButtonError, CameraError, DisplayError
 from hardware.camera import Picture
 from hardware.virtual import VirtualTray

@@ -5,13 +5,13 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
+from firmware.config.settings import Settings, load_settings, settings_file
 from firmware.doctor import system
 from firmware.doctor.computer import INSTALL, Computer
 from firmware.doctor.findings import Finding, Person, failed, ok, skipped
 from firmware.doctor.storage import check_storage
 from firmware.errors import InputError
-from firmware.lending import borrow_devices
-from firmware.settings import Settings, load_settings, settings_file
+from firmware.runtime.locks import borrow_devices
 
 _BEFORE = {
     "libraries": system.check_libraries,
@@ -66,8 +66,8 @@ class Examination:
         with ExitStack() as stack:
             try:
                 # Imported here, so that the other checks still run when a library is broken.
-                from firmware.devices import wired_devices
                 from firmware.doctor.devices import DeviceChecks
+                from firmware.runtime.devices import wired_devices
 
                 stack.enter_context(borrow_devices(self.settings.state_dir))
             except InputError as error:

@@ -8,10 +8,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from firmware.config.settings import Settings
 from firmware.doctor.computer import INSTALL, Computer
 from firmware.doctor.findings import Finding, failed, ok, warning
 from firmware.doctor.system import SERVICE, group_of, joining
-from firmware.settings import Settings
 from firmware.storage import database
 
 _LITTLE_ROOM_MB = 50

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from firmware.config.settings import Settings
 from firmware.doctor.computer import BOOT_CONFIG, INSTALL, Computer
 from firmware.doctor.findings import Finding, failed, ok, skipped, warning
-from firmware.settings import Settings
 
 SERVICE = "tenk"  # its user, and its group
 

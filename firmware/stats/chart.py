@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from html import escape
 
-from firmware.record import GameRecord
 from firmware.stats.turns import played_turns
+from firmware.table.record import GameRecord
 from rules import Game
 
 WIDTH, HEIGHT = 880, 500

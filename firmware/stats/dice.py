@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from firmware.record import GameRecord, Source, Step
+from firmware.table.record import GameRecord, Source, Step
 from rules import FACES, Throw
 
 SIGNIFICANCE = 0.01

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from firmware.record import GameRecord
+from firmware.config.text import plain
 from firmware.stats.turns import PlayedTurn, played_turns
-from firmware.text import plain
+from firmware.table.record import GameRecord
 from rules import EndTurn, Outcome, Phase, Player, Strength, Throw
 from rules.strategy import legal_plays
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from firmware.record import GameRecord
+from firmware.table.record import GameRecord
 from rules import (
     AddPlayer,
     Bank,

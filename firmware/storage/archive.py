@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from firmware.errors import InputError
-from firmware.record import GameRecord
 from firmware.storage import database
 from firmware.storage.codec import Damaged
+from firmware.table.record import GameRecord
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 import rules
-from firmware.record import GameRecord, Moment, Place, Source, Step
+from firmware.table.record import GameRecord, Moment, Place, Source, Step
 
 _MOVES: dict[str, type[rules.Move]] = {
     "throw": rules.Throw,

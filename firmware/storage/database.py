@@ -8,8 +8,8 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from firmware.errors import InputError
-from firmware.record import GameRecord
 from firmware.storage.codec import Damaged, decode_game, encode_game, encode_step
+from firmware.table.record import GameRecord
 
 FILE_NAME = "games.db"
 FORMAT = 1

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from firmware.record import GameRecord
 from firmware.storage import database
 from firmware.storage.codec import Damaged, seal, unseal
 from firmware.storage.salvage import salvage
+from firmware.table.record import GameRecord
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -4,8 +4,8 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
-from firmware.record import Source, Step
 from firmware.table import words
+from firmware.table.record import Source, Step
 from rules import FACES, Bank, Game, Keep, Move, Phase, RuleSet, Strength, Throw
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ class Computer:
         return Step((*moves, Throw(dice) if dice else Bank()), Source.COMPUTER)
 
     def _coach(self, game: Game) -> "Coach":
-        from firmware.coaching import coach_for  # most games do without, so the start need not wait
+        from firmware.storage.win_tables import (
+            coach_for,  # most games do without, so the start need not wait
+        )
 
         if not self._loaded or self._loaded[0] != game.rules:
             self._loaded = game.rules, coach_for(game.rules, self._state_dir)

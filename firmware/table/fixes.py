@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from firmware.record import Place, Step
 from firmware.table import words
 from firmware.table.judge import Verdict, moves_since_open_throw
 from firmware.table.messages import Action, Answer, Question, ask
+from firmware.table.record import Place, Step
 from firmware.table.referee import Referee, Sight, handed_on, passing_on
 from firmware.table.scorekeeper import Scorekeeper
 from rules import DICE, FACES, EndTurn, Game, Keep, Move, Throw, without

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from firmware.record import Moment, Place, PlayingOn
+from firmware.table.record import Moment, Place, PlayingOn
 from rules import DICE, counter_choices, without
 from vision import Die, Reading
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from firmware.preferences import Preferences
+from firmware.config.preferences import Preferences
 from firmware.table.fixes import Fixes
 from firmware.table.messages import Answer, Notice, Question, Refusal, ask
 from firmware.table.scorekeeper import Scorekeeper

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection
 from typing import Protocol
 
-from firmware.record import Place, Source, Step
 from firmware.table import words
 from firmware.table.judge import (
     SLID,
@@ -17,6 +16,7 @@ from firmware.table.judge import (
     places_of,
 )
 from firmware.table.messages import Answer, Question, Refusal, ask
+from firmware.table.record import Place, Source, Step
 from firmware.table.scorekeeper import Scorekeeper
 from hardware import CameraError
 from rules import Bank, EndTurn, Game, Move, Phase, Throw, play

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import rules
-from firmware.record import GameRecord, Moment, Place, Source, Step
 from firmware.storage import Store
 from firmware.table import words
 from firmware.table.judge import moves_since_open_throw
 from firmware.table.messages import Notice, Refusal
+from firmware.table.record import GameRecord, Moment, Place, Source, Step
 from rules import Game, Move, Player, RuleSet
 
 _EVENTS = {

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 import rules
-from firmware.players import fill_seats, spare_name
-from firmware.preferences import Preferences
+from firmware.config.names import fill_seats, spare_name
+from firmware.config.preferences import Preferences
 from firmware.table.messages import Answer, Question, ask
 from firmware.table.scorekeeper import Scorekeeper
 from rules import FEWEST_PLAYERS, MOST_PLAYERS, Phase, Player, Strength

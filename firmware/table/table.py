@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from firmware.clock import Clock
-from firmware.preferences import Preferences
-from firmware.presses import Press
-from firmware.record import GameRecord, Moment, Source
+from firmware.config.preferences import Preferences
+from firmware.panel.presses import Press
+from firmware.runtime.clock import Clock
 from firmware.storage import Store
 from firmware.table import words
 from firmware.table.computer import Computer
@@ -16,6 +15,7 @@ from firmware.table.hands_free import HandsFree, Sighting
 from firmware.table.judge import Verdict, judge
 from firmware.table.menu import Menu
 from firmware.table.messages import Action, Answer, Notice, Question, Refusal, ask
+from firmware.table.record import GameRecord, Moment, Source
 from firmware.table.referee import Referee, Sight
 from firmware.table.scorekeeper import Scorekeeper
 from firmware.table.seating import Seating

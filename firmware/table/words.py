@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import rules
-from firmware.record import Moment, Source, Step
 from firmware.table.messages import Refusal
+from firmware.table.record import Moment, Source, Step
 from rules import Game
 from vision import Doubt
 

@@ -3,9 +3,9 @@
 from contextlib import closing
 from typing import Any
 
+from firmware.config.text import plain
 from firmware.errors import InputError
-from firmware.presses import HOLD_SECONDS
-from firmware.text import plain
+from firmware.panel.presses import HOLD_SECONDS
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import Line
 from firmware.virtual.video import Video

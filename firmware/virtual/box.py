@@ -5,10 +5,10 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from firmware.clock import Clock
-from firmware.daemon import Daemon
-from firmware.devices import Devices
-from firmware.settings import Settings
+from firmware.config.settings import Settings
+from firmware.runtime.clock import Clock
+from firmware.runtime.daemon import Daemon
+from firmware.runtime.devices import Devices
 from hardware import Display
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
 from rules import Game, Phase

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from firmware.config.text import parse_faces, plain, suggestion
 from firmware.errors import InputError
-from firmware.text import parse_faces, plain, suggestion
 from firmware.virtual.video import Video
 from hardware.virtual import MOST_DICE
 from vision import PictureError, load_picture

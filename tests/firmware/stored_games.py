@@ -4,8 +4,8 @@ import json
 from random import Random
 
 from firmware.cli import main
-from firmware.record import GameRecord, Source, Step
 from firmware.storage import Store
+from firmware.table.record import GameRecord, Source, Step
 from rules import FACES, Bank, Keep, Phase, Start, Throw, new_game
 from rules.strategy import legal_plays
 from tests.rules.positions import house

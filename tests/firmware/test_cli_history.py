@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from firmware.record import Source, Step
 from firmware.stats import race_chart
+from firmware.table.record import Source, Step
 from rules import AddPlayer, Bank, EndTurn, Keep, RemovePlayer, SetScore
 from tests.firmware.stored_games import Tenk, record_of, store, whole_game
 from tests.rules.positions import BUST, throw

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from firmware.cli import main
-from firmware.coaching import coach_for, table_path
+from firmware.storage.win_tables import coach_for, table_path
 from rules.strategy import odds_of
 from tests.firmware.stored_games import Tenk
 from tests.rules.positions import house

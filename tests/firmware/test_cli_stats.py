@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from firmware.record import Place, Source, Step
 from firmware.stats import Fairness
 from firmware.stats.tables import as_csv
+from firmware.table.record import Place, Source, Step
 from rules import FACES, Bank, EndTurn, Player, SetScore, Strength, named_rules
 from rules.strategy import odds_of
 from tests.firmware.stored_games import Tenk, record_of, store, whole_game

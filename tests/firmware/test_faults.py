@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from firmware import record, screens
 from firmware.calibration import Calibration
 from firmware.errors import InputError
-from firmware.lending import Lock
+from firmware.panel import screens
+from firmware.runtime.locks import Lock
 from firmware.storage import saved_games
+from firmware.table import record
 from hardware import Button, CameraError
 from tests.support.rig import Rig, has
 

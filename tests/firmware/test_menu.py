@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from firmware.players import named_players
+from firmware.config.names import named_players
 from firmware.storage import saved_games
 from rules import named_rules, parse_rules
 from tests.support.rig import has

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import rules
-from firmware import screens
-from firmware.screens.canvas import Canvas
-from firmware.screens.font import SMALL, TEXT
-from firmware.table import Notice, View
+from firmware.panel import screens
+from firmware.panel.screens.canvas import Canvas
+from firmware.panel.screens.font import SMALL, TEXT
+from firmware.table.messages import Notice
+from firmware.table.view import View
 from tests.support.scenes import all_screens
 from vision.motion import Activity
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from firmware import screens, service
+from firmware.panel import screens
+from firmware.runtime import service
 from firmware.storage import Store
 from hardware import Display
 from hardware.virtual import VirtualPanel
@@ -17,7 +18,8 @@ from tests.support.service import VIRTUAL, as_a_service
 # Presses BANK, which starts a game, and gets SIGTERM in the middle of writing it.
 TERMINATED_IN_MID_WRITE = """
 import os, signal, sys, threading, time
-from firmware import cli, devices
+from firmware import cli
+from firmware.runtime import devices
 from firmware.storage import database
 from hardware import Button
 

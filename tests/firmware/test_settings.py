@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from firmware.config.settings import Settings, load_display_settings, load_settings
 from firmware.errors import InputError
-from firmware.settings import Settings, load_display_settings, load_settings
 from rules import Player, Strength
 
 CLEAN = """

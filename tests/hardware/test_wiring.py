@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from gpiozero.pins.pi import PiBoardInfo
 
-from firmware.settings import Settings
+from firmware.config.settings import Settings
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 PARTS = (HARDWARE / "parts.md").read_text()

@@ -13,8 +13,8 @@ from dataclasses import replace
 from random import Random
 
 import rules
-from firmware.eye import FRAME_SECONDS
-from firmware.record import Source
+from firmware.table.record import Source
+from firmware.tray.eye import FRAME_SECONDS
 from hardware.virtual import Hand
 from tests.support.rig import Rig
 

@@ -16,9 +16,9 @@ from random import Random
 from unittest.mock import patch
 
 import rules
-from firmware import screens
-from firmware.record import Source
+from firmware.panel import screens
 from firmware.storage import Store
+from firmware.table.record import Source
 from hardware import Button, Display
 from rules.strategy import Coach
 from tests.support.rig import Rig
@@ -211,7 +211,7 @@ def evening(seed, seen, actions=EVENING, real=False):
     with (
         tempfile.TemporaryDirectory(dir=MEMORY) as folder,
         patch.object(Store, "_write", write_unless_full),
-        patch("firmware.coaching.coach_for", lambda rule_set, folder: coach_of(rule_set)),
+        patch("firmware.storage.win_tables.coach_for", lambda rule_set, folder: coach_of(rule_set)),
         patch.object(screens, "draw", screens.draw if real or seed % 4 == 0 else lambda _: BLANK),
         patch.object(Display, "show", show if real else lambda display, *_: display.check()),
     ):

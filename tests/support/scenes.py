@@ -3,7 +3,7 @@
 import tempfile
 from contextlib import closing
 
-from firmware import screens
+from firmware.panel import screens
 from rules import named_rules, parse_rules
 from tests.support.rig import Rig
 

@@ -5,9 +5,9 @@ import pytest
 
 from firmware.calibration import Calibration
 from firmware.calibration.file import calibration_text
-from firmware.devices import Devices
 from firmware.doctor import Examination, Outcome, devices
-from firmware.lending import borrow_devices
+from firmware.runtime.devices import Devices
+from firmware.runtime.locks import borrow_devices
 from hardware import Button, Display, Tuning
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
 from vision import Tray
@@ -52,7 +52,7 @@ class Bench:
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
     bench = Bench(tmp_path)
-    monkeypatch.setattr("firmware.devices.wired_devices", bench.devices)
+    monkeypatch.setattr("firmware.runtime.devices.wired_devices", bench.devices)
     monkeypatch.setattr(devices, "PRESS_SECONDS", 0.01)
     monkeypatch.setattr(devices, "_SLOW_READ_MS", 10**9)
     return bench

@@ -1,10 +1,10 @@
 """The screens of a turn: its throws, and the moment of its bank or bust."""
 
-from firmware.screens import art, board
-from firmware.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
-from firmware.screens.figures import big
-from firmware.screens.font import BOLD, SMALL, TEXT
-from firmware.table import View
+from firmware.panel.screens import art, board
+from firmware.panel.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
+from firmware.panel.screens.figures import big
+from firmware.panel.screens.font import BOLD, SMALL, TEXT
+from firmware.table.view import View
 from firmware.table.words import either, faces
 from rules import DICE, Counters, Ending, Game, Outcome, Phase, score_step
 

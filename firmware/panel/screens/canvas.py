@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from firmware.screens import art
-from firmware.screens.font import BOLD, SMALL, TEXT, Font, Pixels
-from firmware.table import View
+from firmware.panel.screens import art
+from firmware.panel.screens.font import BOLD, SMALL, TEXT, Font, Pixels
+from firmware.table.view import View
 from rules import Game
 
 WIDTH, HEIGHT = 128, 64

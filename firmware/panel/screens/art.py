@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from firmware.screens.font import Pixels
+from firmware.panel.screens.font import Pixels
 from vision.motion import Activity
 
 _PIPS = {

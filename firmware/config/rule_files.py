@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from firmware.config.text import expanded, read_toml_text
 from firmware.errors import InputError
-from firmware.text import expanded, read_toml_text
 from rules import BadRuleSet, RuleSet, named_rules, parse_rules
 
 

@@ -1,8 +1,9 @@
 """Questions, menus and plain messages."""
 
-from firmware.screens.canvas import WIDTH, Canvas, legible
-from firmware.screens.font import BOLD, SMALL, TEXT
-from firmware.table import Question, View
+from firmware.panel.screens.canvas import WIDTH, Canvas, legible
+from firmware.panel.screens.font import BOLD, SMALL, TEXT
+from firmware.table.messages import Question
+from firmware.table.view import View
 
 _ROW = 11
 _BOTTOM = 56

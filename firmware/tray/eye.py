@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from firmware.album import Album
 from firmware.calibration import Calibration, load_calibration
-from firmware.clock import Clock
 from firmware.errors import InputError
+from firmware.runtime.clock import Clock
+from firmware.tray.doubted import Album
 from hardware import Camera, CameraError, Tuning
 from vision import Doubt, Picture, Reader, Reading, Tray
 from vision.motion import MotionWatch

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from firmware.config.names import named_players
+from firmware.config.rule_files import load_rules
+from firmware.config.text import expanded, plain, read_toml_text, suggestion
 from firmware.errors import InputError
-from firmware.players import named_players
-from firmware.rulebook import load_rules
-from firmware.text import expanded, plain, read_toml_text, suggestion
 from rules import Player, RuleSet, named_rules
 
 SYSTEM_SETTINGS = Path("/etc/tenk/settings.toml")

@@ -10,12 +10,12 @@ from pathlib import Path
 from random import SystemRandom
 from typing import Any
 
-from firmware import screens
-from firmware.clock import RealClock
-from firmware.daemon import Daemon
-from firmware.devices import open_display, wired_devices
+from firmware.config.settings import Settings, load_display_settings, load_settings, settings_file
 from firmware.errors import InputError
-from firmware.settings import Settings, load_display_settings, load_settings, settings_file
+from firmware.panel import screens
+from firmware.runtime.clock import RealClock
+from firmware.runtime.daemon import Daemon
+from firmware.runtime.devices import open_display, wired_devices
 from firmware.storage import NewerFormat, check_format
 from hardware import DeviceError
 

@@ -2,9 +2,9 @@
 
 from PIL import Image
 
-from firmware.screens import board, dialog, turn
-from firmware.screens.canvas import Canvas, legible
-from firmware.table import View
+from firmware.panel.screens import board, dialog, turn
+from firmware.panel.screens.canvas import Canvas, legible
+from firmware.table.view import View
 from rules import Outcome, Phase
 
 __all__ = ["draw", "message"]

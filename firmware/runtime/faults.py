@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from firmware.eye import Eye
 from firmware.storage import Store
-from firmware.table import Notice
+from firmware.table.messages import Notice
+from firmware.tray.eye import Eye
 from hardware import Button
 
 

@@ -2,11 +2,11 @@
 
 import math
 
-from firmware.screens import art
-from firmware.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
-from firmware.screens.figures import big
-from firmware.screens.font import BOLD, SMALL, TEXT, Font
-from firmware.table import View
+from firmware.panel.screens import art
+from firmware.panel.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
+from firmware.panel.screens.figures import big
+from firmware.panel.screens.font import BOLD, SMALL, TEXT, Font
+from firmware.table.view import View
 from rules import DICE, Game, Outcome, Phase
 
 _TOP, _BOTTOM = 12, 56

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from firmware.settings import GameSettings
+from firmware.config.settings import GameSettings
 from firmware.storage import Store
 from rules import RuleSet, rules_as_values, rules_from_values
 

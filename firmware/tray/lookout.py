@@ -3,10 +3,10 @@
 import math
 from dataclasses import replace
 
-from firmware.clock import Clock
-from firmware.eye import FRAME_SECONDS, Eye
-from firmware.table import Sighting
+from firmware.runtime.clock import Clock
+from firmware.table.hands_free import Sighting
 from firmware.table.judge import SLID
+from firmware.tray.eye import FRAME_SECONDS, Eye
 from vision import Doubt, Reading
 from vision.motion import Activity
 

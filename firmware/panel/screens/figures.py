@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from firmware.screens.font import Pixels
+from firmware.panel.screens.font import Pixels
 
 # A point is two letters. Across: l(eft), a, m(iddle), z, r(ight), with a and z a bevel inward.
 # Down: t(op), u, p, v, m(iddle), w, q, x, b(ottom), with u, v, w and x a bevel from t, m and b.

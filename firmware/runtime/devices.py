@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import hardware
-from firmware.settings import ButtonSettings, DisplaySettings, Settings
+from firmware.config.settings import ButtonSettings, DisplaySettings, Settings
 from hardware import Buttons, Camera, Display
 from hardware.picamera import PiCamera
 from hardware.power import power_off

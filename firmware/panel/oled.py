@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from PIL import Image
 
-from firmware import screens
-from firmware.clock import Clock
-from firmware.settings import DisplaySettings
-from firmware.table import View
+from firmware.config.settings import DisplaySettings
+from firmware.panel import screens
+from firmware.runtime.clock import Clock
+from firmware.table.view import View
 from hardware import Display, DisplayError
 
 log = logging.getLogger(__name__)

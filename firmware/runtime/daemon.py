@@ -10,20 +10,21 @@ from typing import Any
 
 from PIL import Image
 
-from firmware import screens
-from firmware.album import Album
-from firmware.clock import Clock
-from firmware.devices import Devices
-from firmware.eye import Eye
-from firmware.faults import Fault, faults
-from firmware.lending import Lender
-from firmware.lookout import Lookout
-from firmware.oled import Oled
-from firmware.preferences import Preferences
-from firmware.presses import Press, PressDecoder
-from firmware.settings import Settings
+from firmware.config.preferences import Preferences
+from firmware.config.settings import Settings
+from firmware.panel import screens
+from firmware.panel.oled import Oled
+from firmware.panel.presses import Press, PressDecoder
+from firmware.runtime.clock import Clock
+from firmware.runtime.devices import Devices
+from firmware.runtime.faults import Fault, faults
+from firmware.runtime.locks import Lender
 from firmware.storage import Store
-from firmware.table import Computer, Table
+from firmware.table.computer import Computer
+from firmware.table.table import Table
+from firmware.tray.doubted import Album
+from firmware.tray.eye import Eye
+from firmware.tray.lookout import Lookout
 from hardware import Button, CameraError
 from rules import Player
 from vision import Reader, Tray

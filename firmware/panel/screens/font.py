@@ -42,7 +42,7 @@ class Font:
 
     @cached_property
     def _rows(self) -> dict[str, str]:
-        text = (resources.files("firmware.screens") / "fonts" / self._file).read_text("ascii")
+        text = (resources.files("firmware.panel.screens") / "fonts" / self._file).read_text("ascii")
         return {chr(int(line[:4], 16)): line[5:] for line in text.splitlines()}
 
     def _nearest(self, letter: str) -> str | None:

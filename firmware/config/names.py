@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
+from firmware.config.text import plain
 from firmware.errors import InputError
-from firmware.text import plain
 from rules import FEWEST_PLAYERS, MOST_PLAYERS, Player, Strength
 
 LONGEST_NAME = 40

@@ -1,0 +1,1 @@
+"""What users type and save: settings, preferences, rule files and names."""
