@@ -1,16 +1,17 @@
 """Pictures from files and bytes, the right way up, or one clear line about why not."""
 
+import ctypes
 import io
 import os
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError, _imaging
 
 from vision.reading import Picture
 
@@ -56,8 +57,9 @@ def _decode(file: BinaryIO) -> Picture:
         ):
             if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
                 raise PictureError(_TOO_LARGE)
-            with _without_stderr() if image.format == "TIFF" else nullcontext():
-                image.load()
+            if image.format == "TIFF":
+                _silence_libtiff()
+            image.load()
             return _as_bgr(_upright(image))
     except Image.DecompressionBombError:
         raise PictureError(_TOO_LARGE) from None
@@ -68,17 +70,11 @@ def _decode(file: BinaryIO) -> Picture:
         raise PictureError("the picture is cut short or damaged") from None
 
 
-@contextmanager
-def _without_stderr() -> Iterator[None]:
-    """libtiff writes its complaints straight to the descriptor."""
-    kept = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+@cache
+def _silence_libtiff() -> None:
+    """libtiff prints each error that Pillow also raises, and Pillow has no switch for that."""
+    with suppress(OSError, AttributeError):  # a build that hides libtiff's functions
+        ctypes.CDLL(_imaging.__file__).TIFFSetErrorHandler(None)
 
 
 def _upright(image: Image.Image) -> Image.Image:
