@@ -20,6 +20,7 @@ LONGEST_NAME = 40
 
 _SETS = resources.files("rules") / "sets"
 _ALIKE = ("four_of_a_kind", "five_of_a_kind", "six_of_a_kind")
+_NEVER_NONE = ("one", "five", "triple", "three_ones", "target", "busts_in_a_row")
 
 
 def rule_names() -> tuple[str, ...]:
@@ -100,6 +101,8 @@ def _parsed(values: Mapping[str, object]) -> dict[str, Any]:
             guess = get_close_matches(key, [*kinds, "based_on"], n=1)
             raise BadRuleSet(f"unknown key {key!r}" + "".join(f"; is it {g}?" for g in guess))
         parse, wanted = _PARSERS[kinds[key]]
+        if key in _NEVER_NONE:
+            wanted = f"a whole number from 1 to {MOST_POINTS}"
         try:
             parsed[key] = parse(value)
         except ValueError:
@@ -146,7 +149,7 @@ _PARSERS: dict[type, tuple[Callable[[object], object], str]] = {
 
 
 def _refuse_contradictions(rules: RuleSet, given: set[str]) -> None:
-    for key in ("one", "five", "triple", "three_ones", "target", "busts_in_a_row"):
+    for key in _NEVER_NONE:
         if not getattr(rules, key):
             raise BadRuleSet(f"{key} must be more than 0")
     for key in ("opening", "least_bank"):

@@ -92,6 +92,18 @@ def test_a_bad_file_is_refused_by_its_key(text, message):
     assert "\n" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("key", [key.name for key in fields(RuleSet) if key.type in (int, OfAKind)])
+def test_a_refusal_offers_none_only_where_none_is_taken(key):
+    with pytest.raises(BadRuleSet, match=f"{key} must be .*, not 'ten'") as refusal:
+        house(f'{key}="ten"')
+    if '"none"' in str(refusal.value):
+        assert rules_as_values(house(f'{key}="none"'))[key] == 0
+    else:
+        assert "from 1 to 100000" in str(refusal.value)
+        with pytest.raises(BadRuleSet, match="more than 0"):
+            house(f'{key}="none"')
+
+
 def test_the_manual_has_every_key_and_its_example_works():
     manual = MANUAL.read_text(encoding="utf-8")
     assert [key.name for key in fields(RuleSet) if f"| `{key.name}` |" not in manual] == []
