@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 
 from firmware.calibration.file import Calibration, calibration_text
+from firmware.config.atomic import replace_files
 from firmware.errors import InputError
 from vision import Picture
 
@@ -49,29 +50,7 @@ def save(calibration: Calibration, picture: Picture, path: Path, spare: Iterable
         contents = {seen: cv2.imencode(".jpg", picture)[1].tobytes()}
         if previous:
             contents[previous] = path.read_bytes()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        _replace_all(contents | {path: calibration_text(calibration).encode()})
+        replace_files(contents | {path: calibration_text(calibration).encode()})
     except OSError as error:
         raise InputError(f"{path}: not saved: {error.strerror}") from None
     return Saved(path, seen, previous)
-
-
-def _replace_all(contents: dict[Path, bytes]) -> None:
-    """Every file of this one folder is safely on the card before the first takes its place."""
-    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}") for path in contents}
-    try:
-        for path, draft in drafts.items():
-            with draft.open("wb") as file:
-                file.write(contents[path])
-                file.flush()
-                os.fsync(file.fileno())
-        for path, draft in drafts.items():
-            draft.replace(path)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)

@@ -3,11 +3,11 @@
 import hashlib
 import json
 import logging
-import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from firmware.config.atomic import replace_files
 from rules import RuleSet, rules_as_values
 from rules.strategy import BadTable, Coach, WinTable, bare, shipped_table
 
@@ -31,7 +31,7 @@ def coach_for(rules: RuleSet, state_dir: Path | None) -> Coach:
 
 
 def copy_tables(state_dir: Path, to: Path) -> None:
-    """Give a passing state folder the tables that were saved, if there are any."""
+    """Copy the saved tables, if there are any, into a temporary state folder."""
     with suppress(OSError):
         shutil.copytree(state_dir / _TABLES, to / _TABLES)
 
@@ -45,10 +45,5 @@ def table_path(rules: RuleSet, state_dir: Path) -> Path:
 def save_table(table: WinTable, state_dir: Path) -> Path:
     """Store a table where `coach_for` finds it: whole or not at all, if the power goes."""
     path = table_path(table.rules, state_dir)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".part")
-    with unfinished.open("wb") as file:
-        file.write(table.to_bytes())
-        file.flush()
-        os.fsync(file.fileno())
-    return unfinished.replace(path)
+    replace_files({path: table.to_bytes()})
+    return path
