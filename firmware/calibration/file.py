@@ -1,16 +1,17 @@
 """The calibration file: TOML that a person can read and edit."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import cv2
 import numpy as np
+from msgspec import Meta
 
-from firmware.config.text import plain, read_text, suggestion
+from firmware.config.schema import from_toml, number
+from firmware.config.text import plain, read_toml_text
 from firmware.errors import InputError
 from hardware import Tuning
 from vision import Picture, Tray
@@ -18,14 +19,55 @@ from vision.calibration import Landmarks
 
 FORMAT = 1
 
-_KEYS = {
-    "picture": ["width", "height"],
-    "tray": ["outline", "die_sizes"],
-    "camera": ["lens_position", "flicker_hz", "longest_exposure_us"],
-    "landmarks": ["floor", "points"],
-}
 _LONGEST_SIDE = 100_000
 _LEAST_AREA = 0.02  # of the picture
+_ROWS_PER_LINE = 4
+
+_Side = Annotated[float, number(1, _LONGEST_SIDE)]
+_Pixels = Annotated[float, Meta(ge=-_LONGEST_SIDE, le=_LONGEST_SIDE)]
+_Width = Annotated[float, Meta(gt=0, le=_LONGEST_SIDE)]
+_Point = Annotated[tuple[_Pixels, _Pixels], Meta(description="rows of [x, y] in the picture")]
+_Mark = Annotated[tuple[_Pixels, _Pixels, _Pixels], Meta(description="rows of [x, y, degrees]")]
+_Widths = Annotated[tuple[_Width, _Width], Meta(description="[least, greatest], both above zero")]
+_Mains = Annotated[float, Meta(ge=50, le=60, multiple_of=10, description="50 or 60")]
+
+
+@dataclass(frozen=True)
+class _Format:
+    format: Annotated[float, Meta(ge=1, description=str(FORMAT))]
+
+
+@dataclass(frozen=True)
+class _PictureSection:
+    width: _Side
+    height: _Side
+
+
+@dataclass(frozen=True)
+class _TraySection:
+    outline: list[_Point]
+    die_sizes: _Widths | None = None
+
+
+@dataclass(frozen=True)
+class _CameraSection:
+    lens_position: Annotated[float, number(0, 50)] | None = None
+    flicker_hz: _Mains | None = None
+    longest_exposure_us: Annotated[float, number(1000, 1_000_000)] | None = None
+
+
+@dataclass(frozen=True)
+class _LandmarksSection:
+    floor: list[_Point] | None = None
+    points: list[_Mark] | None = None
+
+
+@dataclass(frozen=True)
+class _File:
+    picture: _PictureSection
+    tray: _TraySection
+    camera: _CameraSection
+    landmarks: _LandmarksSection
 
 
 @dataclass(frozen=True)
@@ -64,96 +106,55 @@ def tray_outline(
 
 
 def load_calibration(path: Path) -> Calibration:
-    text = read_text(path)
+    sections = {plain(name): v for name, v in tomllib.loads(read_toml_text(path)).items()}
     try:
-        return _calibration(_by_key(tomllib.loads(text)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+        _check_format(sections.pop("format", None))
+        return _calibration(from_toml(sections, _File, {}))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _by_key(document: dict[str, Any]) -> dict[str, Any]:
-    """The file's values by keys like `tray.outline`, all of which are known."""
-    sections = {plain(name): section for name, section in document.items()}
-    if "format" not in sections:
+def _check_format(given: object) -> None:
+    """Before the rest, since a newer format may have other keys."""
+    if given is None:
         raise InputError("not a calibration, for it names no format; run tenk calibrate")
-    if (found := _number("format", sections.pop("format"), 1, 1e9)) > FORMAT:
+    if (found := from_toml({"format": given}, _Format, {}).format) > FORMAT:
         raise InputError(f"format {found:g} is from a newer tenk; upgrade, or run tenk calibrate")
-    values = {}
-    for name, section in sections.items():
-        if name not in _KEYS or not isinstance(section, dict):
-            raise InputError(f"unknown section {name!r}{suggestion(name, list(_KEYS))}")
-        for typed, value in section.items():
-            key = f"{name}.{plain(typed)}"
-            if plain(typed) not in _KEYS[name]:
-                raise InputError(f"unknown key {key!r}{suggestion(plain(typed), _KEYS[name])}")
-            if key in values:
-                raise InputError(f"{key} is given twice")
-            values[key] = value
-    return values
 
 
-def _calibration(values: dict[str, Any]) -> Calibration:
-    def number(key: str, least: float, most: float) -> float:
-        return _number(key, values.get(key), least, most)
-
-    def optional(key: str, least: float, most: float) -> float | None:
-        return number(key, least, most) if key in values else None
-
-    width, height = (round(number(f"picture.{key}", 1, _LONGEST_SIDE)) for key in _KEYS["picture"])
-    side = max(width, height)
-    corners = _rows("tray.outline", values.get("tray.outline"), "x", "y")
-    try:
-        outline = tray_outline(corners, (width, height))
-    except InputError as error:
-        raise InputError(f"tray.outline: {error}") from None
-
-    sizes = None
-    if "tray.die_sizes" in values:
-        [(least, most)] = _rows("tray.die_sizes", [values["tray.die_sizes"]], "least", "greatest")
-        if not 0 < least <= most:
-            raise InputError("tray.die_sizes must be above zero, the least first")
-        sizes = least / side, most / side
-
-    flicker = optional("camera.flicker_hz", 50, 60)
-    if flicker not in (None, 50, 60):
-        raise InputError(f"camera.flicker_hz must be 50 or 60, not {flicker:g}")
-    longest = optional("camera.longest_exposure_us", 1000, 1_000_000)
+def _calibration(file: _File) -> Calibration:
+    size = round(file.picture.width), round(file.picture.height)
+    flicker, longest = file.camera.flicker_hz, file.camera.longest_exposure_us
     tuning = Tuning(
-        lens_position=optional("camera.lens_position", 0, 50),
+        lens_position=file.camera.lens_position,
         flicker_hz=round(flicker) if flicker else None,
         longest_exposure_us=round(longest) if longest else None,
     )
-
-    landmarks = None
-    if any(key.startswith("landmarks.") for key in values):
-        points = _rows("landmarks.points", values.get("landmarks.points"), "x", "y", "degrees")
-        floor = _rows("landmarks.floor", values.get("landmarks.floor"), "x", "y")
-        landmarks = Landmarks(
-            tuple((x / side, y / side, degrees) for x, y, degrees in points),
-            tuple((x / side, y / side) for x, y in floor),
-        )
-    return Calibration((width, height), Tray(outline, sizes), tuning, landmarks)
+    return Calibration(size, _tray(file.tray, size), tuning, _landmarks(file.landmarks, max(size)))
 
 
-def _number(key: str, value: object, least: float, most: float) -> float:
-    if value is None:
-        raise InputError(f"{key} is missing")
-    with suppress(ValueError):
-        if least <= (number := float(str(value))) <= most:
-            return number
-    raise InputError(f"{key} must be a number from {least:.0f} to {most:.0f}, not {value!r}")
+def _tray(section: _TraySection, size: tuple[int, int]) -> Tray:
+    try:
+        outline = tray_outline(section.outline, size)
+    except InputError as error:
+        raise InputError(f"tray.outline: {error}") from None
+    if section.die_sizes is None:
+        return Tray(outline)
+    least, most = section.die_sizes
+    if least > most:
+        raise InputError("tray.die_sizes: must have the least first")
+    return Tray(outline, (least / max(size), most / max(size)))
 
 
-def _rows(key: str, rows: object, *columns: str) -> list[list[float]]:
-    if rows in (None, []):
-        raise InputError(f"{key} is missing")
-    for row in rows if isinstance(rows, list) else [rows]:
-        if not isinstance(row, list) or len(row) != len(columns):
-            raise InputError(f"{key} has {row!r} in place of [{', '.join(columns)}]")
-    assert isinstance(rows, list)
-    return [[_number(key, value, -_LONGEST_SIDE, _LONGEST_SIDE) for value in row] for row in rows]
+def _landmarks(section: _LandmarksSection, side: int) -> Landmarks | None:
+    if section == _LandmarksSection():
+        return None
+    if not (section.points and section.floor):
+        raise InputError(f"landmarks.{'floor' if section.points else 'points'} is missing")
+    return Landmarks(
+        tuple((x / side, y / side, degrees) for x, y, degrees in section.points),
+        tuple((x / side, y / side) for x, y in section.floor),
+    )
 
 
 def as_values(calibration: Calibration) -> dict[str, dict[str, Any]]:
@@ -176,6 +177,7 @@ def as_values(calibration: Calibration) -> dict[str, dict[str, Any]]:
     return sections
 
 
+_HEADING = "Written by tenk calibrate. Lengths are in pixels of a picture of the size below."
 _REMARKS = {
     "outline": "Dice count if their middle is inside these corners: [x, y] from the top left.",
     "die_sizes": "The least and the greatest width of a die.",
@@ -187,22 +189,23 @@ _REMARKS = {
 }
 
 
-def _lines(calibration: Calibration) -> Iterable[str]:
-    yield "# Written by tenk calibrate. Lengths are in pixels of a picture of the size below."
-    yield f"format = {FORMAT}"
-    for name, section in as_values(calibration).items():
-        given = {key: value for key, value in section.items() if value is not None}
-        if given:
-            yield f"\n[{name}]"
-        for key, value in given.items():
-            if key in _REMARKS:
-                yield f"# {_REMARKS[key]}"
-            if key in ("outline", "floor", "points"):
-                rows = (value[start : start + 4] for start in range(0, len(value), 4))
-                yield from (f"{key} = [", *(f"    {str(row)[1:-1]}," for row in rows), "]")
-            else:
-                yield f"{key} = {value}"
-
-
 def calibration_text(calibration: Calibration) -> str:
-    return "\n".join(_lines(calibration)) + "\n"
+    import tomlkit  # here, since the daemon only reads and must start quickly
+
+    document = tomlkit.document().add(tomlkit.comment(_HEADING)).add("format", tomlkit.item(FORMAT))
+    for name, section in as_values(calibration).items():
+        table = tomlkit.table()
+        for key, value in section.items():
+            if value is None:
+                continue
+            if key in _REMARKS:
+                table.add(tomlkit.comment(_REMARKS[key]))
+            if key in ("outline", "floor", "points"):
+                rows, value = value, tomlkit.array()
+                for start in range(0, len(rows), _ROWS_PER_LINE):
+                    value.add_line(*rows[start : start + _ROWS_PER_LINE])
+                value.add_line(indent="")
+            table.add(key, value)
+        if table:
+            document.add(name, table)
+    return document.as_string()

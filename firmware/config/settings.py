@@ -2,124 +2,69 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Literal
 
 from firmware.config.names import named_players
 from firmware.config.rule_files import load_rules
-from firmware.config.text import expanded, plain, read_toml_text, suggestion
+from firmware.config.schema import from_toml, whole_number
+from firmware.config.text import expanded, plain, read_toml_text
 from firmware.errors import InputError
 from rules import Player, RuleSet, named_rules
 
 SYSTEM_SETTINGS = Path("/etc/tenk/settings.toml")
 SYSTEM_STATE = Path("/var/lib/tenk")
 
-# Given a value from the file and the file's folder, a parser returns the setting or raises.
-_Parser = Callable[[Any, Path], object]
-
-
-def _setting(default: object, parse: _Parser) -> Any:
-    return field(default=default, metadata={"parse": parse})
-
-
-def _number(default: int, least: int, most: int) -> Any:
-    def parse(value: object, _folder: Path) -> int:
-        try:
-            number = int(str(value).strip(), 0)
-        except ValueError:
-            number = least - 1
-        if not least <= number <= most:
-            raise InputError(f"must be a whole number from {least} to {most}, not {value!r}")
-        return number
-
-    return _setting(default, parse)
-
-
-def _pin(default: int) -> Any:
-    return _number(default, 2, 27)
-
-
-def _choice(default: str, *others: str) -> Any:
-    def parse(value: object, _folder: Path) -> str:
-        if plain(str(value)) not in (default, *others):
-            raise InputError(f"must be {default} or {' or '.join(others)}, not {value!r}")
-        return plain(str(value))
-
-    return _setting(default, parse)
-
-
-def _switch(value: object, _folder: Path) -> bool:
-    word = plain(str(value))
-    if word not in ("true", "yes", "on", "false", "no", "off"):
-        raise InputError(f"must be true or false, not {value!r}")
-    return word in ("true", "yes", "on")
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or "\0" in value:
-        raise InputError(f"must be text in quotes, not {value!r}")
-    return value.strip()
-
-
-def _path(value: object, folder: Path) -> Path:
-    return folder / expanded(_text(value))
-
-
-def _players(value: object, _folder: Path) -> tuple[Player, ...]:
-    names = value.split(",") if isinstance(value, str) else value
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise InputError(f'must be a list of names like ["Ann", "Bob"], not {value!r}')
-    return named_players(names)
-
-
-def _camera_device(value: object, _folder: Path) -> int | str:
-    return int(str(value)) if str(value).strip().isdecimal() else _text(value)
+_DEFAULT_RULES = named_rules()
+_Pin = Annotated[int, whole_number(2, 27)]  # a BCM number
+_IdleSeconds = Annotated[int, whole_number(5, 86_400)]
 
 
 @dataclass(frozen=True)
 class GameSettings:
-    players: tuple[Player, ...] = _setting((), _players)
-    rules: RuleSet = _setting(named_rules(), lambda name, folder: load_rules(_text(name), folder))
-    hands_free: bool = _setting(False, _switch)
-    coach: bool = _setting(False, _switch)
+    players: tuple[Player, ...] = ()
+    rules: RuleSet = _DEFAULT_RULES
+    hands_free: bool = False
+    coach: bool = False
+    counters_stay: bool = False  # counters may stay in the tray
+    auto_bank: bool = False  # the next player's throw banks the last turn
 
 
 @dataclass(frozen=True)
 class ButtonSettings:
-    roll: int = _pin(17)  # BCM numbers
-    bank: int = _pin(27)
-    pins: Literal["lgpio", "virtual"] = _choice("lgpio", "virtual")
+    roll: _Pin = 17
+    bank: _Pin = 27
+    pins: Literal["lgpio", "virtual"] = "lgpio"
 
 
 @dataclass(frozen=True)
 class DisplaySettings:
-    driver: Literal["ssd1306", "sh1106", "ssd1309"] = _choice("ssd1306", "sh1106", "ssd1309")
-    bus: Literal["i2c", "spi", "virtual"] = _choice("i2c", "spi", "virtual")
-    port: int = _number(1, 0, 255)  # /dev/i2c-PORT
-    address: int = _number(0x3C, 0x03, 0x77)
-    spi_port: int = _number(0, 0, 10)  # /dev/spidevPORT.DEVICE
-    spi_device: int = _number(0, 0, 2)
-    dc: int = _pin(24)  # SPI only
-    reset: int = _pin(25)
-    upside_down: bool = _setting(False, _switch)
-    brightness: int = _number(207, 1, 255)
-    dim_after: int = _number(120, 5, 86_400)  # idle seconds
-    sleep_after: int = _number(600, 5, 86_400)
+    driver: Literal["ssd1306", "sh1106", "ssd1309"] = "ssd1306"
+    bus: Literal["i2c", "spi", "virtual"] = "i2c"
+    port: Annotated[int, whole_number(0, 255)] = 1  # /dev/i2c-PORT
+    address: Annotated[int, whole_number(0x03, 0x77)] = 0x3C
+    spi_port: Annotated[int, whole_number(0, 10)] = 0  # /dev/spidevPORT.DEVICE
+    spi_device: Annotated[int, whole_number(0, 2)] = 0
+    dc: _Pin = 24  # SPI only
+    reset: _Pin = 25
+    upside_down: bool = False
+    brightness: Annotated[int, whole_number(1, 255)] = 207
+    dim_after: _IdleSeconds = 120
+    sleep_after: _IdleSeconds = 600
 
 
 @dataclass(frozen=True)
 class CameraSettings:
-    kind: Literal["pi", "usb", "virtual"] = _choice("pi", "usb", "virtual")
-    device: int | str = _setting(0, _camera_device)  # USB only: a number or a path
+    kind: Literal["pi", "usb", "virtual"] = "pi"
+    device: int | str = 0  # USB only: a number or a path
 
 
 @dataclass(frozen=True)
 class PathSettings:
-    state: Path | None = _setting(None, _path)
-    calibration: Path | None = _setting(None, _path)
+    state: Path | None = None
+    calibration: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -158,10 +103,7 @@ def load_settings(given: Path | None = None) -> Settings:
         return Settings()
     text = read_toml_text(path)
     try:
-        sections = _known(tomllib.loads(text), Settings, prefix="")
-        settings = Settings(
-            **{name: _section(name, v, path.parent) for name, v in sections.items()}
-        )
+        settings = _settings(tomllib.loads(text), path.parent)
         _refuse_shared_pins(settings)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -173,39 +115,40 @@ def load_display_settings(given: Path | None = None) -> DisplaySettings:
     with suppress(InputError):
         if path := settings_file(given):
             sections = {plain(name): v for name, v in tomllib.loads(read_toml_text(path)).items()}
-            display: DisplaySettings = _section("display", sections.get("display"), path.parent)
-            return display
+            return _settings({"display": sections.get("display")}, path.parent).display
     return DisplaySettings()
 
 
-def _section(name: str, values: object, folder: Path) -> Any:
-    if not isinstance(values, dict):
-        raise InputError(f"{name} must be a section: [{name}]")
-    defaults = getattr(Settings(), name)
-    parsers = {setting.name: setting.metadata["parse"] for setting in fields(defaults)}
-    parsed = {}
-    for key, value in _known(values, type(defaults), prefix=f"{name}.").items():
-        try:
-            parsed[key] = parsers[key](value, folder)
-        except InputError as error:
-            raise InputError(f"{name}.{key}: {error}") from None
-    return replace(defaults, **parsed)
+def _settings(document: dict[str, object], folder: Path) -> Settings:
+    return from_toml(
+        document,
+        Settings,
+        {
+            tuple[Player, ...]: _players,
+            RuleSet: lambda name: load_rules(_text(name, "a rule set's name or file"), folder),
+            Path | None: lambda path: folder / expanded(_text(path, "a path")),
+            int | str: _camera_device,
+        },
+    )
 
 
-def _known(values: Mapping[str, object], kind: type, prefix: str) -> dict[str, object]:
-    """The values by their plain keys, all of which must be fields of `kind`."""
-    names = [setting.name for setting in fields(kind)]
-    known: dict[str, object] = {}
-    for typed, value in values.items():
-        key = plain(typed)
-        if key in known:
-            raise InputError(f"{prefix}{key} is given twice")
-        if key not in names:
-            homes = [name for name, section in vars(Settings()).items() if key in vars(section)]
-            advice = f"; it belongs under [{homes[0]}]" if homes else suggestion(key, names)
-            raise InputError(f"unknown key {prefix + typed!r}{advice}")
-        known[key] = value
-    return known
+def _text(value: object, wanted: str) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise InputError(f"must be {wanted} in quotes, not {value!r}")
+    return value.strip()
+
+
+def _players(value: object) -> tuple[Player, ...]:
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError(f'must be a list of names like ["Ann", "Bob"], not {value!r}')
+    return named_players(names)
+
+
+def _camera_device(value: object) -> int | str:
+    if str(value).strip().isdecimal():
+        return int(str(value))
+    return _text(value, "a whole number from 0, or a path")
 
 
 def _refuse_shared_pins(settings: Settings) -> None:

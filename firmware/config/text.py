@@ -1,7 +1,7 @@
 """Text as people really type and save it."""
 
-import codecs
 import io
+import json
 import os
 import re
 import tomllib
@@ -16,12 +16,40 @@ from firmware.errors import InputError
 LARGEST_TEXT = 1 << 20
 
 _DIE_SYMBOLS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
-# What word processors and phones put in place of plain quotes and spaces.
-_TYPOGRAPHY = str.maketrans({"\u201c": '"', "\u201d": '"', "\u201e": '"', "\u00a0": " "})
+# What word processors and phones put in place of straight quotes.
+_DOUBLE_QUOTES = str.maketrans("\u201c\u201d\u201e", '"""')
+_SINGLE_QUOTES = str.maketrans("\u2018\u2019", "''")
+_BOM_BYTES = 3  # shown no more than this, `detect_encoding` goes by the byte-order mark alone
 
 
 def read_text(path: Path) -> str:
-    """A small text file, with plain line ends, whichever system or editor saved it."""
+    """A small text file, with plain line ends, spaces and double quotes."""
+    return _read(path).translate(_DOUBLE_QUOTES)
+
+
+def read_toml_text(path: Path) -> str:
+    """The file as it is if that is valid TOML, or else with curly quotes or `True` corrected."""
+    text = _read(path)
+    straight = text.translate(_DOUBLE_QUOTES)
+    failures = []
+    for attempt in (text, straight, *map(_lower_bools, (text, straight.translate(_SINGLE_QUOTES)))):
+        try:
+            tomllib.loads(attempt)
+            return attempt
+        except (ValueError, RecursionError) as error:
+            at = re.search(r"\(at line (\d+)", str(error))
+            failures.append((int(at[1]) if at else LARGEST_TEXT, str(error)))
+    # The attempt that got furthest stopped at the real mistake.
+    line, cause = max(reversed(failures), key=lambda failure: failure[0])
+    quoted = "".join(f": {typed.strip()[:60]}" for typed in text.split("\n")[line - 1 : line])
+    raise InputError(f"{path}: not valid TOML: {cause}{quoted}")
+
+
+def _lower_bools(text: str) -> str:
+    return re.sub(r"(?i)(?<==)\s*(true|false)\b", lambda word: word[0].lower(), text)
+
+
+def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_TEXT + 1)
@@ -30,29 +58,13 @@ def read_text(path: Path) -> str:
     if len(data) > LARGEST_TEXT:
         raise InputError(f"{path}: larger than the limit of {LARGEST_TEXT >> 20} MB")
     try:
-        text = data.decode(_encoding(data))
+        text = data.decode(json.detect_encoding(data[:_BOM_BYTES]))
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
     if "\0" in text:
         raise InputError(f"{path}: not a text file, or damaged")
-    return re.sub(r"\r+\n?", "\n", text).translate(_TYPOGRAPHY)
-
-
-def read_toml_text(path: Path) -> str:
-    """Text that is valid TOML, with the commonest slips mended. An error quotes the line."""
-    text = read_text(path)
-    mended = re.sub("[\u2018\u2019]", "'", text)
-    mended = re.sub(r"(?im)(?<==)\s*(true|false)\b", lambda word: word[0].lower(), mended)
-    for attempt in (text, mended):
-        try:
-            tomllib.loads(attempt)
-            return attempt
-        except (ValueError, RecursionError) as error:
-            cause = str(error)
-    if at := re.search(r"line (\d+)", cause):
-        cause += ": " + text.split("\n")[int(at[1]) - 1].strip()[:60]
-    raise InputError(f"{path}: not valid TOML: {cause}")
+    return re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
 
 
 def expanded(path: str) -> Path:
@@ -62,13 +74,9 @@ def expanded(path: str) -> Path:
 
 def stream_lines(stream: BinaryIO) -> Iterator[str]:
     """The lines of piped text, each as it arrives."""
-    start = stream.peek(2) if isinstance(stream, io.BufferedReader) else b""
-    text = io.TextIOWrapper(stream, _encoding(start), errors="replace")
+    start = stream.peek(_BOM_BYTES) if isinstance(stream, io.BufferedReader) else b""
+    text = io.TextIOWrapper(stream, json.detect_encoding(start[:_BOM_BYTES]), errors="replace")
     return iter(lambda: text.readline(LARGEST_TEXT), "")
-
-
-def _encoding(start: bytes) -> str:
-    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
 
 
 def plain(word: str) -> str:

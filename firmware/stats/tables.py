@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 Row = Mapping[str, object]
@@ -36,20 +35,11 @@ def _cell(key: str, value: object) -> object:
 
 def as_columns(header: Sequence[str], rows: Sequence[Sequence[str]], sides: str) -> str:
     """`sides` has < or > for each column: the side that it is aligned to."""
-    lines = [header, *rows]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    from tabulate import tabulate  # here, since it is slow to import and JSON does without
 
-    def padded(cell: str, width: int, side: str) -> str:
-        space = " " * (width - _width(cell))
-        return cell + space if side == "<" else space + cell
-
-    return "\n".join("  ".join(map(padded, line, widths, sides)).rstrip() for line in lines)
-
-
-def _width(text: str) -> int:
-    """In a terminal's cells."""
-    letters = [letter for letter in text if not unicodedata.combining(letter)]
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
+    aligned = ["left" if side == "<" else "right" for side in sides]
+    # The header goes in as a row, or tabulate would widen every column.
+    return tabulate([header, *rows], tablefmt="plain", colalign=aligned, disable_numparse=True)
 
 
 def spaced(faces: Sequence[int]) -> str:

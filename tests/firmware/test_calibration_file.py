@@ -1,4 +1,5 @@
 import codecs
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -49,6 +50,13 @@ def test_format_1_loads_and_still_knows_its_tray():
 def test_writing_loses_nothing(load):
     calibration = load(TEXT)
     assert load(calibration_text(calibration)) == calibration
+    assert load(calibration_text(load(LEAST))) == load(LEAST)
+
+
+def test_the_written_file_keeps_its_remarks_and_its_short_lines(load):
+    written = calibration_text(load(TEXT))
+    assert written.partition("[landmarks]")[2] == TEXT.partition("[landmarks]")[2]
+    assert re.findall("#.*", written) == re.findall("#.*", TEXT)
 
 
 def test_an_outline_alone_will_do_with_its_corners_in_any_order(load):
@@ -75,18 +83,28 @@ def test_it_may_be_saved_by_any_editor(load):
         (TEXT[:-20], "not valid TOML"),
         ("format = 2\n[new]\nkey = 1", "format 2 is from a newer tenk"),
         ("format = 1", "picture.width is missing"),
-        (LEAST.replace("400", "nan"), "picture.width must be a number"),
-        (LEAST.replace("400", "true"), "picture.width must be a number"),
+        (LEAST.replace("400", "nan"), "picture.width: must be a number from 1 to 100000"),
+        (LEAST.replace("400", "true"), "picture.width: must be a number from 1 to 100000"),
         (LEAST.replace("[tray]", "[trey]"), "is it tray?"),
         (LEAST + "die_size = [1, 2]", "is it die_sizes?"),
         (LEAST + "die_sizes = [90, 20]", "the least first"),
-        (LEAST + "die_sizes = 20", "in place of [least, greatest]"),
+        (LEAST + "die_sizes = 20", "tray.die_sizes: must be [least, greatest]"),
+        (LEAST + "die_sizes = [0, 20]", "both above zero, not [0, 20]"),
         (LEAST + "Outline = 1", "given twice"),
-        (LEAST.replace("[40, 30]", "[40]"), "in place of [x, y]"),
+        (
+            LEAST.replace("[40, 30]", "[40]"),
+            "tray.outline: must be rows of [x, y] in the picture, not [40]",
+        ),
         (LEAST.replace("[40, 30]", "[401, 30]"), "401,30 is outside the picture"),
         (LEAST.replace("270", "31"), "enclose almost nothing"),
         (LEAST + "[camera]\nflicker_hz = 55", "must be 50 or 60"),
-        (LEAST + "[camera]\nlens_position = -1", "camera.lens_position must be"),
+        (LEAST + '[camera]\nflicker_hz = "mains"', "must be 50 or 60"),
+        ('format = "one"', "format: must be 1, not 'one'"),
+        (LEAST + "flicker_hz = 50", "it belongs under [camera]"),
+        (
+            LEAST + "[camera]\nlens_position = -1",
+            "camera.lens_position: must be a number from 0 to 50",
+        ),
         (LEAST + "[landmarks]\npoints = [[1, 2, 3]]", "landmarks.floor is missing"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
@@ -97,8 +115,8 @@ def test_a_bad_file_is_named_with_its_cause(load, contents, cause):
     assert cause in str(caught.value)
 
 
-def test_the_daemon_does_not_import_the_guided_run():
+def test_the_daemon_does_not_import_the_guided_run_or_the_writer():
     code = "import sys, firmware.calibration; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "firmware.calibration.file" in modules
-    assert not {"firmware.calibration.guided", "click"} & set(modules)
+    assert not {"firmware.calibration.guided", "click", "tomlkit"} & set(modules)

@@ -61,6 +61,22 @@ def test_settings_as_people_save_them_are_like_clean_ones(write, encoding):
     )
 
 
+@pytest.mark.parametrize("more", ["", "coach = True"])
+@pytest.mark.parametrize("quote", ['"', "'"])
+def test_curly_quotes_inside_a_string_are_read_as_written(write, tmp_path, quote, more):
+    (tmp_path / "ours.toml").write_text(f"name = {quote}Omas „Zehntausend“{quote}", "utf-8")
+    players = f'players = [{quote}Ann “Lucky” Lee{quote}, "Bob"]'
+    game = load_settings(write(f'[game]\n{players}\nrules = "ours.toml"\n{more}')).game
+    assert game.players == (Player("Ann “Lucky” Lee"), Player("Bob"))
+    assert (game.rules.name, game.coach) == ("Omas „Zehntausend“", bool(more))
+
+
+def test_the_switches_for_counters_and_banking_are_off_until_set(write):
+    assert (Settings().game.counters_stay, Settings().game.auto_bank) == (False, False)
+    game = load_settings(write('[game]\ncounters_stay = true\nAuto-Bank = "yes"')).game
+    assert (game.counters_stay, game.auto_bank) == (True, True)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -74,11 +90,16 @@ def test_settings_as_people_save_them_are_like_clean_ones(write, encoding):
         ('[display]\ndriver = "lcd"', "display.driver: must be ssd1306 or"),
         ("[game]\nplayers = [1, 2]", "game.players"),
         ('[game]\nrules = "poker"', "game.rules: no rule set"),
+        ("[game]\ncoach = 1", "game.coach: must be true or false, not 1"),
+        ("[camera]\ndevice = -1", "camera.device: must be a whole number from 0, or a path"),
+        ('[game]\nplayers = ["Ann “Lucky” Lee"]\ncoach = maybe', "coach = maybe"),
+        ("[game]\nplayers = [“Ann”]\ncoach = maybe", "coach = maybe"),
         ("game = 3", "must be a section"),
         ("[game\n", "line 1"),
         ("[buttons]\nroll = 1,7\n", "roll = 1,7"),
         pytest.param("a = " + "[" * 3000, "not valid TOML", id="deep"),
         ("\0\0\0", "not a text file"),
+        ("\0" * 9, "not a text file"),
     ],
 )
 def test_a_mistake_names_the_file_and_the_key(write, text, cause):
