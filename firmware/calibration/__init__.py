@@ -1,4 +1,4 @@
-"""What calibration found, and its file. The run that finds it is imported only when wanted."""
+"""The calibration and its file. The guided run is left out, so that the daemon starts quickly."""
 
 from firmware.calibration.file import Calibration, load_calibration
 

@@ -6,7 +6,7 @@ import click
 import cv2
 import numpy as np
 
-from firmware.calibration.survey import Look
+from firmware.calibration.survey import Sample
 from vision import Picture, Tray, annotate
 from vision.calibration import Outline
 
@@ -17,15 +17,15 @@ _SHADES = " .:-=+*"
 _GREYS, _YELLOW = range(232, 256), 220
 
 
-def annotated(look: Look, outline: Outline) -> Picture:
+def annotated(sample: Sample, outline: Outline) -> Picture:
     """The outline, the dice that count, a cross on those that don't, and a scale for --corners."""
-    (width, height), line = look.size, max(1, round(max(look.size) / 600))
-    counted = replace(look.reading, dice=tuple(look.inside(outline)))
-    drawn = annotate(_outlined(look.picture, outline, line), counted)
-    for die in look.outside(outline):
+    (width, height), line = sample.size, max(1, round(max(sample.size) / 600))
+    counted = replace(sample.reading, dice=tuple(sample.inside(outline)))
+    drawn = annotate(_outlined(sample.picture, outline, line), counted)
+    for die in sample.outside(outline):
         middle = round(die.x), round(die.y)
         cv2.drawMarker(drawn, middle, _IGNORED, cv2.MARKER_TILTED_CROSS, round(die.size), 2 * line)
-    step = 100 * max(1, round(max(look.size) / 1300))
+    step = 100 * max(1, round(max(sample.size) / 1300))
     ticks = [(x, (x, height), (x, height - 12 * line)) for x in range(step, width, step)]
     ticks += [(y, (0, y), (12 * line, y)) for y in range(step, height, step)]
     for number, start, end in ticks:
@@ -38,17 +38,17 @@ def annotated(look: Look, outline: Outline) -> Picture:
 
 
 def as_characters(
-    look: Look, outline: Outline, room: tuple[int, int], *, coloured: bool
+    sample: Sample, outline: Outline, room: tuple[int, int], *, coloured: bool
 ) -> list[str]:
     """The picture in at most so many columns and rows. An ignored die's face is an x."""
-    width, height = look.size
+    width, height = sample.size
     scale = min(room[0] / width, 2 * room[1] / height)  # a character is two pixels high
     columns, rows = max(8, int(width * scale)), max(4, int(height * scale / 2))
     size = (columns, 2 * rows if coloured else rows)
-    small = np.asarray(cv2.resize(look.picture, size, interpolation=cv2.INTER_AREA), np.uint8)
+    small = np.asarray(cv2.resize(sample.picture, size, interpolation=cv2.INTER_AREA), np.uint8)
     cells = _cells(small, outline, coloured=coloured)
-    ignored = look.outside(outline)
-    for die in look.reading.dice:
+    ignored = sample.outside(outline)
+    for die in sample.reading.dice:
         label = "x" if die in ignored else "?" if die.doubt else str(die.face)
         row = min(max(int(die.y / height * rows), 0), rows - 1)
         column = min(max(int(die.x / width * columns), 1), columns - 2)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Protocol
 
-from firmware.calibration import advice
-from firmware.calibration.advice import Advice
-from firmware.calibration.survey import Corners, Look, Site, Survey, locate, survey
+from firmware.calibration import problems
+from firmware.calibration.problems import Problem
+from firmware.calibration.survey import Corners, Sample, Site, Survey, locate, survey
 from firmware.calibration.tuning import find_flicker, is_starved, longest_exposure
 from firmware.errors import InputError
 from hardware import Camera, Tuning
@@ -23,10 +23,10 @@ class Person(Protocol):
 
     def tell(self, text: str) -> None: ...
 
-    def show(self, look: Look, outline: Outline) -> None: ...
+    def show(self, sample: Sample, outline: Outline) -> None: ...
 
     def request(self, task: str, dice: int) -> None:
-        """Return when they say that they have done it. It leaves so many dice in the tray."""
+        """Wait until the person has done this. `dice` is how many then lie in the tray."""
 
     def confirm(self, question: str, *, default: bool) -> bool: ...
 
@@ -35,7 +35,7 @@ class Person(Protocol):
 
 
 class GuidedRun:
-    """`known` is the last calibration's tuning, for what this light or this camera cannot tell."""
+    """`known` is the last calibration's tuning, kept for whatever cannot be measured now."""
 
     def __init__(
         self,
@@ -50,9 +50,9 @@ class GuidedRun:
         self._tuning = replace(known, longest_exposure_us=None)
         self._reader = Reader()
         self._site = Site(Outline())
-        self._looks: list[Look] = []  # those with dice
-        self._notes: list[Advice] = []
-        self._said: set[Advice] = set()
+        self._samples: list[Sample] = []  # those with dice
+        self._problems: list[Problem] = []
+        self._said: set[Problem] = set()
 
     def run(self) -> Survey:
         """Raises `InputError` if the person does not want the result, or `CameraError`."""
@@ -66,16 +66,16 @@ class GuidedRun:
 
     def _tray(self) -> None:
         self._person.request("Empty the tray and take your hands away", dice=0)
-        self._find_tray(self._look())
+        self._find_tray(self._take_sample())
 
-    def _find_tray(self, look: Look) -> None:
-        self._site = locate([look], self._corners)
-        self._person.show(look, self._site.outline)
+    def _find_tray(self, sample: Sample) -> None:
+        self._site = locate([sample], self._corners)
+        self._person.show(sample, self._site.outline)
         if self._site.outline.shape:
-            self._advise(advice.on_outline(self._site.outline))
+            self._report(problems.on_outline(self._site.outline))
             if not self._person.confirm("Is all of the tray inside the line?", default=True):
-                self._site = Site(Outline(), advice.WRONG_OUTLINE)
-        self._advise([self._site.trouble] if self._site.trouble else [])
+                self._site = Site(Outline(), problems.WRONG_OUTLINE)
+        self._report([self._site.problem] if self._site.problem else [])
 
     def _focus(self) -> None:
         self._person.request("Put six dice in the tray, well apart", dice=6)
@@ -93,41 +93,41 @@ class GuidedRun:
         exposure = self._camera.exposure()
         self._tuning = Tuning(self._tuning.lens_position, hertz, longest_exposure(exposure, hertz))
         self._camera.tune(self._tuning)
-        self._notes += [advice.FLICKER] * (not flicker.cured)
-        self._notes += [advice.TOO_DARK] * is_starved(exposure)
+        self._problems += [problems.FLICKER] * (not flicker.cured)
+        self._problems += [problems.TOO_DARK] * is_starved(exposure)
         if flicker.mains_hz:
             self._person.tell(f"The light flickers with {flicker.mains_hz} Hz mains.")
         elif flicker.cured:
             self._person.tell("The light does not flicker.")
 
-        look = self._look_for_dice()
-        if self._site.outline.moved(look.picture):
+        sample = self._sample_with_dice()
+        if self._site.outline.moved(sample.picture):
             self._person.tell("The camera has moved since the first step. This is its view now.")
-            self._find_tray(look)
+            self._find_tray(sample)
         else:
-            self._person.show(look, self._site.outline)
-        self._keep(look)
-        self._advise(self._survey().advice)
+            self._person.show(sample, self._site.outline)
+        self._keep(sample)
+        self._report(self._survey().problems)
 
     def _trials(self) -> None:
         right = 0
         for number in range(1, TRIAL_THROWS + 1):
             self._person.request(f"Throw {number} of {TRIAL_THROWS}: throw the dice", dice=6)
-            look = self._look()
-            self._person.show(look, self._site.outline)
-            self._keep(look)
-            right += self._is_read_right(look)
+            sample = self._take_sample()
+            self._person.show(sample, self._site.outline)
+            self._keep(sample)
+            right += self._is_read_right(sample)
         if right == TRIAL_THROWS:
             return
         summary = f"{right} of {TRIAL_THROWS} trial throws were read right."
-        self._advise(self._survey().advice)
+        self._report(self._survey().problems)
         if not self._person.confirm(f"Only {summary} Save anyway?", default=False):
             raise InputError("the calibration was not saved, and nothing has changed")
-        self._notes.append(Advice("trials_failed", f"Only {summary}"))
+        self._problems.append(Problem("trials_failed", f"Only {summary}"))
 
-    def _is_read_right(self, look: Look) -> bool:
-        """Read as the table will, and ask."""
-        reading = Reader(self._survey().calibration.tray).read(look.picture)
+    def _is_read_right(self, sample: Sample) -> bool:
+        """Read the dice with the new calibration, and ask whether that is right."""
+        reading = Reader(self._survey().calibration.tray).read(sample.picture)
         faces = " ".join(map(str, reading.faces))
         if reading.sure and faces:
             return self._person.confirm(f"It reads {faces}. Is that right?", default=True)
@@ -135,44 +135,48 @@ class GuidedRun:
         self._person.tell(f"The table would refuse this throw: {cause}.")
         return False
 
-    def _keep(self, look: Look) -> None:
-        """Measure from this picture too, once any dice outside the outline are explained."""
-        outside = look.outside(self._site.outline)
+    def _keep(self, sample: Sample) -> None:
+        """Add the sample to those measured. First ask about any dice outside the outline."""
+        outside = sample.outside(self._site.outline)
         if outside:
-            where = advice.place(outside[0].x / look.size[0], outside[0].y / look.size[1])
+            where = problems.place(outside[0].x / sample.size[0], outside[0].y / sample.size[1])
             question = f"The {outside[0].face} at {where} is ignored. Is it outside the tray?"
             if not self._person.confirm(question, default=True):
-                self._site = Site(Outline(), advice.WRONG_OUTLINE)
-                self._advise([advice.WRONG_OUTLINE])
-        self._looks.append(look)
+                self._site = Site(Outline(), problems.WRONG_OUTLINE)
+                self._report([problems.WRONG_OUTLINE])
+        self._samples.append(sample)
 
-    def _look_for_dice(self) -> Look:
+    def _sample_with_dice(self) -> Sample:
         for _ in range(_TRIES - 1):
-            if (look := self._look()).reading.dice:
-                return look
-            self._person.show(look, self._site.outline)
-            self._advise(survey(self._site, [look], self._tuning).advice)
+            if (sample := self._take_sample()).reading.dice:
+                return sample
+            self._person.show(sample, self._site.outline)
+            self._report(survey(self._site, [sample], self._tuning).problems)
             self._person.request("See that the dice are in the tray, and well lit", dice=6)
-        if not (look := self._look()).reading.dice:
+        if not (sample := self._take_sample()).reading.dice:
             raise InputError("no dice can be seen, so nothing has changed; try tenk doctor")
-        return look
+        return sample
 
-    def _look(self) -> Look:
-        """A picture that can be read surely, if one comes once the dice or a hand have settled."""
+    def _take_sample(self) -> Sample:
+        """Try a few pictures for a sure reading, since the dice or a hand may still be moving."""
         for _ in range(_TRIES):
             picture = self._camera.picture()
             if (reading := self._reader.read(picture)).sure:
                 break
-        return Look(picture, reading)
+        return Sample(picture, reading)
 
     def _survey(self) -> Survey:
-        found = survey(self._site, self._looks, self._tuning)
+        found = survey(self._site, self._samples, self._tuning)
         # The person has already said that the line is right, and that those dice are outside.
-        notes = [note for note in found.advice if note.code not in ("dice_outside", "no_walls")]
-        return replace(found, advice=tuple(dict.fromkeys([*notes, *self._notes])))
+        noted = [
+            problem
+            for problem in found.problems
+            if problem.code not in ("dice_outside", "no_walls")
+        ]
+        return replace(found, problems=tuple(dict.fromkeys([*noted, *self._problems])))
 
-    def _advise(self, notes: Iterable[Advice]) -> None:
-        for note in notes:
-            if note not in self._said:
-                self._said.add(note)
-                self._person.tell(note.text)
+    def _report(self, noted: Iterable[Problem]) -> None:
+        for problem in noted:
+            if problem not in self._said:
+                self._said.add(problem)
+                self._person.tell(problem.text)

@@ -40,7 +40,7 @@ def check_writable(path: Path) -> None:
 
 
 def save(calibration: Calibration, picture: Picture, path: Path, spare: Iterable[Path]) -> Saved:
-    """Save the calibration, and the picture beside it, though never over a file in `spare`."""
+    """Save the calibration, and the picture beside it, but never over a file in `spare`."""
     path = Path(os.path.realpath(path))  # a link stays a link
     spared = {file.resolve() for file in spare}
     names = (path.with_name(f"{path.stem}-seen{n if n > 1 else ''}.jpg") for n in count(1))

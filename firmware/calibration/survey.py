@@ -1,12 +1,12 @@
-"""From pictures to a calibration, with advice. It asks nothing and touches no device."""
+"""From pictures to a calibration, with its problems. It asks nothing and touches no device."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from firmware.calibration import advice
-from firmware.calibration.advice import Advice
+from firmware.calibration import problems
 from firmware.calibration.file import Calibration, same_shape, tray_outline
+from firmware.calibration.problems import Problem
 from firmware.errors import InputError
 from hardware import Tuning
 from vision import Die, Picture, Reading, Tray
@@ -27,8 +27,8 @@ SMALLEST_PICTURE = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
-    """A picture, and the dice in all of it: in the tray or not."""
+class Sample:
+    """A picture and its reading, which includes any dice outside the tray."""
 
     picture: Picture
     reading: Reading
@@ -48,73 +48,75 @@ class Look:
 
 @dataclass(frozen=True)
 class Site:
-    """Where dice count, and why that is the whole picture if it is."""
+    """The outline inside which dice count. If none was found, `problem` says why."""
 
     outline: Outline
-    trouble: Advice | None = None
+    problem: Problem | None = None
 
 
 @dataclass(frozen=True)
 class Survey:
     calibration: Calibration
     outline: Outline
-    shown: Look  # the one to draw
+    shown: Sample  # the one to draw
     die_width: float | None  # of the dice that were seen, in pixels
     sharpness: float | None
-    advice: tuple[Advice, ...]
+    problems: tuple[Problem, ...]
 
 
-def locate(looks: Sequence[Look], corners: Corners | None = None) -> Site:
+def locate(samples: Sequence[Sample], corners: Corners | None = None) -> Site:
     """The tray that all of the pictures show. In any doubt, the whole picture."""
-    first = looks[0]
+    first = samples[0]
     if corners:
         try:
             return Site(given_outline(first.picture, tray_outline(corners, first.size)))
         except InputError as error:
             raise InputError(f"--corners: {error}") from None
-    if not all(same_shape(first.size, look.picture) for look in looks):
-        return Site(Outline(), advice.VIEWS_DIFFER)
-    each = [find_outline(look.picture) for look in looks]
+    if not all(same_shape(first.size, sample.picture) for sample in samples):
+        return Site(Outline(), problems.VIEWS_DIFFER)
+    each = [find_outline(sample.picture) for sample in samples]
     if not any(own.shape for own in each):
-        return Site(Outline(), advice.NO_OUTLINE)
+        return Site(Outline(), problems.NO_OUTLINE)
 
     outline = joined([own for own in each if own.shape])
-    for look, own in zip(looks, each, strict=True):
+    for sample, own in zip(samples, each, strict=True):
         if own.shape and own.overlap(outline) >= _SAME_TRAY:
             continue
-        # A hand or a shadow may have hidden the tray from the finder, but it must be seen there.
-        if outline.moved(look.picture) is not False:
-            return Site(Outline(), advice.VIEWS_DIFFER)
-    inside = sum(len(look.inside(outline)) for look in looks)
-    outside = sum(len(look.outside(outline)) for look in looks)
+        # A hand or a shadow can hide the outline, so it is enough that its landmarks are in place.
+        if outline.moved(sample.picture) is not False:
+            return Site(Outline(), problems.VIEWS_DIFFER)
+    inside = sum(len(sample.inside(outline)) for sample in samples)
+    outside = sum(len(sample.outside(outline)) for sample in samples)
     if outside and (inside < outside or not outline.walls):
-        return Site(Outline(), advice.WRONG_OUTLINE)
+        return Site(Outline(), problems.WRONG_OUTLINE)
     return Site(outline)
 
 
-def survey(site: Site, looks: Sequence[Look], tuning: Tuning) -> Survey:
-    outline, size = site.outline, looks[0].size
+def survey(site: Site, samples: Sequence[Sample], tuning: Tuning) -> Survey:
+    outline, size = site.outline, samples[0].size
     tray = Tray(outline.corners)
-    notes = [site.trouble] if site.trouble else []
-    notes += advice.on_outline(outline)
-    notes += advice.on_ignored(max(len(look.outside(outline)) for look in looks))
-    for look in looks:
-        notes += advice.on_light(measure_light(look.picture, tray, look.reading.dice))
+    noted = [site.problem] if site.problem else []
+    noted += problems.on_outline(outline)
+    noted += problems.on_ignored(max(len(sample.outside(outline)) for sample in samples))
+    for sample in samples:
+        noted += problems.on_light(measure_light(sample.picture, tray, sample.reading.dice))
 
-    widths = [die.size / max(look.size) for look in looks for die in look.inside(outline)]
+    widths = [die.size / max(sample.size) for sample in samples for die in sample.inside(outline)]
     width = sharp = None
     if widths:
         width = median(widths) * max(size)
-        sharp = max(sharpness(look.picture) for look in looks if look.inside(outline))
-        notes += advice.on_dice(median(widths), sharp, outline)
-        if site.trouble is not advice.VIEWS_DIFFER:
+        sharp = max(sharpness(sample.picture) for sample in samples if sample.inside(outline))
+        noted += problems.on_dice(median(widths), sharp, outline)
+        if site.problem is not problems.VIEWS_DIFFER:
             tray = replace(tray, die_sizes=die_sizes(widths))
     else:
-        notes.append(advice.NO_DICE)
-    shown = max(looks, key=lambda look: (len(look.outside(outline)), len(look.reading.dice)))
+        noted.append(problems.NO_DICE)
+    shown = max(
+        samples, key=lambda sample: (len(sample.outside(outline)), len(sample.reading.dice))
+    )
     calibration = Calibration(size, tray, tuning, outline.landmarks)
-    return Survey(calibration, outline, shown, width, sharp, _one_of_each(notes))
+    return Survey(calibration, outline, shown, width, sharp, _one_of_each(noted))
 
 
-def _one_of_each(notes: list[Advice]) -> tuple[Advice, ...]:
-    return tuple({note.code: note for note in notes}.values())
+def _one_of_each(noted: list[Problem]) -> tuple[Problem, ...]:
+    return tuple({problem.code: problem for problem in noted}.values())

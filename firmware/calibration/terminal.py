@@ -13,7 +13,7 @@ from typing import TextIO
 import click
 
 from firmware.calibration.drawing import as_characters
-from firmware.calibration.survey import Look
+from firmware.calibration.survey import Sample
 from firmware.errors import InputError
 from hardware.virtual import VirtualTray
 from vision.calibration import SHARP_ENOUGH, Outline
@@ -43,10 +43,10 @@ class Terminal:
     def tell(self, text: str) -> None:
         self._write(textwrap.fill(text, shutil.get_terminal_size().columns - 1) + "\n")
 
-    def show(self, look: Look, outline: Outline) -> None:
+    def show(self, sample: Sample, outline: Outline) -> None:
         columns, rows = shutil.get_terminal_size()
         room = min(columns - 1, _WIDEST_PICTURE), rows - _ROWS_FOR_TEXT
-        self._write("\n".join(as_characters(look, outline, room, coloured=self._coloured)) + "\n")
+        self._write("\n".join(as_characters(sample, outline, room, coloured=self._coloured)) + "\n")
 
     def request(self, task: str, dice: int) -> None:
         self._ask(f"{task}, then press Enter. ")
@@ -63,13 +63,15 @@ class Terminal:
         self._write(_meter(best, best))
         while not _has_answered(_METER_SECONDS):
             best = max(best, now := measure())
-            if not _has_answered(0):  # or the cursor has gone to the next line
+            if not _has_answered(0):  # Enter has already moved the cursor down
                 self._write(f"\r{_meter(now, best)}")
         self._answer()
 
     def _ask(self, prompt: str) -> str:
         if sys.stdin.isatty():
-            termios.tcflush(sys.stdin, termios.TCIFLUSH)  # a second Enter must not confirm unseen
+            termios.tcflush(
+                sys.stdin, termios.TCIFLUSH
+            )  # drop a stray second Enter
         self._write(prompt)
         return self._answer()
 
@@ -91,7 +93,7 @@ class Terminal:
 
 
 class Rehearsal(Terminal):
-    """At the virtual camera, where nobody can reach the tray, Enter does what was asked."""
+    """Nobody can reach the virtual tray, so Enter places the dice that were asked for."""
 
     def __init__(self, out: TextIO, tray: VirtualTray) -> None:
         super().__init__(out)

@@ -41,7 +41,7 @@ def find_flicker(camera: Camera, tuning: Tuning) -> Flicker:
 def longest_exposure(exposure: Exposure | None, mains_hz: int | None) -> int | None:
     """In microseconds: enough for a quarter of this light, in whole flickers of the mains.
 
-    Bright light never shortens it, since a calibration made in the sun must do under a lamp.
+    Bright light never shortens it, since a calibration made in the sun must work under a lamp.
     """
     if exposure is None:
         return None
@@ -49,9 +49,8 @@ def longest_exposure(exposure: Exposure | None, mains_hz: int | None) -> int | N
     limit = min(max(wanted, _USUAL_LIMIT_US), _UTMOST_LIMIT_US)
     if mains_hz:
         period = 1e6 / (2 * mains_hz)
-        limit = (
-            round(limit / period) * period + 1000
-        )  # a frame is a little longer than its exposure
+        # A frame is a little longer than its exposure.
+        limit = round(limit / period) * period + 1000
     return round(limit)
 
 

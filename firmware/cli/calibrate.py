@@ -12,7 +12,7 @@ from firmware.calibration.drawing import annotated
 from firmware.calibration.file import as_values, load_calibration
 from firmware.calibration.guided import GuidedRun
 from firmware.calibration.saving import Saved, check_writable, save
-from firmware.calibration.survey import SMALLEST_PICTURE, Corners, Look, Survey, locate, survey
+from firmware.calibration.survey import SMALLEST_PICTURE, Corners, Sample, Survey, locate, survey
 from firmware.calibration.terminal import Rehearsal, Terminal
 from firmware.cli.options import (
     PATH,
@@ -71,11 +71,11 @@ def command(
     talk = sys.stderr if as_json else sys.stdout
     terminal = Terminal(talk)
     if pictures:
-        looks = _looks(pictures)
-        if len(looks) < len(pictures):
+        samples = _samples(pictures)
+        if len(samples) < len(pictures):
             return 1
         tuning = replace(known, flicker_hz=mains_hz or known.flicker_hz)
-        found = survey(locate(looks, corners), looks, tuning)
+        found = survey(locate(samples, corners), samples, tuning)
         if not as_json and sys.stdout.isatty():
             terminal.show(found.shown, found.outline)
     else:
@@ -93,8 +93,8 @@ def command(
         terminal.tell("")
     saved = save(found.calibration, annotated(found.shown, found.outline), path, spare=pictures)
     (_print_json if as_json else _print_text)(found, saved)
-    for advice in found.advice:
-        complain(f"warning: {advice.text}")
+    for problem in found.problems:
+        complain(f"warning: {problem.text}")
     return 0
 
 
@@ -115,9 +115,9 @@ def _known_tuning(path: Path) -> Tuning:
         return Tuning()
 
 
-def _looks(paths: tuple[Path, ...]) -> list[Look]:
+def _samples(paths: tuple[Path, ...]) -> list[Sample]:
     """Those that can be used. Each of the others gets its line of complaint."""
-    reader, looks = Reader(), []
+    reader, samples = Reader(), []
     for path in paths:
         try:
             picture = load_picture(path)
@@ -127,8 +127,8 @@ def _looks(paths: tuple[Path, ...]) -> list[Look]:
         if min(picture.shape[:2]) < max(SMALLEST_PICTURE, max(picture.shape) / 8):
             complain(f"{path}: {picture.shape[1]} x {picture.shape[0]} pixels cannot show a tray")
         else:
-            looks.append(Look(picture, reader.read(picture)))
-    return looks
+            samples.append(Sample(picture, reader.read(picture)))
+    return samples
 
 
 def _print_json(found: Survey, saved: Saved) -> None:
@@ -144,7 +144,7 @@ def _print_json(found: Survey, saved: Saved) -> None:
             "cut_off": found.outline.cut_off,
             "sharpness": found.sharpness and round(found.sharpness, 2),
             **values["camera"],
-            "warnings": [asdict(advice) for advice in found.advice],
+            "warnings": [asdict(problem) for problem in found.problems],
         }
     )
 

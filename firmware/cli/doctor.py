@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from firmware.cli.options import PATH, json_option, print_json, settings_option, state_option
-from firmware.doctor import PARTS, Examination, Finding, Outcome, save_bundle
+from firmware.doctor import PARTS, CheckResult, Examination, Finding, save_bundle
 from firmware.errors import InputError
 
 _MARKS = {
-    Outcome.OK: ("ok", "green"),
-    Outcome.WARNING: ("warn", "yellow"),
-    Outcome.FAILED: ("FAIL", "red"),
-    Outcome.SKIPPED: ("skip", None),
+    CheckResult.OK: ("ok", "green"),
+    CheckResult.WARNING: ("warn", "yellow"),
+    CheckResult.FAILED: ("FAIL", "red"),
+    CheckResult.SKIPPED: ("skip", None),
 }
 _INDENT = " " * 18
 
@@ -72,7 +72,7 @@ def command(
     report, failures = [], []
     for part, finding in examination.findings(only or PARTS):
         report.append(_lines(part, finding))
-        if finding.outcome == Outcome.FAILED and part not in failures:
+        if finding.outcome == CheckResult.FAILED and part not in failures:
             failures.append(part)
         if as_json:
             print_json({"part": part, **vars(finding)})

@@ -13,7 +13,7 @@ LONGEST_NAME = 40
 
 
 def parse_players(text: str, known: Sequence[Player] = ()) -> tuple[Player, ...]:
-    """`3` is three players, named from `known` as far as it goes; `Ann,Bob` is those two."""
+    """`3` is three players, with names from `known` first; `Ann,Bob` is those two."""
     text = text.strip()
     counted = text.removeprefix("-").isdecimal() and len(text) < 10
     players = () if counted else named_players(text.strip(",").split(",") if text else [])

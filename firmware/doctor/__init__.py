@@ -2,6 +2,6 @@
 
 from firmware.doctor.bundle import save_bundle
 from firmware.doctor.examination import PARTS, Examination
-from firmware.doctor.findings import Finding, Outcome
+from firmware.doctor.findings import CheckResult, Finding
 
-__all__ = ["PARTS", "Examination", "Finding", "Outcome", "save_bundle"]
+__all__ = ["PARTS", "CheckResult", "Examination", "Finding", "save_bundle"]

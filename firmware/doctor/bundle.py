@@ -4,20 +4,20 @@ import os
 import zipfile
 from pathlib import Path
 
-from firmware.doctor.computer import BOOT_CONFIG
 from firmware.doctor.examination import Examination
+from firmware.doctor.host import BOOT_CONFIG
 
 _LOG_LINES = 5000
 
 
 def save_bundle(path: Path, examination: Examination, report: str) -> list[str]:
     """Write the bundle, never over another file, and return the names in it."""
-    settings, computer = examination.settings, examination.computer
-    log = computer.output("journalctl", "--unit=tenk", "--no-pager", f"--lines={_LOG_LINES}")
+    settings, host = examination.settings, examination.host
+    log = host.output("journalctl", "--unit=tenk", "--no-pager", f"--lines={_LOG_LINES}")
     files = {
         "settings.toml": examination.settings_path,
         "calibration.toml": settings.calibration_file,
-        "config.txt": computer.root / BOOT_CONFIG,
+        "config.txt": host.root / BOOT_CONFIG,
     }
     pictures = settings.state_dir / "pictures"
     if os.access(pictures, os.R_OK):

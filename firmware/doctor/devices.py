@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from firmware.calibration import Calibration, load_calibration
 from firmware.config.settings import Settings
-from firmware.doctor.computer import INSTALL
 from firmware.doctor.findings import Finding, Person, failed, ok, skipped, warning
+from firmware.doctor.host import INSTALL
 from firmware.errors import InputError
 from firmware.runtime.devices import Devices, open_display
 from hardware import Button, ButtonError, CameraError, DisplayError
@@ -39,7 +39,7 @@ _CAMERA_REMEDIES = {
 
 
 class DeviceChecks:
-    """The checks that follow the camera's use the picture that it took."""
+    """`camera` takes the picture that `focus`, `calibration` and `reading` then use."""
 
     def __init__(self, settings: Settings, devices: Devices, person: Person | None) -> None:
         self.picture: Picture | None = None
@@ -175,7 +175,7 @@ class DeviceChecks:
             yield ok(text)
 
     def _calibration(self) -> Calibration | None:
-        with suppress(InputError):  # which has a check of its own
+        with suppress(InputError):  # the calibration check reports a bad file
             return load_calibration(self._settings.calibration_file)
         return None
 

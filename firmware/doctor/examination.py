@@ -7,8 +7,8 @@ from pathlib import Path
 
 from firmware.config.settings import Settings, load_settings, settings_file
 from firmware.doctor import system
-from firmware.doctor.computer import INSTALL, Computer
 from firmware.doctor.findings import Finding, Person, failed, ok, skipped
+from firmware.doctor.host import INSTALL, Host
 from firmware.doctor.storage import check_storage
 from firmware.errors import InputError
 from firmware.runtime.locks import borrow_devices
@@ -34,9 +34,9 @@ class Examination:
         settings_path: Path | None = None,
         state: Path | None = None,
         person: Person | None = None,
-        computer: Computer | None = None,
+        host: Host | None = None,
     ) -> None:
-        self.computer = computer or Computer()
+        self.host = host or Host()
         self.settings_path = settings_file(settings_path)
         self._person = person
         try:
@@ -51,16 +51,16 @@ class Examination:
         self.settings = settings.with_state(state)
 
     def findings(self, parts: Collection[str] = PARTS) -> _Findings:
-        """Each with the name of its part, as soon as it is known."""
+        """Each finding with the name of its part, as soon as the check has run."""
         if "settings" in parts or self._of_settings.remedy:
             yield "settings", self._of_settings
         for part in filter(parts.__contains__, _BEFORE):
-            yield from _run(part, partial(_BEFORE[part], self.settings, self.computer))
+            yield from _run(part, partial(_BEFORE[part], self.settings, self.host))
         wanted = {*parts, "camera"} if _NEED_A_PICTURE & set(parts) else parts
         if devices := [part for part in _DEVICES if part in wanted]:
             yield from self._of_devices(devices)
         for part in filter(parts.__contains__, _AFTER):
-            yield from _run(part, partial(_AFTER[part], self.settings, self.computer))
+            yield from _run(part, partial(_AFTER[part], self.settings, self.host))
 
     def _of_devices(self, parts: list[str]) -> _Findings:
         with ExitStack() as stack:
@@ -90,5 +90,5 @@ def _run(part: str, check: Callable[[], Iterator[Finding]]) -> _Findings:
             yield part, finding
     except PermissionError as error:
         yield part, failed(f"you may not use {error.filename}", "See permissions and storage.")
-    except Exception as error:  # one check's surprise must not hide the rest
+    except Exception as error:  # a bug in one check must not stop the others
         yield part, failed(f"the check broke: {error!r}", "Report it, with: tenk doctor --bundle")

@@ -12,7 +12,7 @@ class Person(Protocol):
     def confirms(self, question: str) -> bool: ...
 
 
-class Outcome(StrEnum):
+class CheckResult(StrEnum):
     OK = "ok"
     WARNING = "warning"  # the table plays, but could do better
     FAILED = "failed"
@@ -21,25 +21,25 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    outcome: Outcome
+    outcome: CheckResult
     text: str
     remedy: str | None = None
 
 
 def ok(text: str) -> Finding:
-    return Finding(Outcome.OK, text)
+    return Finding(CheckResult.OK, text)
 
 
 def warning(text: object, remedy: str) -> Finding:
-    return Finding(Outcome.WARNING, _one_line(text), remedy)
+    return Finding(CheckResult.WARNING, _one_line(text), remedy)
 
 
 def failed(text: object, remedy: str) -> Finding:
-    return Finding(Outcome.FAILED, _one_line(text), remedy)
+    return Finding(CheckResult.FAILED, _one_line(text), remedy)
 
 
 def skipped(why: str) -> Finding:
-    return Finding(Outcome.SKIPPED, why)
+    return Finding(CheckResult.SKIPPED, why)
 
 
 def _one_line(text: object) -> str:

@@ -9,22 +9,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from firmware.config.settings import Settings
-from firmware.doctor.computer import INSTALL, Computer
 from firmware.doctor.findings import Finding, failed, ok, warning
+from firmware.doctor.host import INSTALL, Host
 from firmware.doctor.system import SERVICE, group_of, joining
 from firmware.storage import database
 
 _LITTLE_ROOM_MB = 50
 
 
-def check_storage(settings: Settings, computer: Computer) -> Iterator[Finding]:
+def check_storage(settings: Settings, host: Host) -> Iterator[Finding]:
     folder = settings.state_dir.absolute()
-    if {"overlayroot=tmpfs", "boot=overlay"} & set(computer.text("proc/cmdline").split()):
+    if {"overlayroot=tmpfs", "boot=overlay"} & set(host.text("proc/cmdline").split()):
         yield failed(
             "the overlay file system is on, so every game is lost at power off",
             "Turn it off in sudo raspi-config, under Performance Options.",
         )
-    # The table makes its folder when it starts.
+    # The state folder may not exist yet, so test the nearest one that does.
     there = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
     try:
         with tempfile.TemporaryFile(dir=there, buffering=0) as probe:
@@ -55,7 +55,7 @@ def _closed_to_its_owner(folder: Path) -> Iterator[Path]:
     home = folder.stat()
     for path in sorted(folder.iterdir()):
         file = path.lstat()
-        # The rest are only ever read, or replaced whole.
+        # Only the database and folders need write access: other files are replaced whole.
         changed = path.name.startswith(database.FILE_NAME) or stat.S_ISDIR(file.st_mode)
         needed = stat.S_IROTH | stat.S_IWOTH * changed
         allowed = file.st_mode >> 3 if file.st_gid == home.st_gid else file.st_mode

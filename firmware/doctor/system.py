@@ -10,17 +10,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from firmware.config.settings import Settings
-from firmware.doctor.computer import BOOT_CONFIG, INSTALL, Computer
 from firmware.doctor.findings import Finding, failed, ok, skipped, warning
+from firmware.doctor.host import BOOT_CONFIG, INSTALL, Host
 
-SERVICE = "tenk"  # its user, and its group
+SERVICE = "tenk"  # the name of the service's user and group
 
 _FAST_I2C_HZ = 400_000
 _UNDER_VOLTAGE = 1 << 16  # in the firmware's get_throttled: it has happened since the boot
 
 
-def check_libraries(settings: Settings, computer: Computer) -> Iterator[Finding]:
-    model = computer.text("proc/device-tree/model").strip("\0\n") or platform.machine()
+def check_libraries(settings: Settings, host: Host) -> Iterator[Finding]:
+    model = host.text("proc/device-tree/model").strip("\0\n") or platform.machine()
     names = ["numpy", "cv2", "PIL", "gpiozero", "luma.oled"]
     names += ["picamera2"] * (settings.camera.kind == "pi")
     names += ["spidev"] * (settings.display.bus == "spi")
@@ -38,12 +38,12 @@ def check_libraries(settings: Settings, computer: Computer) -> Iterator[Finding]
     yield ok(f"Python {platform.python_version()} on {model} loads {', '.join(found)}")
 
 
-def check_permissions(settings: Settings, computer: Computer) -> Iterator[Finding]:
+def check_permissions(settings: Settings, host: Host) -> Iterator[Finding]:
     patterns = ["gpiochip*"] * (settings.buttons.pins == "lgpio")
     patterns += ["video*"] * (settings.camera.kind != "virtual")
     patterns += ["media*", "dma_heap/*"] * (settings.camera.kind == "pi")
     patterns += [bus] if (bus := _bus_device(settings)) else []
-    devices = [path for name in patterns for path in sorted((computer.root / "dev").glob(name))]
+    devices = [path for name in patterns for path in sorted((host.root / "dev").glob(name))]
     state = settings.state_dir
     shared = [state] if os.access(state, os.F_OK) and group_of(state) == SERVICE else []
     denied: dict[str, Path] = {}
@@ -56,20 +56,20 @@ def check_permissions(settings: Settings, computer: Computer) -> Iterator[Findin
         yield ok("you may use every device") if devices else skipped("there are no devices")
 
 
-def check_bus(settings: Settings, computer: Computer) -> Iterator[Finding]:
+def check_bus(settings: Settings, host: Host) -> Iterator[Finding]:
     """I2C or SPI, whichever the display is on."""
     display, device = settings.display, _bus_device(settings)
     if device is None:
         yield skipped("the display is virtual")
-    elif not (computer.root / "dev" / device).exists():
+    elif not (host.root / "dev" / device).exists():
         asked = rf"dtparam=.*\b{display.bus}(_arm)?=on"
-        if any(re.match(asked, option) for option in computer.boot_options()):
+        if any(re.match(asked, option) for option in host.boot_options()):
             remedy = "Reboot, and check the display's port in the settings."
         else:
             remedy = f"Run: sudo raspi-config nonint do_{display.bus} 0; sudo reboot"
         yield failed(f"{display.bus.upper()} is off: there is no /dev/{device}", remedy)
     else:
-        clock = computer.read(f"sys/class/i2c-dev/{device}/device/of_node/clock-frequency")
+        clock = host.read(f"sys/class/i2c-dev/{device}/device/of_node/clock-frequency")
         hertz = int.from_bytes(clock)
         text = f"/dev/{device} is on" + f", at {hertz // 1000} kHz" * bool(hertz)
         if 0 < hertz < _FAST_I2C_HZ:
@@ -77,14 +77,14 @@ def check_bus(settings: Settings, computer: Computer) -> Iterator[Finding]:
             yield warning(f"{text}, which is slow", f"Put {line} in /{BOOT_CONFIG}, and reboot.")
         else:
             yield ok(text)
-    yield from _check_shutdown_overlay(settings, computer)
+    yield from _check_shutdown_overlay(settings, host)
 
 
-def _check_shutdown_overlay(settings: Settings, computer: Computer) -> Iterator[Finding]:
+def _check_shutdown_overlay(settings: Settings, host: Host) -> Iterator[Finding]:
     users = {settings.buttons.roll: "ROLL", settings.buttons.bank: "BANK"}
     if settings.display.bus == "i2c":
         users |= {2: "I2C", 3: "I2C"}
-    for option in computer.boot_options():
+    for option in host.boot_options():
         if option.startswith("dtoverlay=gpio-shutdown"):
             given = re.search(r"gpio_pin=(\d+)", option)
             if (pin := int(given[1]) if given else 3) in users:
@@ -94,8 +94,8 @@ def _check_shutdown_overlay(settings: Settings, computer: Computer) -> Iterator[
                 )
 
 
-def check_power(_settings: Settings, computer: Computer) -> Iterator[Finding]:
-    flags = re.search("0x[0-9a-f]+", computer.output("vcgencmd", "get_throttled") or "")
+def check_power(_settings: Settings, host: Host) -> Iterator[Finding]:
+    flags = re.search("0x[0-9a-f]+", host.output("vcgencmd", "get_throttled") or "")
     if not flags:
         yield skipped("this computer does not say")
     elif int(flags[0], 16) & _UNDER_VOLTAGE:
@@ -107,9 +107,9 @@ def check_power(_settings: Settings, computer: Computer) -> Iterator[Finding]:
         yield ok("the voltage has held since the boot")
 
 
-def check_service(_settings: Settings, computer: Computer) -> Iterator[Finding]:
+def check_service(_settings: Settings, host: Host) -> Iterator[Finding]:
     properties = "--property=LoadState,ActiveState,UnitFileState,NRestarts"
-    shown = computer.output("systemctl", "show", properties, "tenk.service") or ""
+    shown = host.output("systemctl", "show", properties, "tenk.service") or ""
     unit = dict(line.split("=", 1) for line in shown.splitlines() if "=" in line)
     log = "journalctl -u tenk -e"
     if unit.get("LoadState") != "loaded":
@@ -124,9 +124,9 @@ def check_service(_settings: Settings, computer: Computer) -> Iterator[Finding]:
         yield warning(f"running; restarts after a fault: {restarts}", f"Its log says why: {log}")
     else:
         yield ok("running, and starts at the boot")
-    # Nobody but root can ask polkit what the service may do, so go by what it has been told.
+    # Only root can ask polkit whether the service may power off, so search the log for a refusal.
     search = ("--unit=tenk", "--boot", "--grep=cannot power off", "--lines=1", "--output=cat")
-    if refusal := computer.output("journalctl", "--quiet", *search):
+    if refusal := host.output("journalctl", "--quiet", *search):
         yield warning(refusal, INSTALL)
 
 

@@ -123,8 +123,8 @@ def _runner(
 
 
 def _label_heights(wanted: list[float]) -> list[float]:
-    """As near to these heights, which run down the page, as labels can be without touching."""
-    # Less the room that the labels above it take, no label may be higher than the one before.
+    """The heights nearest to `wanted`, which is sorted top first, at which no labels overlap."""
+    # With the height of the labels above taken off each, they overlap only where out of order.
     stacked = [height - LABEL_HEIGHT * n for n, height in enumerate(wanted)]
     lowest = BOTTOM - LABEL_HEIGHT * (len(wanted) - 1)
     middles = [(max(stacked[: n + 1]) + min(stacked[n:])) / 2 for n in range(len(stacked))]

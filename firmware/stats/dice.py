@@ -12,7 +12,7 @@ SIGNIFICANCE = 0.01
 # With five degrees of freedom, a test at that level finds a bias four times in five once the
 # chi-square distribution's noncentrality is this.
 NONCENTRALITY = 17.87
-FEWEST_DICE = 360  # enough to find a face that comes up half as often again
+FEWEST_DICE = 360  # enough to find a face that comes up 1.5 times as often as it should
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Fairness:
 
 
 def _real_throws(record: GameRecord) -> Iterator[tuple[Throw, Step]]:
-    """As they finally stood: an undone throw may have been a misreading, or read twice."""
+    """Undone throws are left out, since they may have been misread, or read twice."""
     for moment in record.now.backward():
         step = moment.step
         if isinstance(moment.move, Throw) and step and step.source is not Source.COMPUTER:

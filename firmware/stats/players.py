@@ -67,8 +67,9 @@ class Standings:
 
 
 def _can_be_judged(turn: PlayedTurn) -> bool:
-    """Decided by the position as the turn began, since going by its result would bias the luck.
+    """Whether the turn counts toward luck and choice.
 
+    That depends on how the turn began: choosing turns by their result would bias the luck.
     The exception is a turn that was ended by hand: what was thrown in it is not known.
     """
     start, last_move = turn.changes[0][0], turn.changes[-1][1]

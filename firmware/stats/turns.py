@@ -86,7 +86,7 @@ def played_turns(record: GameRecord) -> Iterator[PlayedTurn]:
 
 
 def last_corrections(record: GameRecord) -> list[str]:
-    """The corrections that no turn has ended after."""
+    """The corrections made since the last turn ended."""
     corrections = []
     for before, move, after in reversed(_changes(record)):
         if correction := _correction(before, move):

@@ -10,7 +10,7 @@ from hardware.box import props
 from hardware.box.export import parts
 from hardware.box.hood import DISPLAYS
 from hardware.box.layout import TABLE
-from hardware.box.render import Painted, Vector, View, label, render
+from hardware.box.render import Painted, Vector, Viewpoint, label, render
 from hardware.box.shapes import around, block
 from hardware.box.tray import RAIL_FLOOR, RAIL_Y
 from hardware.geometry import LENS_HEIGHT, MODULE_2
@@ -67,8 +67,8 @@ def dice(thrown: Mapping[int, Vector]) -> list[Painted]:
 
 def assembled() -> Image.Image:
     thrown = {2: (-52, 22, 20), 3: (-5, 4, 55), 5: (28, 44, -12), 6: (56, 10, 33)}
-    view = View((-190, -800, 640), (62, -20, 98), 27, (1000, 900))
-    return render([*box("lamp").values(), *dice(thrown), _TABLE], view)
+    viewpoint = Viewpoint((-190, -800, 640), (62, -20, 98), 27, (1000, 900))
+    return render([*box("lamp").values(), *dice(thrown), _TABLE], viewpoint)
 
 
 def exploded() -> Image.Image:
@@ -77,10 +77,10 @@ def exploded() -> Image.Image:
         [(solid.translate(move), colour) for solid, colour in things[name]]
         for name, (move, _, _) in _EXPLODED.items()
     ]
-    view = View((-120, -1150, 800), (112, -30, 165), 26, (1050, 1080), sun=(0.1, 0.1, -1))
-    picture = render([*apart, _TABLE], view)
+    viewpoint = Viewpoint((-120, -1150, 800), (112, -30, 165), 26, (1050, 1080), sun=(0.1, 0.1, -1))
+    picture = render([*apart, _TABLE], viewpoint)
     for name, ((right, back, up), (x, y, z), away) in _EXPLODED.items():
-        label(picture, view.pixel((x + right, y + back, z + up)), name, away)
+        label(picture, viewpoint.pixel((x + right, y + back, z + up)), name, away)
     return picture
 
 
@@ -88,15 +88,15 @@ def ribbon() -> Image.Image:
     """Both ends of the ribbon: in the open console, and under the head."""
     things = list(box("lid", "buttons", "hood", "OLED", "lamp").values())
     width, height = size = 540, 460
-    view = View((330, -110, 380), (168, 42, 22), 21, size, sun=(-0.3, 0.3, -1))
-    foot = render([*things, _TABLE], view)
-    label(foot, view.pixel((137, 47, 6)), "ribbon", (-110, 50))
-    label(foot, view.pixel((154, 63.5, 8)), "power", (90, -110))
-    label(foot, view.pixel((199.6, 36.8, 14)), "pin 1", (-70, 90))
-    view = View((-70, 190, 30), (14, 24, 254), 24, size, sun=(0.2, -0.3, 1))
-    top = render(things, view)
-    label(top, view.pixel((0, 45, 259)), "one soft fold", (130, -80))
-    label(top, view.pixel((45, 56, 265)), "slit", (-10, -80))
+    viewpoint = Viewpoint((330, -110, 380), (168, 42, 22), 21, size, sun=(-0.3, 0.3, -1))
+    foot = render([*things, _TABLE], viewpoint)
+    label(foot, viewpoint.pixel((137, 47, 6)), "ribbon", (-110, 50))
+    label(foot, viewpoint.pixel((154, 63.5, 8)), "power", (90, -110))
+    label(foot, viewpoint.pixel((199.6, 36.8, 14)), "pin 1", (-70, 90))
+    viewpoint = Viewpoint((-70, 190, 30), (14, 24, 254), 24, size, sun=(0.2, -0.3, 1))
+    top = render(things, viewpoint)
+    label(top, viewpoint.pixel((0, 45, 259)), "one soft fold", (130, -80))
+    label(top, viewpoint.pixel((45, 56, 265)), "slit", (-10, -80))
     both = Image.new("RGB", (2 * width + 10, height), "white")
     both.paste(foot)
     both.paste(top, (width + 10, 0))
@@ -107,8 +107,10 @@ def camera_view() -> Image.Image:
     """What the module with the widest view toward the rail sees."""
     thrown = {2: (-89, 64, 12), 3: (88, 63, 35), 5: (-88, -63, -20), 6: (90, -65, 8)}
     lens = (0, 0, LENS_HEIGHT)
-    view = View(lens, (0, 0, 0), MODULE_2.horizontal_view, (656, 493), (0, 1, 0), (0.6, 0, -1))
-    return render([*box("camera", "lamp").values(), *dice(thrown), _TABLE], view)
+    viewpoint = Viewpoint(
+        lens, (0, 0, 0), MODULE_2.horizontal_view, (656, 493), (0, 1, 0), (0.6, 0, -1)
+    )
+    return render([*box("camera", "lamp").values(), *dice(thrown), _TABLE], viewpoint)
 
 
 def main(folder: Path) -> None:

@@ -22,7 +22,7 @@ _INK = (30, 36, 48)
 
 
 @dataclass(frozen=True)
-class View:
+class Viewpoint:
     """Where a picture is taken from. Its angle is across the picture, in degrees."""
 
     eye: Vector
@@ -41,10 +41,10 @@ class View:
         return self.size[0] / 2 + scale * across, self.size[1] / 2 + scale * down
 
 
-def _trace(things: Iterable[Painted], view: View) -> list[Pixels]:
+def _trace(things: Iterable[Painted], viewpoint: Viewpoint) -> list[Pixels]:
     """Each pixel's light, paint, normal and place."""
     mitsuba.set_variant("scalar_rgb")
-    width, height = (_OVERSAMPLE * side for side in view.size)
+    width, height = (_OVERSAMPLE * side for side in viewpoint.size)
     scene = {
         "type": "scene",
         "integrator": {
@@ -54,8 +54,10 @@ def _trace(things: Iterable[Painted], view: View) -> list[Pixels]:
         },
         "sensor": {
             "type": "perspective",
-            "fov": view.angle,
-            "to_world": mitsuba.ScalarTransform4f().look_at(view.eye, view.target, view.up),
+            "fov": viewpoint.angle,
+            "to_world": mitsuba.ScalarTransform4f().look_at(
+                viewpoint.eye, viewpoint.target, viewpoint.up
+            ),
             "film": {
                 "type": "hdrfilm",
                 "width": width,
@@ -64,7 +66,7 @@ def _trace(things: Iterable[Painted], view: View) -> list[Pixels]:
             },
         },
         "sky": {"type": "constant", "radiance": 0.9},
-        "sun": {"type": "directional", "direction": view.sun, "irradiance": 1.2},
+        "sun": {"type": "directional", "direction": viewpoint.sun, "irradiance": 1.2},
     }
     with tempfile.TemporaryDirectory() as folder:
         for index, (solid, colour) in enumerate(piece for thing in things for piece in thing):
@@ -87,8 +89,8 @@ def _same_surface(normal: Pixels, place: Pixels, step: int, axis: int) -> NDArra
     return np.asarray((facing > 0.88) & (np.abs(apart) < 0.5) | sky & np.roll(sky, step, axis))
 
 
-def render(things: Iterable[Painted], view: View) -> Image.Image:
-    light, paint, normal, place = _trace(things, view)
+def render(things: Iterable[Painted], viewpoint: Viewpoint) -> Image.Image:
+    light, paint, normal, place = _trace(things, viewpoint)
     paint[~paint.any(axis=2)] = 1
     # Few rays leave noise, which is blurred away within each surface.
     shade = light.sum(axis=2) / paint.sum(axis=2)

@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 
 from firmware.calibration import survey as surveying
-from firmware.calibration.survey import Look, locate, survey
+from firmware.calibration.survey import Sample, locate, survey
 from hardware import Tuning
 from tests.vision.calibration_trays import SIZE, Scene, depths
 from vision import Reader, load_picture
@@ -81,35 +81,35 @@ def photo_sets():
     return sets
 
 
-def looks_at(rows):
+def samples_of(rows):
     reader = Reader()
     pictures = [load_picture(PHOTOS / row["file"]) for row in rows]
-    return [Look(picture, reader.read(picture)) for picture in pictures]
+    return [Sample(picture, reader.read(picture)) for picture in pictures]
 
 
-def calibrations(looks, count):
+def calibrations(samples, count):
     """From random triples of the pictures, each with the numbers of the others."""
-    by_id = {id(look.picture): look.picture for look in looks}
+    by_id = {id(sample.picture): sample.picture for sample in samples}
     once = cache(lambda key: find_outline(by_id[key]))
     random = Random(0)
     with patch.object(surveying, "find_outline", lambda picture: once(id(picture))):
         for _ in range(count):
-            numbers = random.sample(range(len(looks)), min(3, len(looks) - 1))
-            chosen = [looks[number] for number in numbers]
-            others = [number for number in range(len(looks)) if number not in numbers]
+            numbers = random.sample(range(len(samples)), min(3, len(samples) - 1))
+            chosen = [samples[number] for number in numbers]
+            others = [number for number in range(len(samples)) if number not in numbers]
             yield survey(locate(chosen), chosen, Tuning()), others
 
 
 def pi_tray():
     rows = photo_sets()["pi-tray"]
-    looks, plain = looks_at(rows), Reader()
+    samples, plain = samples_of(rows), Reader()
     taken, taken_without, wrong, shapes, moved = [], [], 0, Counter(), Counter()
     times = defaultdict(list)
-    for found, others in calibrations(looks, TRIPLES):
+    for found, others in calibrations(samples, TRIPLES):
         reader, results = Reader(found.calibration.tray), Counter()
         shapes[found.outline.shape] += 1
         for number in others:
-            picture, faces = looks[number].picture, tuple(map(int, rows[number]["faces"].split()))
+            picture, faces = samples[number].picture, tuple(map(int, rows[number]["faces"].split()))
             for name, each in (("with", reader), ("without", plain))[:: 1 if number % 2 else -1]:
                 reading, spent = timed(each.read, picture)
                 times[name].append(spent)
@@ -129,12 +129,12 @@ def pi_tray():
 
 def others():
     for name, rows in photo_sets().items():
-        looks, counts = looks_at(rows), Counter()
-        for found, rest in calibrations(looks, TRIPLES):
+        samples, counts = samples_of(rows), Counter()
+        for found, rest in calibrations(samples, TRIPLES):
             counts["with an outline"] += bool(found.outline.shape)
             for number in rest:
-                if looks[number].outside(found.outline):
-                    noticed = found.calibration.camera_moved(looks[number].picture)
+                if samples[number].outside(found.outline):
+                    noticed = found.calibration.camera_moved(samples[number].picture)
                     counts["dice outside, " + ("noticed" if noticed else "UNNOTICED")] += 1
         print(f"{name:<10} {TRIPLES} triples: {dict(counts)}")
 

@@ -12,7 +12,7 @@ import pytest
 
 from firmware.calibration import load_calibration
 from firmware.calibration.drawing import as_characters
-from firmware.calibration.survey import Look
+from firmware.calibration.survey import Sample
 from hardware import Tuning
 from hardware.virtual import VirtualCamera, VirtualTray
 from tests.vision.calibration_trays import Scene
@@ -213,8 +213,10 @@ def test_a_run_that_breaks_off_changes_nothing(calibrate, at_the_table):
 
 @pytest.mark.parametrize("coloured", [False, True])
 def test_the_drawing_fits_the_terminal_and_marks_the_dice(coloured):
-    look = Look(box(), Reading((Die(5, 320, 240, 40), Die(2, 5, 475, 40))))
+    sample = Sample(box(), Reading((Die(5, 320, 240, 40), Die(2, 5, 475, 40))))
     outline = Outline(((0.2, 0.2), (0.8, 0.2), (0.8, 0.8), (0.2, 0.8)))
-    rows = [click.unstyle(row) for row in as_characters(look, outline, (79, 18), coloured=coloured)]
+    rows = [
+        click.unstyle(row) for row in as_characters(sample, outline, (79, 18), coloured=coloured)
+    ]
     assert [len(row) for row in rows] == [48] * 18
     assert (rows[9][24], rows[17][1]) == ("5", "x")

@@ -39,7 +39,7 @@ class Player:
     def tell(self, text):
         self.heard.append(text)
 
-    def show(self, look, outline):
+    def show(self, sample, outline):
         self.shown = outline
 
     def request(self, task, dice):
@@ -95,7 +95,7 @@ def _find_each_outline_once(monkeypatch, find=survey.find_outline, found={}):  #
 
 
 def codes(found):
-    return [advice.code for advice in found.advice]
+    return [problem.code for problem in found.problems]
 
 
 @cache

@@ -5,7 +5,7 @@ import pytest
 
 from firmware.calibration import Calibration
 from firmware.calibration.file import calibration_text
-from firmware.doctor import Examination, Outcome, devices
+from firmware.doctor import CheckResult, Examination, devices
 from firmware.runtime.devices import Devices
 from firmware.runtime.locks import borrow_devices
 from hardware import Button, Display, Tuning
@@ -62,7 +62,7 @@ def test_a_working_table_passes_and_its_devices_are_let_go(bench):
     bench.calibrate()
     bench.camera.tray.throw([2, 5])
     findings = bench.findings(*PARTS)
-    assert {finding.outcome for finding in findings} == {Outcome.OK}
+    assert {finding.outcome for finding in findings} == {CheckResult.OK}
     assert findings[-1].text.endswith("ms to read the tray as 2 5")
     assert bench.seen.tobytes() == devices.pattern("TEST").tobytes()
     assert bench.camera.tuning.lens_position == 4.5
@@ -73,7 +73,7 @@ def test_a_working_table_passes_and_its_devices_are_let_go(bench):
 def test_a_wrong_pattern_points_to_the_driver(bench):
     bench.looks_right = False
     [finding] = bench.findings("display")
-    assert finding.outcome == Outcome.FAILED
+    assert finding.outcome == CheckResult.FAILED
     assert "sh1106" in finding.remedy
 
 
@@ -86,13 +86,13 @@ def test_a_silent_display_is_looked_for_at_the_other_address(bench, monkeypatch,
     bench.panel.unplug()
     display, *buttons = bench.findings("display", "buttons")
     assert remedy in display.remedy
-    assert [finding.outcome for finding in buttons] == [Outcome.OK] * 2
+    assert [finding.outcome for finding in buttons] == [CheckResult.OK] * 2
 
 
 def test_a_loose_button(bench):
     bench.wires[Button.BANK] = None
     roll, bank = bench.findings("buttons")
-    assert (roll.outcome, bank.outcome) == (Outcome.OK, Outcome.FAILED)
+    assert (roll.outcome, bank.outcome) == (CheckResult.OK, CheckResult.FAILED)
     assert "no press of BANK (GPIO27)" in bank.text
 
 
@@ -105,13 +105,13 @@ def test_a_stuck_button(bench, monkeypatch):
     monkeypatch.setattr(bench.fingers.buttons, "is_down", lambda button: button == Button.ROLL)
     roll, bank = bench.findings("buttons")
     assert "ROLL (GPIO17) is down" in roll.text
-    assert bank.outcome == Outcome.OK
+    assert bank.outcome == CheckResult.OK
 
 
 def test_without_a_camera_the_reader_is_still_timed(bench):
     bench.camera.fault = "no camera module found"
     camera, focus, reading = bench.findings("camera", "focus", "reading")
-    assert (camera.text, focus.outcome) == (bench.camera.fault, Outcome.SKIPPED)
+    assert (camera.text, focus.outcome) == (bench.camera.fault, CheckResult.SKIPPED)
     assert "ribbon" in camera.remedy
     assert reading.text.endswith("six virtual dice as 1 2 3 4 5 6")
 
@@ -120,7 +120,7 @@ def test_a_reader_that_misreads_the_virtual_dice_fails(bench, monkeypatch):
     blind = SimpleNamespace(read=lambda _picture: SimpleNamespace(dice=(), faces=(), doubt=None))
     monkeypatch.setattr(devices, "Reader", lambda *_tray: blind)
     [finding] = bench.findings("reading")
-    assert finding.outcome == Outcome.FAILED
+    assert finding.outcome == CheckResult.FAILED
 
 
 def test_a_covered_lens(bench):
@@ -133,7 +133,7 @@ def test_a_blurred_picture(bench):
     bench.camera.tray.throw([1, 2, 3, 4, 5, 6])
     bench.camera.photo = cv2.GaussianBlur(bench.camera.tray.picture(), (0, 0), 8)
     [finding] = bench.findings("focus")
-    assert finding.outcome == Outcome.FAILED
+    assert finding.outcome == CheckResult.FAILED
 
 
 def test_a_calibration_that_is_missing_stale_or_damaged(bench):
@@ -150,5 +150,5 @@ def test_devices_that_another_command_has_are_left_alone(bench):
     with borrow_devices(bench.folder):
         display, camera = bench.findings("display", "camera")
     assert "another tenk" in display.text
-    assert camera.outcome == Outcome.SKIPPED
+    assert camera.outcome == CheckResult.SKIPPED
     assert bench.seen is None

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware.doctor import Examination, Outcome, storage
-from firmware.doctor.computer import BOOT_CONFIG, Computer
+from firmware.doctor import CheckResult, Examination, storage
+from firmware.doctor.host import BOOT_CONFIG, Host
 from firmware.storage import database
 
 CLOCK = "sys/class/i2c-dev/i2c-1/device/of_node/clock-frequency"
@@ -38,11 +38,11 @@ class Pi:
         self.write(f"bin/{command}", f"#!/bin/sh\necho '{text}'\n").chmod(0o755)
 
     def troubles(self, *parts):
-        doctor = Examination(self.root / "settings.toml", self.state, None, Computer(self.root))
+        doctor = Examination(self.root / "settings.toml", self.state, None, Host(self.root))
         return [
             f"{finding.outcome}: {finding.text} -> {finding.remedy}"
             for _part, finding in doctor.findings(parts)
-            if finding.outcome != Outcome.OK
+            if finding.outcome != CheckResult.OK
         ]
 
 

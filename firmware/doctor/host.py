@@ -11,7 +11,7 @@ _ANSWER_SECONDS = 20
 
 
 @dataclass(frozen=True)
-class Computer:
+class Host:
     root: Path = Path("/")
 
     def read(self, path: str) -> bytes:

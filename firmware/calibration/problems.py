@@ -13,13 +13,13 @@ _CORNERS = "give its corners with --corners"
 
 
 @dataclass(frozen=True)
-class Advice:
+class Problem:
     code: str
     text: str
 
 
-def _whole_picture(code: str, cause: str, remedy: str) -> Advice:
-    return Advice(code, f"{cause}, so dice count up to the picture's edge: {remedy}.")
+def _whole_picture(code: str, cause: str, remedy: str) -> Problem:
+    return Problem(code, f"{cause}, so dice count up to the picture's edge: {remedy}.")
 
 
 NO_OUTLINE = _whole_picture(
@@ -37,62 +37,62 @@ VIEWS_DIFFER = _whole_picture(
     "The pictures do not all show the same view",
     "take them without moving the camera or the tray",
 )
-NO_DICE = Advice("no_dice", "No dice were seen, so the scale and the focus are unknown.")
-FLICKER = Advice(
+NO_DICE = Problem("no_dice", "No dice were seen, so the scale and the focus are unknown.")
+FLICKER = Problem(
     "flicker", "The light flickers at both 50 and 60 Hz settings: dim it, or use another lamp."
 )
-TOO_DARK = Advice("too_dark", "Too dark: put a lamp beside the tray.")
+TOO_DARK = Problem("too_dark", "Too dark: put a lamp beside the tray.")
 
 
-def on_outline(outline: Outline) -> Iterator[Advice]:
+def on_outline(outline: Outline) -> Iterator[Problem]:
     sides = outline.cut_off
     if sides:
         where = " and the ".join(sides)
-        yield Advice(
+        yield Problem(
             "cut_off",
             f"Tray cut off at the {where}, where the picture's edge is used: "
             "if a die can land beyond it, aim or raise the camera.",
         )
     if {"left", "right"} <= set(sides) or {"top", "bottom"} <= set(sides):
-        yield Advice("camera_low", "Camera too low: raise it until the whole tray is in view.")
+        yield Problem("camera_low", "Camera too low: raise it until the whole tray is in view.")
     if outline.shape and not outline.walls:
-        yield Advice(
+        yield Problem(
             "no_walls",
             "One edge was found, but no walls: make sure that no die can land outside the "
             f"outline, or {_CORNERS}.",
         )
 
 
-def on_ignored(count: int) -> Iterator[Advice]:
+def on_ignored(count: int) -> Iterator[Problem]:
     if count:
         dice = "1 die lies" if count == 1 else f"{count} dice lie"
-        yield Advice(
+        yield Problem(
             "dice_outside",
             f"{dice} outside the outline, where dice are ignored: if that is still the tray, "
             f"{_CORNERS}.",
         )
 
 
-def on_light(light: Light) -> Iterator[Advice]:
+def on_light(light: Light) -> Iterator[Problem]:
     if light.brightest < _DARK:
         yield TOO_DARK
     elif light.burnt_out > _BURNT_OUT:
-        yield Advice("too_bright", "Too bright: the tray is burnt out to white, so shade it.")
+        yield Problem("too_bright", "Too bright: the tray is burnt out to white, so shade it.")
     elif light.glare:
         where = " and ".join(dict.fromkeys(place(x, y) for x, y in light.glare[:3]))
-        yield Advice("glare", f"Glare at {where}: move the lamp aside, or shade the tray.")
+        yield Problem("glare", f"Glare at {where}: move the lamp aside, or shade the tray.")
 
 
-def on_dice(width: float, sharpness: float, outline: Outline) -> Iterator[Advice]:
+def on_dice(width: float, sharpness: float, outline: Outline) -> Iterator[Problem]:
     """`width` is that of the dice, as a share of the picture's long side."""
     if sharpness < SHARP_ENOUGH:
-        yield Advice("blurred", "Out of focus: peel any film off the lens, and turn it to focus.")
+        yield Problem("blurred", "Out of focus: peel any film off the lens, and turn it to focus.")
     if width < _SMALL_DICE:
-        yield Advice(
+        yield Problem(
             "camera_high", "Camera too high: lower it, or dice smaller than these may be missed."
         )
     elif width > _LARGE_DICE and not outline.shape:
-        yield Advice("camera_low", "Camera too low: raise it until six dice have room to roll.")
+        yield Problem("camera_low", "Camera too low: raise it until six dice have room to roll.")
 
 
 def place(x: float, y: float) -> str:
