@@ -1,0 +1,191 @@
+"""Describes what users can rely on, through public surfaces only.
+
+`record.py` runs this against the release, and `test_promises.py` against today's code.
+"""
+
+import dataclasses
+import enum
+import http.client
+import importlib
+import inspect
+import io
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import chdir, closing, contextmanager, redirect_stdout
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import firmware
+from firmware.cli import main
+
+HERE = Path(__file__).parent
+FILES = HERE / "files"
+PACKAGES = "rules rules.strategy vision vision.calibration hardware hardware.virtual".split()  # noqa: SIM905
+_RULE_SETS = ("ten-thousand", "farkle", "kingdom-come", "simple", "zilch")
+# Each is run with --json, in a fresh copy of FILES.
+RUNS = {
+    "three players": "play --script three-players.txt --players Ann,Bob,Cy",
+    "hands-free": "play --script kingdom-come-hands-free.txt --players Zoë,Дмитрий"
+    " --rules kingdom-come --hands-free",
+    "the manual's script": "play --script manual.txt --players 2",
+    "stored games": "history --state state",
+    "a stored game's turns": "history 1 --state state",
+    "a stored game resumes": "play --script resume.txt --state state",
+    "statistics": "stats --state state",
+    "preferences": "play --script preferred.txt --players 2 --state state",
+    "settings": "play --script preferred.txt --players 2 --settings settings.toml",
+    "the settings' state folder": "history --settings settings.toml",
+    "a calibration": "read tray.jpg --calibration calibration.toml",
+    "a rule file": "rules ours.toml",
+    "a win table": "advise 1 5 2 3 4 4 --rules ours.toml --state state",
+    "a score": "score 1 1 1 5 2 3",
+    **{name: f"rules {name}" for name in _RULE_SETS},
+}
+_VARYING = {"ms", "x", "y", "size", "confidence"}  # of a reading: only their presence is promised
+
+
+def public_names(package):
+    """By dotted name: a function's parameters, a class's bases and fields, an enum's values."""
+    module, names = importlib.import_module(package), {}
+    for name in module.__all__:
+        thing = getattr(module, name)
+        if inspect.isclass(thing):
+            names[name] = _class(thing)
+            names |= {f"{name}.{key}": value for key, value in _members(thing).items()}
+        else:
+            names[name] = _parameters(thing) if inspect.isroutine(thing) else {}
+    return names
+
+
+def _is_ours(thing):
+    return (getattr(thing, "__module__", None) or "").partition(".")[0] in PACKAGES
+
+
+def _class(cls):
+    if issubclass(cls, enum.Enum):
+        return {"values": {member.name: repr(member.value) for member in cls}}
+    made = _is_ours(cls.__init__) or hasattr(cls, "_fields")
+    bases = [base.__name__ for base in cls.__mro__[1:] if issubclass(base, Exception)]
+    return (_parameters(cls) if made else {}) | ({"bases": dict.fromkeys(bases)} if bases else {})
+
+
+def _members(cls):
+    members = {}
+    for base in filter(_is_ours, reversed(cls.__mro__)):
+        attributes = re.findall(r"self\.(\w+)(?:: [^=\n]+)? = ", inspect.getsource(base))
+        fields = dataclasses.fields(base) if dataclasses.is_dataclass(base) else ()
+        members |= {name: {} for name in (*attributes, *(field.name for field in fields))}
+        for name in vars(base):
+            member = getattr(cls, name, None)
+            members[name] = _parameters(member) if callable(member) and _is_ours(member) else {}
+    return {name: member for name, member in members.items() if not name.startswith("_")}
+
+
+def _parameters(function):
+    """Each as `name`, `name=default`, `*name` or `**name`."""
+    found = {"positional": [], "keywords": []}
+    for each in inspect.signature(function).parameters.values():
+        text = {each.VAR_POSITIONAL: "*", each.VAR_KEYWORD: "**"}.get(each.kind, "") + each.name
+        if each.default is not each.empty:
+            simple = isinstance(each.default, str | int | float | None)
+            text += f"={each.default!r}" if simple else "=..."
+        by_name = each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD)
+        found["keywords" if by_name else "positional"].append(text)
+    return found
+
+
+def tenk(*arguments):
+    with redirect_stdout(io.StringIO()) as out:
+        status = main(list(arguments))
+    assert status == 0, arguments
+    return out.getvalue()
+
+
+def commands():
+    """From the help: each command's flags, and whether each takes a value."""
+    names = re.findall(r"^  (\w+)", tenk("--help").partition("Commands:")[2], re.M)
+    return {"": _flags(tenk("--help"))} | {name: _flags(tenk(name, "--help")) for name in names}
+
+
+def _flags(help_text):
+    flags = {}
+    for usage in re.findall(r"^  (-.*?)(?:  |$)", help_text.partition("Options:")[2], re.M):
+        words = usage.replace(",", " ").split()
+        takes_value = not words[-1].startswith("-")
+        flags |= {word: takes_value for word in words if word.startswith("-")}
+    return flags
+
+
+def run(name):
+    """The JSON lines that one of RUNS prints."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(FILES, folder, dirs_exist_ok=True)
+        with chdir(folder):
+            lines = tenk(*shlex.split(RUNS[name]), "--json").splitlines()
+    return [json.loads(line, object_hook=_without_varying) for line in lines]
+
+
+def _without_varying(values):
+    return {key: None if key in _VARYING else value for key, value in values.items()}
+
+
+def routes():
+    """Each route's status and type of content, and the keys of /state."""
+    answers, keys = {}, {}
+    with _table() as request:
+
+        def ask(method, path, body=None):
+            status, kind, _ = request(method, path, body)
+            answers[f"{method} {path}"] = f"{status} {kind}"
+
+        def wait_for_a_die(place):
+            deadline = time.monotonic() + 60
+            while not (state := json.loads(request("GET", "/state")[2]))[place] or state["moving"]:
+                assert time.monotonic() < deadline, f"no die came to the {place}"
+                time.sleep(0.05)
+            keys.update(dict.fromkeys(state) | keys)
+            keys.update({place: dict.fromkeys(state[place][0])})
+            keys.update(throw=dict.fromkeys(state["throw"]))
+
+        ask("POST", "/throw")
+        wait_for_a_die("tray")
+        ask("POST", "/lift/0")
+        wait_for_a_die("rail")
+        for path in ("/return/0", "/keep/1"):
+            ask("POST", path)
+        for path in ("/", "/state", "/tray.jpg", "/race.svg"):
+            ask("GET", path)
+        for path in ("roll/down", "roll/up", "bank/down", "bank/up"):
+            ask("POST", f"/button/{path}")
+        ask("POST", "/photo", (FILES / "tray.jpg").read_bytes())
+    return {"answers": answers, "state": keys}
+
+
+@contextmanager
+def _table():
+    """Starts a virtual table on a free port, and gives a function that makes a request of it."""
+    options = ["--no-browser", "--json", "--port", "0", "--players", "2", "--seed", "0"]
+    with tempfile.TemporaryDirectory() as folder:
+        (settings := Path(folder, "settings.toml")).touch()
+        options += ["--settings", settings, "--state", folder]
+        command = [sys.executable, "-m", "firmware", "play", *options]
+        root = Path(firmware.__file__).parents[1]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=root) as process:
+            try:
+                address = urlsplit(json.loads(process.stdout.readline())["url"]).netloc
+
+                def request(method, path, body=None):
+                    with closing(http.client.HTTPConnection(address, timeout=60)) as connection:
+                        connection.request(method, path, body)
+                        answer = connection.getresponse()
+                        return answer.status, answer.headers.get_content_type(), answer.read()
+
+                yield request
+            finally:
+                process.kill()
