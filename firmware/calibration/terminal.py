@@ -69,9 +69,7 @@ class Terminal:
 
     def _ask(self, prompt: str) -> str:
         if sys.stdin.isatty():
-            termios.tcflush(
-                sys.stdin, termios.TCIFLUSH
-            )  # drop a stray second Enter
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)  # drop a stray second Enter
         self._write(prompt)
         return self._answer()
 

@@ -1,5 +1,6 @@
 """Finds the rule set that the user means by a name or a file."""
 
+import os
 from pathlib import Path
 
 from firmware.config.text import expanded, read_toml_text
@@ -13,7 +14,8 @@ def load_rules(name_or_file: str, folder: Path = Path()) -> RuleSet:
         return named_rules(name_or_file)
     except BadRuleSet as unknown:
         path = folder / expanded(name_or_file)
-        if not (path.suffix or "/" in name_or_file or path.is_file()):
+        # `Path.is_file` raises for a name that is too long.
+        if not (path.suffix or "/" in name_or_file or os.path.isfile(path)):  # noqa: PTH113
             raise InputError(str(unknown)) from None
     try:
         return parse_rules(read_toml_text(path), name=path.stem)

@@ -94,6 +94,7 @@ def test_the_switches_for_counters_and_banking_are_off_until_set(write):
         ("[camera]\ndevice = -1", "camera.device: must be a whole number from 0, or a path"),
         ('[game]\nplayers = ["Ann “Lucky” Lee"]\ncoach = maybe', "coach = maybe"),
         ("[game]\nplayers = [“Ann”]\ncoach = maybe", "coach = maybe"),
+        pytest.param(f'[game]\nrules = "{"x" * 300}"', "game.rules: no rule set", id="long"),
         ("game = 3", "must be a section"),
         ("[game\n", "line 1"),
         ("[buttons]\nroll = 1,7\n", "roll = 1,7"),
