@@ -1,7 +1,7 @@
 """Options and output that the commands share."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import click
@@ -34,11 +34,18 @@ state_option = click.option(
     metavar="DIR",
     help="The folder of the games and the calibration. Default: that of the settings.",
 )
-hands_free_option = click.option(
-    "--hands-free/--no-hands-free",
-    default=None,
-    help="Score each throw once it has come to rest, with no press of ROLL.",
-)
+_HABITS = {
+    "hands-free": "Score each throw once it has come to rest, with no press of ROLL.",
+    "counters-stay": "Counters may stay in the tray; only the dice that were thrown are scored.",
+    "auto-bank": "The next player's throw banks the last turn, with no press of BANK.",
+}
+
+
+def habit_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets each as True or False, or as None if it is not given."""
+    for name, text in reversed(_HABITS.items()):
+        command = click.option(f"--{name}/--no-{name}", default=None, help=text)(command)
+    return command
 
 
 def flags(**options: object) -> dict[str, object]:

@@ -12,9 +12,9 @@ from firmware.config.names import parse_players
 from firmware.config.settings import load_settings
 from firmware.config.text import read_text
 from firmware.errors import InputError
-from firmware.runtime.clock import RealClock, VirtualClock
+from firmware.clock import RealClock, VirtualClock
 from firmware.storage.win_tables import copy_tables
-from firmware.table.words import faces
+from firmware.panel.words import faces
 from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import Line, parse_script
@@ -29,7 +29,7 @@ from rules import RuleSet
     help="Start a new game: 3, or Ann,Bob. Hal=easy, =good or =best is the computer.",
 )
 @options.rules_option
-@options.hands_free_option
+@options.habit_options
 @click.option(
     "--state", type=options.PATH, metavar="DIR", help="Keep games here; else nothing is kept."
 )
@@ -47,7 +47,6 @@ def command(
     script: Path | None,
     players: str | None,
     rules: RuleSet | None,
-    hands_free: bool | None,
     state: Path | None,
     screens: Path | None,
     seed: int | None,
@@ -55,6 +54,7 @@ def command(
     browser: bool,
     settings_path: Path | None,
     as_json: bool,
+    **habits: bool | None,
 ) -> None:
     """Play at the virtual table: in a browser, or from a script."""
     # All that the user gave is checked before anything is made or changed.
@@ -77,13 +77,13 @@ def command(
             state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tenk-")))
             copy_tables(settings.state_dir, state)
         clock = VirtualClock() if script else RealClock()
-        flags = options.flags(rules=rules, hands_free=hands_free)
+        flags = options.flags(rules=rules, **habits)
         seed = 0 if script and seed is None else seed
         box = stack.enter_context(
             closing(VirtualBox(settings.with_state(state), clock, flags, seed))
         )
         if seated:
-            box.daemon.begin(seated)
+            box.begin(seated)
         if script:
             _play_script(box, lines, script, screens, as_json)
             return

@@ -7,7 +7,7 @@ import click
 
 from firmware.cli.options import (
     flags,
-    hands_free_option,
+    habit_options,
     rules_option,
     settings_option,
     state_option,
@@ -20,10 +20,10 @@ from rules import RuleSet
 @settings_option
 @state_option
 @rules_option
-@hands_free_option
+@habit_options
 def command(
-    settings_path: Path | None, state: Path | None, rules: RuleSet | None, hands_free: bool | None
+    settings_path: Path | None, state: Path | None, rules: RuleSet | None, **habits: bool | None
 ) -> None:
     """Run the table on its real buttons, camera and display."""
     logging.getLogger("firmware").setLevel(logging.INFO)
-    serve(settings_path, state, flags(rules=rules, hands_free=hands_free))
+    serve(settings_path, state, flags(rules=rules, **habits))

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from PIL import Image
 
 from firmware.config.settings import DisplaySettings
 from firmware.panel import screens
-from firmware.runtime.clock import Clock
-from firmware.table.view import View
+from firmware.panel.view import View
+from firmware.workers import Worker
 from hardware import Display, DisplayError
 
 log = logging.getLogger(__name__)
@@ -17,15 +18,16 @@ _DIMMED = 1
 
 
 class Oled:
-    def __init__(self, display: Display, settings: DisplaySettings, clock: Clock) -> None:
-        self._display, self._settings, self._clock = display, settings, clock
-        self._screen = self._apology = screens.message(
-            "Screen error", "The game is safe. Hold BANK to undo, or hold ROLL for the menu."
-        )
-        self._sent: tuple[Image.Image, int] | None = None
-        self._fault: str | None = None
-        self._active_at = clock.now()
-        self.view: View | None = None
+    """The worker draws and sends. Views that come while it is busy are skipped, but for the last."""
+
+    def __init__(
+        self, display: Display, settings: DisplaySettings, now: Callable[[], float], worker: Worker
+    ) -> None:
+        self._link = _Link(display)
+        self._settings, self._now, self.worker = settings, now, worker
+        self._active_at = now()
+        self._check_due = False
+        self._sent: tuple[View, int] | None = None
 
     @property
     def asleep(self) -> bool:
@@ -33,41 +35,78 @@ class Oled:
 
     def wake(self) -> None:
         """Start the idle time afresh."""
-        self._active_at = self._clock.now()
+        self._active_at = self._now()
 
     def show(self, view: View) -> None:
-        """Cheap, unless the view or the brightness has changed."""
-        try:
-            if view != self.view:
-                # If drawing fails, the last screen must not stand as though it were true.
-                self.view, self._screen = view, self._apology
-                self._screen = screens.draw(view)
-        finally:
-            self._light(self._screen)
+        """Cheap, unless the view or the brightness has changed. Raises what drawing raised."""
+        done = self.worker.collect()
+        if self.worker.started is None:
+            wanted = view, self._brightness()
+            if wanted != self._sent:
+                self._sent = wanted
+                self.worker.start(partial(self._link.show, *wanted))
+            elif self._check_due:
+                self._check_due = False
+                self.worker.start(self._link.check)
+        if done:
+            done.result()
 
     def check(self) -> None:
         """Notice a panel that has gone, and draw again on one that has come back."""
+        self._check_due = True
+
+    def close(self, lent: bool = False) -> None:
+        """Blank the panel, or leave it saying that another program has the devices."""
+        why = "The camera is being calibrated or checked. The game is safe."
+        leaving = screens.message("Back in a moment", why) if lent else None
+        self._sent = None
+        self.worker.finish(partial(self._link.close, leaving, self._settings.brightness))
+
+    def _brightness(self) -> int:
+        settings, idle = self._settings, self._now() - self._active_at
+        if idle >= settings.sleep_after:
+            return 0
+        return _DIMMED if idle >= settings.dim_after else settings.brightness
+
+
+class _Link:
+    """The worker's side."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._view: View | None = None
+        self._screen: Image.Image | None = None
+        self._brightness = 0
+        self._fault: str | None = None
+
+    def show(self, view: View, brightness: int) -> None:
+        before = self._screen, self._brightness
+        try:
+            if view != self._view:
+                self._view, self._screen = view, None
+                self._screen = screens.draw(view)
+        finally:
+            # If drawing fails, the last screen must not stand as though it were true.
+            self._screen = self._screen or screens.message(
+                "Screen error", "The game is safe. Hold BANK to undo, or hold ROLL for the menu."
+            )
+            self._brightness = brightness
+            if (self._screen, brightness) != before:
+                self._attempt(self._send)
+
+    def check(self) -> None:
         self._attempt(self._send if self._fault else self._display.check)
 
-    def close(self, leaving: Image.Image | None = None) -> None:
-        """Blank the panel, or leave it showing this."""
+    def close(self, leaving: Image.Image | None, brightness: int) -> None:
         if leaving:
-            self.wake()
-            self._light(leaving)
-        self._sent = None
+            self._screen, self._brightness = leaving, brightness
+            self._attempt(self._send)
+        self._view = self._screen = None
         self._display.close(blank=not leaving)
 
-    def _light(self, screen: Image.Image) -> None:
-        settings, idle = self._settings, self._clock.now() - self._active_at
-        brightness = _DIMMED if idle >= settings.dim_after else settings.brightness
-        wanted = screen, 0 if idle >= settings.sleep_after else brightness
-        if wanted != self._sent:
-            self._sent = wanted
-            self._attempt(self._send)
-
     def _send(self) -> None:
-        if self._sent and not self.asleep:
-            self._display.show(*self._sent)
+        if self._screen and self._brightness:
+            self._display.show(self._screen, self._brightness)
         else:
             self._display.sleep()
 

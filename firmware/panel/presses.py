@@ -12,7 +12,7 @@ _SHORTEST_PRESS = 0.01  # anything shorter is a contact bouncing
 _SHORTEST_GAP = 0.04  # and so is a press that follows a release sooner than this
 
 
-class Press(Enum):
+class Gesture(Enum):
     ROLL = "roll"
     BANK = "bank"
     HOLD_ROLL = "hold roll"
@@ -59,7 +59,7 @@ class PressDecoder:
         for state in self._states.values():
             state.spent = True
 
-    def change(self, button: Button, down: bool, time: float) -> Press | None:
+    def change(self, button: Button, down: bool, time: float) -> Gesture | None:
         state = self._states[button]
         if down:
             pushed = [s for s in self._states.values() if s.down is not None and not s.stuck]
@@ -72,15 +72,15 @@ class PressDecoder:
         if since is None or time - since < _SHORTEST_PRESS:
             return None
         state.released = time
-        return None if state.spent else Press[button.name]
+        return None if state.spent else Gesture[button.name]
 
-    def hold(self, now: float) -> Press | None:
+    def hold(self, now: float) -> Gesture | None:
         """The hold that is due by now, if any. Call it before each change too."""
         for button, state in self._states.items():
             if state.down is None:
                 continue
             if not state.spent and now >= state.down + HOLD_SECONDS:
                 state.spent = True
-                return Press[f"HOLD_{button.name}"]
+                return Gesture[f"HOLD_{button.name}"]
             state.stuck = now >= state.down + STUCK_SECONDS
         return None

@@ -13,8 +13,8 @@ from typing import Any
 from firmware.config.settings import Settings, load_display_settings, load_settings, settings_file
 from firmware.errors import InputError
 from firmware.panel import screens
-from firmware.runtime.clock import RealClock
-from firmware.runtime.daemon import Daemon
+from firmware.clock import RealClock
+from firmware.runtime.loop import Loop
 from firmware.runtime.devices import open_display, wired_devices
 from firmware.storage import NewerFormat, check_format
 from hardware import DeviceError
@@ -27,12 +27,12 @@ _RETRY_SECONDS = 2.0
 def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any]) -> None:
     """Play until SIGTERM or Ctrl-C."""
     stopped = threading.Event()
-    daemon: Daemon | None = None
+    loop: Loop | None = None
 
     def stop(_signal: int, _frame: object) -> None:
         stopped.set()
-        if daemon:
-            daemon.stop()
+        if loop:
+            loop.stop()
 
     for ending in (signal.SIGTERM, signal.SIGINT):
         signal.signal(ending, stop)
@@ -40,14 +40,14 @@ def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any])
     if settings is None:
         return
     try:
-        daemon = Daemon(settings, wired_devices(settings), RealClock(), flags, SystemRandom())
+        loop = Loop(settings, wired_devices(settings), RealClock(), flags, SystemRandom())
     except DeviceError as error:
         raise InputError(str(error)) from None
-    with closing(daemon):
+    with closing(loop):
         log.info("ready; games are kept in %s", settings.state_dir)
         notify("READY=1\nSTATUS=Playing")
         if not stopped.is_set():
-            daemon.run(alive=lambda: notify("WATCHDOG=1"))
+            loop.run(alive=lambda: notify("WATCHDOG=1"))
         notify("STOPPING=1")
 
 

@@ -1,11 +1,11 @@
-"""The solver at the table: the coach's line, and the computer's moves."""
+"""The solver at the table: the coach's hint, and the computer's moves."""
 
-from pathlib import Path
+from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING
 
-from firmware.table import words
 from firmware.table.record import Source, Step
+from firmware.table.snapshot import Hint
 from rules import FACES, Bank, Game, Keep, Move, Phase, RuleSet, Strength, Throw
 
 if TYPE_CHECKING:
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 
 class Computer:
-    def __init__(self, state_dir: Path, random: Random) -> None:
-        self._state_dir = state_dir
+    def __init__(self, load_coach: Callable[[RuleSet], "Coach"], random: Random) -> None:
+        self._load_coach = load_coach
         self._random = random
         self._loaded: tuple[RuleSet, Coach] | None = None
 
@@ -22,18 +22,12 @@ class Computer:
         """Load what these rules need, which takes a moment, before anybody waits for it."""
         self._coach(game)
 
-    def hint(self, game: Game) -> str:
-        """Like "keep 1, throw 5: wins 61%"; empty when there is nothing to choose."""
+    def hint(self, game: Game) -> Hint | None:
+        """None when there is nothing to choose."""
         if not (game.mid_turn or game.piggyback) or game.phase is Phase.OVER:
-            return ""
+            return None
         best = self._coach(game).advise(game)[0]
-        play = f"throw {best.throw}" if best.throw else "bank"
-        if best.counters and (best.throw or best.counters != game.counters):
-            all_dice = best.counters.dice == game.dice
-            play = f"keep {'all' if all_dice else words.faces(best.counters.dice)}, {play}"
-        if best.wins is None:
-            return f"{play}: ~{best.points:.0f}"
-        return f"{play}: wins {'' if best.exact else '~'}{best.wins:.0%}"
+        return Hint(best.counters, best.throw, best.points, best.wins, best.exact)
 
     def step(self, game: Game, strength: Strength) -> Step:
         """Its next throw, of fair dice of its own, or its bank."""
@@ -48,10 +42,6 @@ class Computer:
         return Step((*moves, Throw(dice) if dice else Bank()), Source.COMPUTER)
 
     def _coach(self, game: Game) -> "Coach":
-        from firmware.storage.win_tables import (
-            coach_for,  # most games do without, so the start need not wait
-        )
-
         if not self._loaded or self._loaded[0] != game.rules:
-            self._loaded = game.rules, coach_for(game.rules, self._state_dir)
+            self._loaded = game.rules, self._load_coach(game.rules)
         return self._loaded[1]

@@ -22,7 +22,7 @@ class Source(StrEnum):
 
 @dataclass(frozen=True)
 class Place:
-    """Where a die of an accepted throw lay, in pixels."""
+    """Where a die lay, in pixels."""
 
     face: int
     x: float
@@ -31,6 +31,7 @@ class Place:
     confidence: float = 1.0
     other_faces: tuple[int, ...] = ()  # likeliest first
     misread_as: int | None = None  # what the reader said, if a player corrected it
+    number: int | None = field(default=None, compare=False)  # the tracker's; it is not stored
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,25 @@ class Moment:
         real = (m for m in self.backward() if m.step and m.step.source is not Source.COMPUTER)
         return next((moment for moment in real if isinstance(moment.move, Throw)), None)
 
+    def since_open_throw(self) -> "list[Moment] | None":
+        """What has happened since the last real throw, oldest first; None if it is past fixing."""
+        throw, since = self.last_real_throw(), list[Moment]()
+        for moment in self.backward():
+            if moment is throw:
+                return since[::-1]
+            if isinstance(moment.move, PlayingOn):
+                break
+            since.append(moment)
+        return None
+
+    def open_throw(self) -> "Moment | None":
+        """The last real throw, while it can still be fixed."""
+        return None if self.since_open_throw() is None else self.last_real_throw()
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.step.places if self.step else ()
+
 
 @dataclass(frozen=True, eq=False)
 class GameRecord:
@@ -86,7 +106,7 @@ class GameRecord:
     position: int = 0  # the steps before it stand; the rest were undone, and can be redone
     doubts: int = 0  # how often a throw was refused as unclear
     unread: bool = False  # the latest of those still stands
-    tray: tuple[Place, ...] = ()  # the dice that were read last, even if undone or of another game
+    tray: tuple[Place, ...] = ()  # all that lay there at the last throw, even an undone one
     previous: str | None = None  # the game that undoing this one's start leads back to
     following: str | None = None  # the undone new game that redo leads on to
 
@@ -116,6 +136,5 @@ class GameRecord:
             steps=(*self.steps[: self.position], step),
             position=self.position + 1,
             unread=self.unread and not plays_on,
-            tray=step.places or self.tray,
             following=None,
         )

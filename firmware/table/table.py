@@ -1,271 +1,231 @@
-"""What each press means, and what happens when nobody presses."""
+"""Carries out commands, one at a time, and says what happened."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from typing import assert_never
 
-from firmware.config.preferences import Preferences
-from firmware.panel.presses import Press
-from firmware.runtime.clock import Clock
-from firmware.storage import Store
-from firmware.table import words
+from firmware.config.preferences import Preference, Preferences
+from firmware.table import commands as do
 from firmware.table.computer import Computer
-from firmware.table.fixes import Fixes
-from firmware.table.hands_free import HandsFree, Sighting
-from firmware.table.judge import Verdict, judge
-from firmware.table.menu import Menu
-from firmware.table.messages import Action, Answer, Notice, Question, Refusal, ask
-from firmware.table.record import GameRecord, Moment, Source
-from firmware.table.referee import Referee, Sight
-from firmware.table.scorekeeper import Scorekeeper
-from firmware.table.seating import Seating
-from firmware.table.view import View
-from hardware import Button
-from rules import Bank, EndTurn, Game, IllegalMove, Phase, Player, RuleSet, Throw
+from firmware.table.corrections import corrected, in_place_of_last_throw
+from firmware.table.events import (
+    Event,
+    PoweringOff,
+    PreferenceSet,
+    Redone,
+    Refusal,
+    Refused,
+    Undone,
+    Woke,
+    refused,
+)
+from firmware.table.record import Source, Step
+from firmware.table.scorekeeper import GameStore, Scorekeeper
+from firmware.table.snapshot import Press, Progress, Snapshot
+from rules import Game, IllegalMove, Phase, RuleSet, Start, Throw
 
-MOMENT_SECONDS = 4.0  # that a notice, a bank or a bust has the screen
-RACE_SECONDS = 0.4  # nobody reacts to the screen sooner
+MOMENT_SECONDS = 4.0  # for which a person's last move can be seen, and fixed
 COMPUTER_SECONDS = 2.5  # between its moves
+_RACE_SECONDS = 0.4  # nobody reacts to the screen sooner
 
 
 class Table:
-    """The game at the buttons. It knows no device, only a `Sight` of the tray."""
+    """`latest_rest` gives the number of the tracker's latest report. `power_off` may fail."""
 
     def __init__(
         self,
-        store: Store,
+        store: GameStore,
         preferences: Preferences,
-        sight: Sight,
         computer: Computer,
-        clock: Clock,
-        power_off: Callable[[], None],
+        now: Callable[[], float],
+        latest_rest: Callable[[], int] = lambda: 0,
+        power_off: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.keeper = Scorekeeper(store)
-        self._preferences = preferences
-        self._computer = computer
-        self._clock = clock
-        self._referee = Referee(self.keeper, sight)
-        self._fixes = Fixes(self.keeper, self._referee, sight)
-        self._seating = Seating(self.keeper, preferences)
-        self._menu = Menu(self.keeper, self._fixes, self._seating, preferences, power_off)
-        self._hands_free = HandsFree(self.keeper, self._referee)
-        self._questions = [] if self.keeper.record else [self._seating.setup()]
-        self._acted = self._moved = clock.now()
-        self._watched = -math.inf  # when the watch last scored
-        self._early: Sighting | None = None
-        self._undone_by_hold: GameRecord | None = None
-        self._notice: Notice | None = None
-        # After an undo, which it would otherwise play over.
-        self._computer_waits = bool(self.keeper.record and self.keeper.record.undone)
-        self._hint: tuple[Game, str] | None = None
+        self._keeper = Scorekeeper(store)
+        self._preferences, self._computer = preferences, computer
+        self._now, self._latest_rest, self._power_off = now, latest_rest, power_off
+        self._scored_unpressed = -math.inf
+        self._prepared: RuleSet | None = None
+        self._hinted: Game | None = None
+        record = self._keeper.record
+        self.snapshot = Snapshot(
+            record=record,
+            preferences=preferences.current,
+            own_rules=preferences.settings.rules,
+            moved_at=now(),
+            computer_waits=bool(record and record.undone),  # or it would play over an undo
+        )
 
-    @property
-    def game(self) -> Game | None:
-        return self.keeper.record.game if self.keeper.record else None
+    def carry_out(self, request: do.Request) -> list[Event]:
+        """A request that is refused changes nothing."""
+        if request.revision != self.snapshot.revision:
+            return [Refused("stale")]
+        before, events = self.snapshot, list[Event]()
+        try:
+            events = self._do(request.command)
+        except (Refusal, IllegalMove) as error:
+            events = [error.event if isinstance(error, Refusal) else refused(error)]
+            self._put_off(getattr(request.command, "rest", 0))
+        self._publish(before, events)
+        return events
 
-    @property
-    def last_throw(self) -> Moment | None:
-        return self.keeper.now.last_real_throw() if self.game else None
+    def computers_time(self, pressed_at: float) -> float:
+        """When the computer is next to move by itself, given when a button was last pressed."""
+        snapshot, record = self.snapshot, self.snapshot.record
+        if not record or not record.game.player.computer or record.game.phase is Phase.OVER:
+            return math.inf
+        if snapshot.question or snapshot.press or snapshot.computer_waits:
+            return math.inf
+        step = record.now.step
+        own = step is not None and step.source is Source.COMPUTER
+        return max(snapshot.moved_at, pressed_at) + (COMPUTER_SECONDS if own else MOMENT_SECONDS)
 
-    @property
-    def question(self) -> Question | None:
-        return self._questions[-1] if self._questions else None
-
-    @property
-    def hands_free(self) -> bool:
-        """Whether the tray should be watched."""
-        return self._preferences.current.hands_free and self.game is not None
-
-    @property
-    def deadline(self) -> float:
-        """When the table next does or shows something by itself."""
-        ends = (self._acted + MOMENT_SECONDS, self._moved + MOMENT_SECONDS)
-        return min([self._computers_time, *(end for end in ends if end > self._clock.now())])
-
-    def begin(self, players: Sequence[Player], rules: RuleSet) -> None:
-        """Start a game that no undo leads back from."""
-        self._act(lambda: self.keeper.begin(players, rules, undoable=False))
-        self.keeper.tell()
-
-    def press(self, press: Press) -> None:
-        if press is Press.ROLL and self._clock.now() < self._watched + RACE_SECONDS:
-            return  # it was meant for the throw that the watch has only just scored
-        self.keeper.tell()
-        self._notice = self._undone_by_hold = None
-        if self.question:
-            self._press_in_question(self.question, press)
-        elif press is Press.HOLD_ROLL:
-            self._act(self._menu.open)
-        elif press is Press.HOLD_BANK:
-            self._act(self.keeper.undo)
-            self._undone_by_hold = self.keeper.record if self.keeper.report.event else None
-        else:
-            self._act(self._roll if press is Press.ROLL else self._bank)
-
-    def tick(self) -> None:
-        """Let the computer get ready, and move if it is time."""
-        game = self.game
-        if game and (self._preferences.current.coach or any(p.computer for p in game.players)):
+    def think(self) -> None:
+        """Let the solver get ready, and give its hint. What fails is not tried again."""
+        game, coach = self.snapshot.game, self.snapshot.preferences.coach
+        if not game or not (coach or any(player.computer for player in game.players)):
+            return
+        if self._prepared is not game.rules:
+            self._prepared = game.rules
             self._computer.prepare(game)
-        if self._clock.now() >= self._computers_time:
-            self._act(self._computers_move)
-
-    def see(self, sighting: Sighting) -> bool:
-        """Take in what the watch found in the tray. False if the table has no eyes for it now."""
-        if self._hands_free.lets_lie(sighting):
-            return True
-        game = self.keeper.game
-        die_is_back = judge(self.keeper.now, sighting.reading) is Verdict.EXTRA_DIE
-        if game.phase is Phase.OVER and not die_is_back:
-            return True  # so that an undo does not score dice that were only played with
-        # The tray itself can answer these two: the counter is lifted out, or the dice are thrown.
-        passing = (Verdict.SAME_FACES, Verdict.COUNTER_IN_TRAY)
-        if self.question and (self.question.code not in passing or self.question.selected):
-            return False  # once a player is answering, it must not start again under the finger
-        # Dice that were thrown early wait until the computer's last move has been seen.
-        early = sighting is self._early and self._clock.now() < self._moved + COMPUTER_SECONDS
-        if (game.player.computer or early) and not die_is_back:
-            self._early = sighting
-            return False
-        if action := self._hands_free.action(sighting):
-            self._questions.clear()
-            self._act(action)
-            if self.keeper.report.event:
-                self._watched = self._clock.now()
-        return True
-
-    def announce(self, notice: Notice) -> None:
-        self._notice, self._acted = notice, self._clock.now()
-
-    def wake(self) -> None:
-        self.keeper.tell("wake")
-        self.announce(Notice("Awake", "That press did no more"))
+        if coach and self._hinted is not game and not game.player.computer:
+            self._hinted = game
+            self._change(hint=self._computer.hint(game))
 
     def resume(self) -> None:
         """Take up the stored game, if the disk was unreadable at the start."""
-        if not self.game:
-            self._act(self.keeper.resume)
+        before = self.snapshot
+        self._keeper.resume()
+        self._publish(before, [])
 
-    def take_back_hold(self, button: Button) -> None:
-        """This button's hold turns out to have been the button sticking."""
-        if button is Button.ROLL:
-            self._close_questions()
-        elif self._undone_by_hold and self._undone_by_hold is self.keeper.record:
-            self._act(self.keeper.redo)
-
-    def recover(self) -> None:
+    def recover(self) -> list[Event]:
         """After an unexpected error. The game is immutable, so it is still whole."""
-        self._close_questions()
-        self._computer_waits = True
-        self.keeper.tell(refused="error")
-        self.announce(Notice("Something went wrong", "The game is safe"))
+        before = self.snapshot
+        self._change(question=None, press=None)
+        self._publish(before, [])
+        self._change(computer_waits=True)
+        return [Refused("error")]
 
-    def view(self) -> View:
-        now = self._clock.now()
-        moment = self.keeper.now if self.game else None
-        played = moment is not None and isinstance(moment.move, Throw | Bank | EndTurn)
-        return View(
-            game=self.game,
-            question=self.question,
-            notice=self._notice if now < self._acted + MOMENT_SECONDS else None,
-            fresh=played and now < self._moved + MOMENT_SECONDS,
-            new_phase=bool(
-                moment and moment.before and moment.before.game.phase != moment.game.phase
-            ),
-            hint=self._coachs_hint(),
-            computer_waits=self._computer_waits,
-        )
+    def _do(self, command: do.Command) -> list[Event]:
+        keeper, progress = self._keeper, self.snapshot.progress
+        match command:
+            case do.Roll() | do.BankTurn():
+                self._press(command)
+            case do.Play(moves):
+                events = keeper.play(Step(moves))
+                if any(isinstance(move, Throw | Start) for move in moves):
+                    self._done_with(self._latest_rest())  # whatever lies there is not to count too
+                self._change(press=None)
+                return events
+            case do.ChangeFace() | do.Retype() | do.ChangeKept() | do.GiveToNext():
+                return keeper.play(corrected(keeper.current.now, command))
+            case do.Undo():
+                return [keeper.undo()]
+            case do.Redo():
+                return [keeper.redo()]
+            case do.NewGame(players, undoable):
+                event = keeper.begin(players, self._preferences.current.rules, undoable)
+                self._done_with(self._latest_rest())
+                return [event]
+            case do.SetPreference(name, value):
+                return [self._prefer(name, value)]
+            case do.ComputersMove():
+                game = self._game_in_play()
+                self._change(press=None)
+                if strength := game.player.computer:
+                    return keeper.play(self._computer.step(game, strength))
+            case do.Wake():
+                return [Woke()]
+            case do.PowerOff():
+                return [PoweringOff() if self._power_off() else Refused("power_off")]
+            case do.Score():
+                return self._score(command)
+            case do.Dismiss(rest, was_throw, ends_press):
+                self._done_with(rest, was_throw)
+                self._change(press=None if ends_press else self.snapshot.press)
+            case do.PutOff(rest):
+                self._put_off(rest)
+            case do.Refuse(refusal, rest):
+                keeper.mark_unread(refusal.code == "unclear")
+                self._put_off(rest)
+                return [refusal]
+            case do.Vouch(claim, dice, faces):
+                claims = progress.claims | {claim} if claim else progress.claims
+                dice, faces = dice or progress.dice, faces or progress.faces
+                progress = replace(progress, claims=claims, dice=dice, faces=faces)
+                self._change(question=None, progress=progress)
+            case do.Ask(question):
+                self._change(question=question)
+            case _:
+                assert_never(command)
+        return []
 
-    def _press_in_question(self, question: Question, press: Press) -> None:
-        self._acted = self._clock.now()
-        if press is Press.ROLL:
-            following = (question.selected + 1) % len(question.answers)
-            self._questions[-1] = replace(question, selected=following)
-        elif press is Press.BANK:
-            self._act(question.answers[question.selected].action)
-        elif press is Press.HOLD_BANK:
-            self._close_questions(keep=len(self._questions) - 1)
-        elif self.game or len(self._questions) > 1:
-            self._close_questions()
-        else:
-            self._act(self._menu.open)
+    def _press(self, command: do.Roll | do.BankTurn) -> None:
+        if isinstance(command, do.BankTurn):
+            game = self._game_in_play()
+            if game.phase is Phase.ORDER:
+                self._change(question=_who_starts(game))
+                return
+            if game.player.computer:
+                raise Refusal("computers_turn")
+        elif not self._keeper.record:
+            raise Refusal("no_game")
+        elif self._now() < self._scored_unpressed + _RACE_SECONDS:
+            return  # it was meant for the throw that has only just been scored
+        self._change(press=Press(command, self._now()), question=None)
 
-    def _roll(self) -> Question | None:
-        game = self.keeper.game
-        if game.phase is Phase.OVER or game.player.computer:
-            return self._referee.roll_for_lost_die() or self._computers_move()
-        try:
-            return self._referee.roll()
-        except Refusal as refusal:
-            if refusal.code != "no_camera":
-                raise
-        self.keeper.tell(refused="no_camera")
-        enter = Answer("enter", "Enter it by hand", self._fixes.enter)
-        return ask("no_camera", "No camera", [enter], "Is its cable in?")
+    def _score(self, score: do.Score) -> list[Event]:
+        step = Step(score.moves, Source.CAMERA if score.places else Source.HAND, score.places)
+        if score.amends:
+            step = in_place_of_last_throw(self._keeper.current.now, step)
+        events = self._keeper.play(step, score.tray)
+        if not (self.snapshot.press or self.snapshot.question):
+            self._scored_unpressed = self._now()
+        self._done_with(score.rest)
+        self._change(press=None if score.ends_press else self.snapshot.press)
+        return [self._prefer(score.switch_on, True), *events] if score.switch_on else events
 
-    def _computers_move(self) -> Question | None:
-        game = self._game_in_play()
-        if strength := game.player.computer:
-            self.keeper.play(self._computer.step(game, strength))
-        return None
+    def _prefer(self, name: Preference, value: RuleSet | bool) -> Event:
+        was = getattr(self._preferences.current, name)
+        self._preferences.choose(name, value)
+        self._hinted = None
+        self._change(hint=None)
+        return PreferenceSet(name, value, was)
 
-    def _bank(self) -> Question | None:
-        game = self._game_in_play()
-        if game.phase is Phase.ORDER:
-            return self._seating.who_starts()
-        if game.player.computer:
-            raise Refusal("computers_turn", "The computer's turn", "ROLL hurries it")
-        return self._referee.bank()
+    def _done_with(self, rest: int, dropped: bool = False) -> None:
+        old = self.snapshot.progress
+        progress = Progress(max(old.done, rest), old.told, rest if dropped else old.dropped)
+        self._change(question=None, progress=progress)
+
+    def _put_off(self, rest: int) -> None:
+        old = self.snapshot.progress
+        progress = Progress(old.done, max(old.told, rest), old.dropped)
+        self._change(question=None, press=None, progress=progress)
 
     def _game_in_play(self) -> Game:
-        if self.keeper.game.phase is Phase.OVER:
-            raise Refusal("game_over", "The game is over", "Hold ROLL: new game")
-        return self.keeper.game
+        game = self._keeper.current.game
+        if game.phase is Phase.OVER:
+            raise Refusal("game_over")
+        return game
 
-    def _act(self, action: Action) -> None:
-        before, question = self.game, None
-        self.keeper.tell()
-        try:
-            question = action()
-        except Refusal as refusal:
-            self._refuse(refusal)
-        except IllegalMove as error:
-            self._refuse(words.illegal(error))
-        if question:
-            self._questions.append(question)
-        else:
-            self._close_questions()
-        self._notice, self._acted = self.keeper.report.notice, self._clock.now()
-        if self.game is not before:
-            self._moved = self._acted
-            self._computer_waits = self.keeper.report.event in ("undo", "redo")
+    def _publish(self, before: Snapshot, events: list[Event]) -> None:
+        self._change(record=self._keeper.record, preferences=self._preferences.current)
+        moved = self.snapshot.game is not before.game
+        if moved:
+            taken_back = any(isinstance(event, Undone | Redone) for event in events)
+            # A question was about the game as it was. So was a press, unless it made this move.
+            press = None if before.question and self.snapshot.question else self.snapshot.press
+            self._change(question=None, press=None if taken_back else press, hint=None)
+            self._change(moved_at=self._now(), computer_waits=taken_back)
+            self._hinted = None
+        if moved or self.snapshot.question != before.question:
+            self._change(revision=before.revision + 1)
 
-    def _refuse(self, refusal: Refusal) -> None:
-        self.keeper.tell(refused=refusal.code, notice=refusal.notice)
+    def _change(self, **changes: object) -> None:
+        self.snapshot = replace(self.snapshot, **changes)  # type: ignore[arg-type]
 
-    def _close_questions(self, keep: int = 0) -> None:
-        # With no game, the question of who is playing stays at the bottom.
-        del self._questions[keep if self.game else max(keep, 1) :]
 
-    @property
-    def _computers_time(self) -> float:
-        game = self.game
-        if not game or not game.player.computer or game.phase is Phase.OVER:
-            return math.inf
-        if self.question or self._computer_waits:
-            return math.inf
-        # A person's last throw stays up long enough to be checked, and fixed.
-        return self._acted + (COMPUTER_SECONDS if self._computer_moved else MOMENT_SECONDS)
-
-    @property
-    def _computer_moved(self) -> bool:
-        step = self.keeper.now.step
-        return step is not None and step.source is Source.COMPUTER
-
-    def _coachs_hint(self) -> str:
-        game = self.game
-        if not (game and self._preferences.current.coach) or game.player.computer:
-            return ""
-        if not self._hint or self._hint[0] is not game:
-            self._hint = game, self._computer.hint(game)
-        return self._hint[1]
+def _who_starts(game: Game) -> do.Question:
+    seats = [do.Answer(p.name, do.Play((Start(seat),))) for seat, p in enumerate(game.players)]
+    return do.Question("who_starts", (do.Answer("cancel", do.PutOff(0)), *seats))

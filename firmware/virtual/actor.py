@@ -1,5 +1,6 @@
 """Plays a script's lines at a virtual box, on its virtual clock."""
 
+import math
 from contextlib import closing
 from typing import Any
 
@@ -7,9 +8,11 @@ from firmware.config.text import plain
 from firmware.errors import InputError
 from firmware.panel.presses import HOLD_SECONDS
 from firmware.virtual.box import VirtualBox
+from firmware.virtual.hands import Hands
 from firmware.virtual.script import Line
 from firmware.virtual.video import Video
 from hardware import Button
+from rules import Throw
 from vision import load_picture
 
 _PRESS_SECONDS = 0.1  # down, and as long again before it
@@ -22,6 +25,7 @@ _PRINTING = ("roll", "bank", "hold", "choose", "wait", "restart", "video")
 class Actor:
     def __init__(self, box: VirtualBox) -> None:
         self.box = box
+        self.hands = Hands(box.tray, self.wait)
 
     def perform(self, line: Line) -> dict[str, Any] | None:
         """The state afterwards, for the lines that print it."""
@@ -31,6 +35,13 @@ class Actor:
                 self._empty_tray()
                 box.throw(line.faces, _TUMBLE_SECONDS)
                 self.wait(_TUMBLE_SECONDS)
+            case "toss":
+                box.camera.photo = None
+                self.hands.toss(line.faces)
+            case "aside":
+                self.hands.push_aside(line.faces)
+            case "slow":
+                box.read_seconds = line.seconds
             case "add":
                 tray.add(line.faces)
             case "take":
@@ -57,7 +68,7 @@ class Actor:
         if line.command not in _PRINTING:
             return None
         state = box.state()
-        box.daemon.table.keeper.tell()  # so that nothing is told twice
+        box.line.forget()
         return state
 
     def press(self, button: Button, seconds: float = _PRESS_SECONDS) -> None:
@@ -65,32 +76,45 @@ class Actor:
         self.box.fingers.push(button)
         self.wait(seconds)
         self.box.fingers.release(button)
-        self.box.daemon.poll()
+        self.box.loop.poll()
+        while self.box.loop.is_deciding:
+            self._step(math.inf)
 
     def choose(self, wanted: str) -> None:
         """Press ROLL until that answer is selected, then BANK."""
-        question = self.box.daemon.table.question
+        question = self.box.loop.panel.dialog
         if not question:
+            if _bare(wanted) == "yes" and self._scored:
+                return  # the table saw the throw, and had no need to ask
             raise InputError(f"cannot choose {wanted!r}: nothing is being asked")
-        codes = [answer.code for answer in question.answers]
+        codes = [answer.code for answer in question.options]
         # Spaces do not count, so `choose 1 5` is 15 and `choose end turn` is end_turn.
         matches = [n for n, code in enumerate(codes) if code == wanted] or [
             n for n, code in enumerate(codes) if _bare(code) == _bare(wanted)
         ]
         if not matches:
             raise InputError(f"cannot choose {wanted!r}: the answers are {', '.join(codes)}")
-        for _ in range(self.box.daemon.oled.asleep + (matches[0] - question.selected) % len(codes)):
+        for _ in range(self.box.loop.oled.asleep + (matches[0] - question.selected) % len(codes)):
             self.press(Button.ROLL)
         self.press(Button.BANK)
 
     def wait(self, seconds: float) -> None:
-        clock, daemon = self.box.clock, self.box.daemon
-        end = clock.now() + seconds
-        daemon.poll()
-        while clock.now() < end:
-            # The least step keeps a deadline that rounding has left a hair away from stalling.
-            clock.sleep(max(min(daemon.deadline, end) - clock.now(), 1e-6))
-            daemon.poll()
+        end = self.box.clock.now() + seconds
+        self.box.loop.poll()
+        while self.box.clock.now() < end:
+            self._step(end)
+
+    def _step(self, end: float) -> None:
+        clock, loop = self.box.clock, self.box.loop
+        # The least step keeps a deadline that rounding has left a hair away from stalling.
+        clock.sleep(max(min(loop.deadline, end) - clock.now(), 1e-6))
+        loop.poll()
+
+    @property
+    def _scored(self) -> bool:
+        """Whether the last thing that happened in the game was a throw."""
+        record = self.box.loop.snapshot.record
+        return record is not None and isinstance(record.now.move, Throw)
 
     def _empty_tray(self) -> None:
         self.box.camera.photo = None

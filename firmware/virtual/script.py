@@ -11,7 +11,10 @@ from hardware.virtual import MOST_DICE
 from vision import PictureError, load_picture
 
 LONGEST_WAIT = 86_400
-_COMMANDS = "throw take add nudge hand photo video roll bank hold choose wait restart".split()  # noqa: SIM905
+SLOWEST_READ = 5
+_WITH_FACES = ("throw", "toss", "take", "aside", "add")
+_COMMANDS = [*_WITH_FACES, "nudge", "hand", "photo", "video", "slow"]
+_COMMANDS += ["roll", "bank", "hold", "choose", "wait", "restart"]
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,9 @@ def _without_comment(typed: str) -> str:
 
 def _parse(number: int, command: str, rest: str, folder: Path) -> Line:
     match command, plain(rest):
-        case "throw" | "take" | "add", _ if faces := parse_faces(rest):
+        case _ if command in _WITH_FACES and (faces := parse_faces(rest)):
             return Line(number, command, faces=faces)
-        case "throw" | "take" | "add", _:
+        case _ if command in _WITH_FACES:
             raise InputError(f"{command} needs faces, like: {command} 1 5")
         case "nudge" | "roll" | "bank" | "restart", "":
             return Line(number, command)
@@ -83,32 +86,36 @@ def _parse(number: int, command: str, rest: str, folder: Path) -> Line:
             return Line(number, command, file=folder / rest.strip('"'))
         case "choose", _:
             return Line(number, command, word=rest)
-        case "wait", _:
-            return Line(number, command, seconds=_seconds(rest))
+        case "wait" | "slow", _:
+            return Line(number, command, seconds=_seconds(command, rest))
         case _:
             raise InputError(
                 f"unknown command {command[:40]!r}{suggestion(command[:40], _COMMANDS)}"
             )
 
 
-def _seconds(text: str) -> float:
+def _seconds(command: str, text: str) -> float:
+    most = LONGEST_WAIT if command == "wait" else SLOWEST_READ
     try:
         seconds = float(text.lower().removesuffix("s"))
     except ValueError:
         seconds = math.nan
-    if not 0 <= seconds <= LONGEST_WAIT:
-        raise InputError(f"wait takes 0 to {LONGEST_WAIT} seconds, like 1.5, not {text[:40]!r}")
+    if not 0 <= seconds <= most:
+        raise InputError(f"{command} takes 0 to {most} seconds, like 1.5, not {text[:40]!r}")
     return seconds
 
 
 def _tray_after(line: Line, dice: list[int]) -> list[int]:
-    if line.command == "take":
+    if line.command in ("take", "aside"):
+        left = list(dice)
         for face in line.faces:
-            if face not in dice:
-                raise InputError(f"there is no {face} left in the tray to take")
-            dice.remove(face)
-    elif line.command in ("throw", "add"):
-        dice = [*(dice if line.command == "add" else ()), *line.faces]
+            if face not in left:
+                what = "take" if line.command == "take" else "push aside"
+                raise InputError(f"there is no {face} left in the tray to {what}")
+            left.remove(face)
+        dice = left if line.command == "take" else dice
+    elif line.faces:
+        dice = [*(() if line.command == "throw" else dice), *line.faces]
     if len(dice) > MOST_DICE:
         raise InputError(f"the tray holds at most {MOST_DICE} dice, not {len(dice)}")
     return dice

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from firmware.table.words import dice_count, faces
+from firmware.panel.words import dice_count, faces
 from firmware.virtual.box import VirtualBox
 from rules import DICE, FACES, Game, Phase, without
 from vision import Picture
@@ -24,17 +24,17 @@ class Thrower:
         self._box = box
         self._random = random
         self._thrown_in: Game | None = None
-        if (game := box.daemon.table.game) and game.mid_turn and not game.player.computer:
+        if (game := box.loop.snapshot.game) and game.mid_turn and not game.player.computer:
             box.throw(game.dice)  # a resumed turn needs its dice, to lift counters from
 
     @property
     def unread(self) -> bool:
         """Whether the table has yet to take the dice that were thrown last."""
-        game = self._box.daemon.table.game
+        game = self._box.loop.snapshot.game
         return game is not None and self._thrown_in is game and self._box.camera.photo is None
 
     def plan(self) -> Plan:
-        game = self._box.daemon.table.game
+        game = self._box.loop.snapshot.game
         lying = tuple(sorted(die.face for die in self._box.tray.dice))
         if game is None or game.phase is Phase.OVER:
             return Plan("No game on")
@@ -63,7 +63,7 @@ class Thrower:
         self._clear_rail_for_new_turn()
         box.camera.photo = None
         box.clock.sleep(_SHAKE_SECONDS)
-        self._thrown_in = box.daemon.table.game
+        self._thrown_in = box.loop.snapshot.game
         box.throw([self._random.choice(FACES) for _ in range(plan.count)], _TUMBLE_SECONDS)
 
     def show(self, photo: Picture) -> None:
@@ -72,6 +72,6 @@ class Thrower:
         self._box.camera.photo = photo
 
     def _clear_rail_for_new_turn(self) -> None:
-        game = self._box.daemon.table.game
+        game = self._box.loop.snapshot.game
         if not (game and game.mid_turn):
             self._box.tray.rail = []

@@ -51,7 +51,7 @@ def address(listener: socket.socket) -> str:
 
 
 def serve(box: VirtualBox, listener: socket.socket, seed: int | None, open_browser: bool) -> None:
-    """Until Ctrl-C or SIGTERM. The daemon keeps this thread, as it does on the Pi."""
+    """Until Ctrl-C or SIGTERM. The loop keeps this thread, as it does on the Pi."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     app = create_app(box, Random(seed))
     server = make_server(HOST, 0, app, threaded=True, fd=listener.fileno())
@@ -59,8 +59,8 @@ def serve(box: VirtualBox, listener: socket.socket, seed: int | None, open_brows
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
     for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, lambda *_: box.daemon.stop())
-    box.daemon.run()
+        signal.signal(ending, lambda *_: box.loop.stop())
+    box.loop.run()
     server.shutdown()
 
 
@@ -94,7 +94,8 @@ def create_app(box: VirtualBox, random: Random) -> Flask:
 
     @app.get("/state")
     def state() -> dict[str, Any]:
-        plan, photo, record = thrower.plan(), box.camera.photo, box.daemon.table.keeper.record
+        plan, photo, snapshot = thrower.plan(), box.camera.photo, box.loop.snapshot
+        record = snapshot.record
         return box.state() | {
             "screen": box.panel.screen().tobytes().hex(),
             "dim": box.panel.brightness < 16,
@@ -103,7 +104,7 @@ def create_app(box: VirtualBox, random: Random) -> Flask:
             "picture": str(hash((*tray.dice, id(photo)))),
             "moving": tray.moving,
             "unread": thrower.unread,
-            "hands_free": box.daemon.table.hands_free,
+            "hands_free": bool(record and snapshot.preferences.hands_free),
             "computer": bool(record and record.game.player.computer),
             "throw": {"label": plan.label, "count": plan.count},
             "step": record and f"{record.key}-{record.position}",
@@ -118,12 +119,14 @@ def create_app(box: VirtualBox, random: Random) -> Flask:
 
     @app.get("/race.svg")
     def race() -> Response:
-        record = box.daemon.table.keeper.record or abort(404, "There is no game yet.")
+        record = box.loop.snapshot.record or abort(404, "There is no game yet.")
         return Response(race_chart(record), mimetype="image/svg+xml")
 
     @app.post("/button/<any(roll, bank):name>/<any(down, up):way>")
     def button(name: str, way: str) -> dict[str, Any]:
         with hands:
+            if way == "down":
+                box.line.forget()
             (box.fingers.push if way == "down" else box.fingers.release)(Button(name))
             box.clock.sleep(_SHORTEST_PRESS)
         return {}

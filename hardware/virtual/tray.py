@@ -25,6 +25,7 @@ _HALF_DIAGONAL = 0.72  # of a die, in widths: dice this far apart cannot overlap
 _CLEARANCE = 2.3  # widths between a die and where one of its face lay before
 _TRIES = 200
 _USUAL_SIZE = 16.0
+_ASIDE = 15 - TRAY_LENGTH / 2
 
 
 class VirtualTray:
@@ -89,6 +90,33 @@ class VirtualTray:
             self._flights.append(Flight(die, hand, self._now(), lands))
             self._lain[0].append(die)
 
+    def toss(
+        self, faces: Sequence[int], places: Sequence[Spot] | None = None, seconds: float = 0.0
+    ) -> None:
+        """Like `add`, but they land anywhere, even where a die of their face has just lain."""
+        self._lain.extend([[], [], []])
+        surplus = len(self._flights) + len(faces) + len(self.rail) - _SET
+        del self.rail[max(0, len(self.rail) - surplus) :]  # the last that were lifted are thrown
+        self.add(faces, places, seconds)
+
+    def slide(self, die: VirtualDie, to: VirtualDie, seconds: float = 0.0) -> None:
+        """The die ends up as `to`, which may show another face."""
+        now = self._now()
+        self._flights[self.dice.index(die)] = Flight(to, (die.x, die.y), now, now + seconds, False)
+        self._lain[0].append(to)
+
+    def push_aside(self, die: VirtualDie, seconds: float = 0.0) -> VirtualDie:
+        """Slide it to the first free spot along the left wall, and return it as it lies there."""
+        others = [other for other in self.dice if other != die]
+        rows = range(round(-TRAY_WIDTH / 2) + 15, round(TRAY_WIDTH / 2), 4)
+        spots = (replace(die, x=_ASIDE + x, y=y) for x in range(0, 150, 28) for y in rows)
+        aside = next(spot for spot in spots if _fits(spot, others))
+        self.slide(die, aside, seconds)
+        return aside
+
+    def is_aside(self, die: VirtualDie) -> bool:
+        return die.x == _ASIDE
+
     def remember(self, face: int, x: float, y: float, size: float) -> None:
         """Keep the next throw clear of a die that was seen at these pixels."""
         scale = self.lens.scale(_USUAL_SIZE)
@@ -119,7 +147,7 @@ class VirtualTray:
 
     def nudge(self, seconds: float = 0.0) -> None:
         """Every die slides about its own width, if it has the room."""
-        for index, die in enumerate(self.dice):
+        for die in self.dice:
             others = [other for other in self.dice if other != die]
             for _ in range(_TRIES):
                 angle, way = self._random.uniform(0, math.tau), 0.9 * die.make.size
@@ -127,9 +155,7 @@ class VirtualTray:
                     die, x=die.x + way * math.cos(angle), y=die.y + way * math.sin(angle)
                 )
                 if _fits(slid, others):
-                    now = self._now()
-                    self._flights[index] = Flight(slid, (die.x, die.y), now, now + seconds, False)
-                    self._lain[0].append(slid)
+                    self.slide(die, slid, seconds)
                     break
 
     def picture(self, width: int = PICTURE_WIDTH) -> Picture:

@@ -29,8 +29,8 @@ IDLE_SECONDS = 20
 def next_press(rig, random):
     """Throw or not, as a sensible player would, and say which button to press."""
     game = rig.game
-    if rig.table.question:
-        rig("choose yes" if "yes" in [a.code for a in rig.table.question.answers] else "hold roll")
+    if rig.dialog:
+        rig("choose yes" if "yes" in [a.code for a in rig.dialog.options] else "hold roll")
         return next_press(rig, random)
     if game.phase is rules.Phase.OVER:
         rig.menu("new_game", "yes", "same")
@@ -75,7 +75,7 @@ def press_times(folder, pictures="small", **game):
             rig.actor.wait(0.1)
             start = time.thread_time() - others.seconds
             box.fingers.release(button)
-            box.daemon.poll()
+            box.loop.poll()
             if button is Button.ROLL:
                 times.append(1000 * (time.thread_time() - others.seconds - start))
     return times

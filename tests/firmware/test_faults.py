@@ -26,7 +26,7 @@ def table(rig):
 
 
 def shows_the_view(table):
-    return table.box.panel.screen().tobytes() == screens.draw(table.table.view()).tobytes()
+    return table.box.panel.screen().tobytes() == screens.draw(table.view).tobytes()
 
 
 def test_a_camera_that_is_missing_at_the_start_is_found_later(table):

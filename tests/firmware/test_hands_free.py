@@ -6,7 +6,7 @@ import pytest
 from hardware import Button
 from hardware.virtual import VirtualTray
 from tests.support.rig import has
-from vision.motion import Activity
+from vision.tracking import Activity
 
 FIRST = "throw 1 5 2 3 4 4; wait 1"
 DROPPED_BACK = """throw 1 1 1 2 3 4; wait 1; throw 5 2 3; wait 1; bank
@@ -39,7 +39,7 @@ def test_a_still_tray_is_read_once(table):
 def test_the_sign_tells_empty_hand_moving_and_still_apart(table):
     def sign(script):
         table(script)
-        return table.box.daemon.oled.view.activity
+        return table.view.activity
 
     assert sign("wait 1") is Activity.EMPTY
     assert sign("hand on; wait 1") is Activity.HAND

@@ -96,7 +96,7 @@ def test_a_misread_face_takes_few_presses(table):
     has(fixed, event="throw", dice=[2, 3, 3, 5, 6, 6], turn=50, player=0)
     has(table("restart; roll"), refused="not_thrown", turn=50)
     has(table("hold bank"), dice=[2, 3, 3, 4, 6, 6], player=1)
-    assert sum(step.misread for step in table.table.keeper.record.steps) == 1
+    assert sum(step.misread for step in table.record.steps) == 1
 
 
 def test_a_corrected_picture_is_kept_but_only_a_few(table):
@@ -213,10 +213,10 @@ def test_power_off_is_confirmed(table):
 
 def test_the_coach_is_off_until_switched_on(table):
     table("throw 1 2 2 3 4 6; roll")
-    assert table.table.view().hint == ""
+    assert table.view.hint == ""
     table.menu("coach")
     table("restart")
-    assert table.table.view().hint.startswith("keep 1, throw 5: wins ")
+    assert table.view.hint.startswith("keep 1, throw 5: wins ")
 
 
 def test_one_person_can_play_the_computer_to_the_end(rig):

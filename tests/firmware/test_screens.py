@@ -12,10 +12,10 @@ import rules
 from firmware.panel import screens
 from firmware.panel.screens.canvas import Canvas
 from firmware.panel.screens.font import SMALL, TEXT
-from firmware.table.messages import Notice
-from firmware.table.view import View
+from firmware.panel.dialogs import Notice
+from firmware.panel.view import View
 from tests.support.scenes import all_screens
-from vision.motion import Activity
+from vision.tracking import Activity
 
 REFERENCES = Path(__file__).parent / "screens"
 

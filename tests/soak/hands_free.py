@@ -14,7 +14,7 @@ from random import Random
 
 import rules
 from firmware.table.record import Source
-from firmware.tray.eye import FRAME_SECONDS
+from firmware.tray.camera_loop import FRAME_SECONDS
 from hardware.virtual import Hand
 from tests.support.rig import Rig
 
@@ -136,14 +136,14 @@ class Players:
             self.rig("choose yes")
 
     def scored(self):
-        steps = self.rig.table.keeper.record.steps
+        steps = self.rig.record.steps
         return [step.moves[-1].dice for step in steps if step.source is Source.CAMERA]
 
     def play(self, throws, tally):
         expected = []
         for _ in range(throws):
             faces = self.random.choices(rules.FACES, k=self.take_up_dice())
-            tally["asked needlessly"] += bool(self.rig.table.question)
+            tally["asked needlessly"] += bool(self.rig.dialog)
             self.throw(faces)
             expected.append(tuple(sorted(faces)))
             self.move_hand(165, 125, 90)  # the next reach begins

@@ -83,8 +83,8 @@ class Monkey:
 
     def answer(self):
         """Single presses seldom get deep into the menu."""
-        if question := self.rig.table.question:
-            for _ in range(self.random.randrange(len(question.answers))):
+        if question := self.rig.dialog:
+            for _ in range(self.random.randrange(len(question.options))):
                 self.rig("roll")
             self.press("bank")
 
@@ -120,7 +120,7 @@ class Monkey:
             self.rig.box.fingers.release(button)
 
     def wait(self):
-        idle = self.random.random() < 0.01 and not self.rig.table.hands_free
+        idle = self.random.random() < 0.01 and not self.rig.snapshot.preferences.hands_free
         self.rig.actor.wait(700 if idle else self.random.choice([0.5, 1, 3, 9]))
 
     def fault(self):
@@ -147,16 +147,20 @@ class Monkey:
         self.mend()
         self.release_buttons()
         self.rig("wait 1.1")
-        while self.rig.box.daemon.oled.asleep or (self.rig.table.question and self.rig.game):
+        while self.rig.box.loop.oled.asleep or (self.rig.dialog and self.rig.game):
             self.press("hold roll")
 
     def undo_and_redo(self):
         self.calm_down()
-        record = self.rig.table.keeper.record
-        if record and record.position and not (self.rig.table.hands_free or self.has_computer()):
+        record = self.rig.record
+        if (
+            record
+            and record.position
+            and not (self.rig.snapshot.preferences.hands_free or self.has_computer())
+        ):
             assert self.press("hold bank")["event"] == "undo"
             self.rig.menu("redo")
-            after = self.rig.table.keeper.record
+            after = self.rig.record
             assert (after.game, after.steps) == (record.game, record.steps)
             self.seen["undo and redo"] += 1
 
@@ -166,10 +170,10 @@ class Monkey:
     def restart(self):
         self.calm_down()
         self.rig("wait 1.1")
-        shown = self.rig.table.keeper.record
+        shown = self.rig.record
         self.rig.box.restart()
         if shown:
-            saved = self.rig.table.keeper.record
+            saved = self.rig.record
             assert [m.game for m in saved.moments] == [m.game for m in shown.moments]
             assert replay(saved) == shown.game
             self.seen["steps replayed"] += len(saved.steps)

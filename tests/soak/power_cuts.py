@@ -38,14 +38,14 @@ def play_until_killed(folder, seed, pipe):
 
     def announced_frame(values):
         send(values)
-        tell("shown", rig.table.keeper.record)
+        tell("shown", rig.record)
 
     save, Store.save = Store.save, announced_save
     random, rig = Random(seed), Rig(folder, None, seed=seed)
     send, rig.box.panel.data = rig.box.panel.data, announced_frame
     while True:
         game = rig.game
-        if rig.table.question:
+        if rig.dialog:
             rig("choose 3" if not game else "hold roll")
         elif game.phase is rules.Phase.OVER:
             rig.menu("new_game", "yes", "same")

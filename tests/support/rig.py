@@ -6,7 +6,7 @@ import numpy as np
 
 from firmware.config.names import parse_players
 from firmware.config.settings import GameSettings, Settings
-from firmware.runtime.clock import VirtualClock
+from firmware.clock import VirtualClock
 from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import parse_line
@@ -24,7 +24,7 @@ class TruthReader:
         self.distort = lambda reading: reading
         self.reads = 0
 
-    def read(self, picture):
+    def read(self, picture, empty=None):
         self.reads += 1
         tray = self.tray
         dice = tuple(self._seen(die) for die in tray.dice)
@@ -43,7 +43,7 @@ class TruthReader:
 class Rig:
     """`pictures` is what gets drawn: "all", for the real reader; "small", to watch; or "none"."""
 
-    def __init__(self, folder, players="Ann,Bob", pictures="none", seed=1, known=(), **game):
+    def __init__(self, folder, players="Ann,Bob", pictures="small", seed=1, known=(), **game):
         settings = Settings(game=GameSettings(known, **game))
         self.folder = Path(folder)
         self.reader = TruthReader()
@@ -60,7 +60,7 @@ class Rig:
         elif pictures == "none":
             self.tray.picture = lambda width=0: GREY
         if players:
-            self.box.daemon.begin(parse_players(players))
+            self.box.begin(parse_players(players))
 
     def __call__(self, script):
         """Play lines, split at ; too, and return the last state printed."""
@@ -85,16 +85,28 @@ class Rig:
         return self.menu("players", "score", name, *["+1000"] * thousands, "done")
 
     @property
-    def table(self):
-        return self.box.daemon.table
+    def snapshot(self):
+        return self.box.loop.snapshot
+
+    @property
+    def record(self):
+        return self.snapshot.record
 
     @property
     def game(self):
-        return self.table.game
+        return self.snapshot.game
+
+    @property
+    def dialog(self):
+        return self.box.loop.panel.dialog
+
+    @property
+    def view(self):
+        return self.box.loop.panel.view()
 
     @property
     def notice(self):
-        return self.table.view().notice
+        return self.view.notice
 
 
 def has(state, **expected):

@@ -4,7 +4,7 @@ import pytest
 
 from hardware.virtual import Hand, VirtualDie, VirtualTray
 from vision import Tray
-from vision.motion import Activity, MotionWatch
+from vision.tracking import Activity, MotionWatch
 
 
 @pytest.fixture

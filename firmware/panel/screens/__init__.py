@@ -4,18 +4,18 @@ from PIL import Image
 
 from firmware.panel.screens import board, dialog, turn
 from firmware.panel.screens.canvas import Canvas, legible
-from firmware.table.view import View
+from firmware.panel.view import View
 from rules import Outcome, Phase
 
 __all__ = ["draw", "message"]
 
 
 def draw(view: View) -> Image.Image:
-    canvas, game, asked = Canvas(), view.game, view.question
+    canvas, game, asked = Canvas(), view.game, view.dialog
     if game and asked and asked.code == "menu" and not asked.selected:
         board.scoreboard(canvas, view, game)
     elif asked:
-        dialog.question(canvas, view, asked)
+        dialog.options(canvas, view, asked)
     elif game is None:
         raise ValueError("with no game there is always a question")
     elif game.phase is Phase.ORDER:

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from firmware.panel.screens.font import Pixels
-from vision.motion import Activity
+from vision.tracking import Activity
 
 _PIPS = {
     0: "",

@@ -6,7 +6,7 @@ from firmware.panel.screens import art
 from firmware.panel.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
 from firmware.panel.screens.figures import big
 from firmware.panel.screens.font import BOLD, SMALL, TEXT, Font
-from firmware.table.view import View
+from firmware.panel.view import View
 from rules import DICE, Game, Outcome, Phase
 
 _TOP, _BOTTOM = 12, 56

@@ -7,7 +7,7 @@ from PIL import Image
 
 from firmware.panel.screens import art
 from firmware.panel.screens.font import BOLD, SMALL, TEXT, Font, Pixels
-from firmware.table.view import View
+from firmware.panel.view import View
 from rules import Game
 
 WIDTH, HEIGHT = 128, 64

@@ -2,14 +2,14 @@
 
 from firmware.panel.screens.canvas import WIDTH, Canvas, legible
 from firmware.panel.screens.font import BOLD, SMALL, TEXT
-from firmware.table.messages import Question
-from firmware.table.view import View
+from firmware.panel.dialogs import Dialog
+from firmware.panel.view import View
 
 _ROW = 11
 _BOTTOM = 56
 
 
-def question(canvas: Canvas, view: View, asked: Question) -> None:
+def options(canvas: Canvas, view: View, asked: Dialog) -> None:
     room = canvas.corner(view)
     title = legible(asked.title, view.game)
     canvas.text(title, 0, 0, room, BOLD if BOLD.width(title) <= room else TEXT)
@@ -18,14 +18,14 @@ def question(canvas: Canvas, view: View, asked: Question) -> None:
         left = canvas.dice(asked.dice, 0, 11) + 2 if asked.dice else 0
         canvas.text(legible(asked.text, view.game), left, 11)
         top += _ROW
-    rows, count = (_BOTTOM - top) // _ROW, len(asked.answers)
-    # One answer beyond the selected one stays in view, to show that there is more.
+    rows, count = (_BOTTOM - top) // _ROW, len(asked.options)
+    # One option beyond the selected one stays in view, to show that there is more.
     first = max(0, min(asked.selected - rows + 2, count - rows))
     right = WIDTH - 4 * (count > rows)
-    for row, answer in enumerate(asked.answers[first : first + rows]):
+    for row, option in enumerate(asked.options[first : first + rows]):
         y = top + _ROW * row
-        left = canvas.dice(answer.dice, 3, y + 1) + 3 if answer.dice else 3
-        canvas.text(legible(answer.label, view.game), left, y + 1, right - 2)
+        left = canvas.dice(option.dice, 3, y + 1) + 3 if option.dice else 3
+        canvas.text(legible(option.label, view.game), left, y + 1, right - 2)
         if first + row == asked.selected:
             canvas.invert(0, y, right, _ROW)
     if count > rows:

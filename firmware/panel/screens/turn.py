@@ -4,8 +4,8 @@ from firmware.panel.screens import art, board
 from firmware.panel.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
 from firmware.panel.screens.figures import big
 from firmware.panel.screens.font import BOLD, SMALL, TEXT
-from firmware.table.view import View
-from firmware.table.words import either, faces
+from firmware.panel.view import View
+from firmware.panel.words import either, faces
 from rules import DICE, Counters, Ending, Game, Outcome, Phase, score_step
 
 _TOP = 11  # of the dice and the points
@@ -40,7 +40,10 @@ def throw(canvas: Canvas, view: View, game: Game) -> None:
         stuck = game.hot_dice and not game.rules.bank_hot_dice
         may_bank = game.turn_points >= game.least_to_bank and not stuck
         counts = (DICE,) if game.hot_dice else game.dice_to_throw
-        canvas.buttons(f"throw {either(counts)}", str(game.turn_points) if may_bank else "")
+        if view.needs_bank and may_bank:
+            canvas.buttons(bank=f"{game.turn_points} before passing")
+        else:
+            canvas.buttons(f"throw {either(counts)}", str(game.turn_points) if may_bank else "")
 
 
 def ending(canvas: Canvas, view: View, game: Game, end: Ending) -> None:

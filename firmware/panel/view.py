@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 
-from firmware.table.messages import Notice, Question
+from firmware.panel.dialogs import Dialog, Notice
 from rules import Game
-from vision.motion import Activity
+from vision.tracking import Activity
 
 
 @dataclass(frozen=True)
 class View:
     game: Game | None = None
-    question: Question | None = None
+    dialog: Dialog | None = None
     notice: Notice | None = None
     fresh: bool = False  # the latest move was made moments ago
     new_phase: bool = False  # and it began play, or the final round, or ended the game
     hint: str = ""  # the coach's line
     computer_waits: bool = False
+    needs_bank: bool = False  # the next throw would not bank this turn, as it does others
     warning: str = ""  # a fault that lasts, in a word or two
     activity: Activity | None = None  # in the tray, when playing hands-free

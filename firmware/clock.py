@@ -1,7 +1,10 @@
 """Time is passed in, so that a script can play an evening in a moment."""
 
 import time
+from collections.abc import Callable
 from typing import Protocol
+
+from firmware.workers import ThreadWorker, VirtualWorker, Worker
 
 
 class Clock(Protocol):
@@ -10,6 +13,9 @@ class Clock(Protocol):
 
     def sleep(self, seconds: float) -> None: ...
 
+    def worker(self, name: str, wake: Callable[[], None]) -> Worker:
+        """Somewhere to do slow jobs, which take their time on this clock."""
+
 
 class RealClock:
     def now(self) -> float:
@@ -17,6 +23,9 @@ class RealClock:
 
     def sleep(self, seconds: float) -> None:
         time.sleep(max(0.0, seconds))
+
+    def worker(self, name: str, wake: Callable[[], None]) -> Worker:
+        return ThreadWorker(name, wake)
 
 
 class VirtualClock:
@@ -30,3 +39,9 @@ class VirtualClock:
 
     def sleep(self, seconds: float) -> None:
         self._now += max(0.0, seconds)
+
+    def worker(self, name: str, wake: Callable[[], None]) -> Worker:
+        return VirtualWorker(self.now, self._set)
+
+    def _set(self, now: float) -> None:
+        self._now = now

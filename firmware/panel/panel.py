@@ -1,0 +1,155 @@
+"""The two buttons as a client of the table: presses in, requests out, and a view of it all."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from firmware.panel import questions, seating, words
+from firmware.panel.dialogs import Dialog, Notice
+from firmware.panel.menu import menu
+from firmware.panel.presses import Gesture
+from firmware.panel.view import View
+from firmware.table import commands as do
+from firmware.table.passing import needs_bank
+from firmware.table.events import Event, Refused, Undone
+from firmware.table.snapshot import Snapshot
+from firmware.table.table import MOMENT_SECONDS
+from rules import Bank, EndTurn, Throw
+
+
+class Panel:
+    def __init__(
+        self, snapshot: Snapshot, send: Callable[[do.Request], None], now: Callable[[], float]
+    ) -> None:
+        self._send, self._now = send, now
+        self._snapshot = Snapshot(revision=-1)
+        self._dialogs: list[Dialog] = []  # the last is on the screen
+        self._question: do.Question | None = None  # the table's, if that is the first of them
+        self._revision = 0  # that the dialogs were made for
+        self._notice: Notice | None = None
+        self._noticed_at = -math.inf
+        self._undone_at: int | None = None  # the revision, if the last gesture was an undo
+        self.follow(snapshot, [])
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self._dialogs[-1] if self._dialogs else None
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether a player is on the way to an option, which must not change under the finger."""
+        if not self._snapshot.game or not self.dialog:
+            return False
+        glanced_at = self._question or self.dialog.code == "menu"
+        return not glanced_at or len(self._dialogs) > 1 or self.dialog.selected > 0
+
+    @property
+    def deadline(self) -> float:
+        """When the view next changes by itself."""
+        ends = (self._noticed_at + MOMENT_SECONDS, self._snapshot.moved_at + MOMENT_SECONDS)
+        return min((end for end in ends if end > self._now()), default=math.inf)
+
+    def press(self, gesture: Gesture, revision: int) -> None:
+        """`revision` is the one that was shown as the button went down."""
+        self._notice = self._undone_at = None
+        if self.dialog:
+            self._press_in(self.dialog, gesture, revision)
+        elif gesture is Gesture.HOLD_ROLL:
+            self._open(menu(self._snapshot))
+        elif gesture is Gesture.HOLD_BANK:
+            self._undone_at = revision + 1
+            self._send(do.Request(do.Undo(), revision))
+        else:
+            command = do.Roll() if gesture is Gesture.ROLL else do.BankTurn()
+            self._send(do.Request(command, revision))
+
+    def follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        """Take in what has happened, whoever made it happen."""
+        before, self._snapshot = self._snapshot, snapshot
+        if snapshot.revision != before.revision:
+            self._follow_revision(before)
+        if snapshot.game is not before.game:
+            self._notice = None
+        for event in events:
+            if isinstance(event, Refused) and event.code == "no_camera" and snapshot.game:
+                self._open(questions.no_camera(snapshot.game))
+            elif notice := words.notice(event, snapshot.game):
+                self._announce(notice)
+            if not isinstance(event, Undone):
+                self._undone_at = None
+        known = {fault.code for fault in before.faults}
+        for fault in reversed(snapshot.faults):
+            if fault.code not in known:
+                self._take_back_hold(fault.code)
+                self._announce(words.fault_notice(fault))
+
+    def close_menu(self) -> None:
+        """Back to the game, or to the question that has to be answered first."""
+        snapshot, record = self._snapshot, self._snapshot.record
+        self._dialogs, self._question, self._revision = [], snapshot.question, snapshot.revision
+        if not record:
+            self._dialogs = [seating.setup(snapshot.preferences.players)]
+        elif snapshot.question:
+            self._dialogs = [questions.worded(snapshot.question, record.now)]
+
+    def view(self) -> View:
+        snapshot, now = self._snapshot, self._now()
+        game, preferences = snapshot.game, snapshot.preferences
+        moment = snapshot.record.now if snapshot.record else None
+        played = moment is not None and isinstance(moment.move, Throw | Bank | EndTurn)
+        before = moment and moment.before
+        return View(
+            game=game,
+            dialog=self.dialog,
+            notice=self._notice if now < self._noticed_at + MOMENT_SECONDS else None,
+            fresh=played and now < snapshot.moved_at + MOMENT_SECONDS,
+            new_phase=bool(game and before and before.game.phase != game.phase),
+            hint=words.hint(snapshot.hint, game) if game and snapshot.hint else "",
+            computer_waits=snapshot.computer_waits,
+            needs_bank=bool(game and preferences.auto_bank and needs_bank(game)),
+            warning=words.warning(snapshot.faults[0]) if snapshot.faults else "",
+            activity=snapshot.activity if game and preferences.hands_free else None,
+        )
+
+    def _follow_revision(self, before: Snapshot) -> None:
+        """A menu that is in use stays as it is, and what is chosen in it will be refused."""
+        answered = self._question and self._question != self._snapshot.question
+        if answered or not before.game or not self.is_in_use:
+            self.close_menu()
+
+    def _press_in(self, dialog: Dialog, gesture: Gesture, revision: int) -> None:
+        if gesture is Gesture.ROLL:
+            following = (dialog.selected + 1) % len(dialog.options)
+            self._dialogs[-1] = replace(dialog, selected=following)
+        elif gesture is Gesture.BANK:
+            then = dialog.options[dialog.selected].then
+            if callable(then):
+                self._dialogs.append(then())
+            else:
+                self._leave(then, min(revision, self._revision))
+        elif gesture is Gesture.HOLD_BANK and len(self._dialogs) > 1:
+            self._dialogs.pop()
+        elif self._snapshot.game or len(self._dialogs) > 1:
+            self._leave(None, self._revision)
+        elif gesture is Gesture.HOLD_ROLL:
+            self._dialogs.append(menu(self._snapshot))
+
+    def _leave(self, command: do.Command | None, revision: int) -> None:
+        if self._question and not command:
+            command = self._question.answers[0].command
+        self.close_menu()
+        if command:
+            self._send(do.Request(command, revision))
+
+    def _open(self, dialog: Dialog) -> None:
+        self._dialogs, self._question, self._revision = [dialog], None, self._snapshot.revision
+
+    def _announce(self, notice: Notice) -> None:
+        self._notice, self._noticed_at = notice, self._now()
+
+    def _take_back_hold(self, fault: str) -> None:
+        """A hold may turn out to have been the button sticking."""
+        if fault == "roll_stuck":
+            self.close_menu()
+        elif fault == "bank_stuck" and self._undone_at == self._snapshot.revision:
+            self._send(do.Request(do.Redo(), self._snapshot.revision))

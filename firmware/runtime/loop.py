@@ -1,0 +1,335 @@
+"""The one loop that owns the game. Requests go in; events and a snapshot come out."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from firmware.clock import Clock
+from firmware.config.preferences import Preferences
+from firmware.config.settings import Settings
+from firmware.panel.oled import Oled
+from firmware.panel.panel import Panel
+from firmware.panel.presses import Gesture, PressDecoder
+from firmware.runtime.devices import Devices
+from firmware.runtime.faults import faults
+from firmware.runtime.locks import Lender
+from firmware.storage import Store
+from firmware.table import commands as do
+from firmware.table.computer import Computer
+from firmware.table.events import Bust, Event, Refused, Thrown
+from firmware.table.snapshot import Press, Snapshot
+from firmware.table.table import Table
+from firmware.tray.camera_loop import CameraLoop
+from firmware.tray.decide import decide
+from firmware.tray.reading import MakeReader
+from hardware import Button, DeviceError
+from rules import RuleSet
+from vision import Reader
+
+if TYPE_CHECKING:
+    from rules.strategy import Coach
+
+log = logging.getLogger(__name__)
+
+Listener = Callable[[Snapshot, Sequence[Event]], None]
+
+_CHORES_SECONDS = 1.0
+_PRESS_SECONDS = 0.05  # between decisions, while a press waits
+_HUNG_SECONDS = 20.0  # after which a worker is left to the watchdog
+
+
+class _Edge(NamedTuple):
+    button: Button
+    down: bool
+    time: float
+
+
+class Loop:
+    """`flags` are preferences from the command line; `random` throws the computer's dice.
+
+    Other threads may call `send` and `stop`, and read `snapshot`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        devices: Devices,
+        clock: Clock,
+        flags: dict[str, Any],
+        random: Random,
+        make_reader: MakeReader = Reader,
+    ) -> None:
+        self._devices, self._clock = devices, clock
+        self._queue: SimpleQueue[_Edge | do.Request | None] = SimpleQueue()
+        worker = partial(clock.worker, wake=partial(self._queue.put, None))
+        self._chores_at, self._pressed_at = clock.now(), -math.inf
+        self._shown_revision = 0  # as a button went down
+        self._read_for: Press | None = None
+        self._stopping = False
+        self._lent = True  # until the devices are ours
+        self._presses = PressDecoder()
+        self.oled = Oled(devices.display, settings.display, clock.now, worker("display"))
+        with ExitStack() as stack:
+            self._lender = Lender(settings.state_dir)
+            stack.callback(self._lender.close)
+            self._store = Store(settings.state_dir)
+            stack.callback(self._store.close)
+            self._table = Table(
+                self._store,
+                Preferences(self._store, settings.game, flags),
+                Computer(partial(_load_coach, settings.state_dir), random),
+                clock.now,
+                lambda: self.camera.latest_rest,
+                self._power_off,
+            )
+            self.snapshot = self._table.snapshot
+            self.camera: CameraLoop = CameraLoop(
+                devices.camera,
+                make_reader,
+                (worker("camera"), worker("reader")),
+                clock.now,
+                settings.calibration_file,
+                settings.state_dir,
+                self.snapshot.record.tray if self.snapshot.record else (),
+            )
+            stack.callback(self._let_go)
+            self.panel = Panel(self.snapshot, self.send, clock.now)
+            self._listeners: list[Listener] = [self.panel.follow]
+            self._take_devices()
+            self._resources = stack.pop_all()
+        self._show()
+
+    def listen(self, listener: Listener) -> None:
+        """It is called on the loop's thread after every change, so it must not wait."""
+        self._listeners.append(listener)
+        listener(self.snapshot, [])
+
+    def send(self, request: do.Request) -> None:
+        self._queue.put(request)
+
+    def run(self, alive: Callable[[], None] = lambda: None) -> None:
+        """Play on the real clock until `stop`. `alive` is called about once a second."""
+        while not self._stopping:
+            chores_at = self._chores_at
+            self.poll(wait=max(0.0, self.deadline - self._clock.now()))
+            if self._chores_at != chores_at and not self._has_hung_worker():
+                alive()
+
+    def stop(self) -> None:
+        """Safe from a signal handler too: the command in hand is finished first."""
+        self._stopping = True
+        self._queue.put(None)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @property
+    def deadline(self) -> float:
+        """When `poll` next has something to do, unless something is put on its queue first."""
+        if self._lent:
+            return self._chores_at
+        return min(
+            self._chores_at,
+            self._presses.deadline,
+            self.panel.deadline,
+            self.oled.worker.deadline,
+            self.camera.deadline(self._wants_camera),
+            self._computers_time,
+            self._clock.now() + _PRESS_SECONDS if self.is_deciding else math.inf,
+        )
+
+    @property
+    def is_deciding(self) -> bool:
+        """Whether a press is waiting for the tray."""
+        return bool(self.snapshot.press and not self.snapshot.question and not self._lent)
+
+    def poll(self, wait: float = 0.0) -> None:
+        """Do whatever is due, after waiting this long at most for something to come."""
+        self._drain(wait)
+        if not self._lent:
+            self._gesture(self._presses.hold(self._clock.now()))
+            with self._guarded():
+                self.camera.poll(self._wants_camera)
+            self._publish([])
+            self._drain()  # a stuck button's undo is put back before play goes on
+            self._play_by_itself()
+        if self._clock.now() >= self._chores_at:
+            self._chores_at = self._clock.now() + _CHORES_SECONDS
+            with self._guarded():
+                self._chores()
+        self._show()
+
+    @property
+    def _wants_camera(self) -> bool:
+        hands_free = self.snapshot.preferences.hands_free and self.snapshot.game is not None
+        return hands_free or not self.oled.asleep
+
+    @property
+    def _computers_time(self) -> float:
+        if self._presses.pushed or self.panel.dialog:
+            return math.inf
+        return self._table.computers_time(self._pressed_at)
+
+    def _drain(self, wait: float = 0.0) -> None:
+        with suppress(Empty):
+            item = self._queue.get(timeout=wait)
+            while True:
+                if isinstance(item, _Edge):
+                    self._edge(item)
+                elif item:
+                    self._carry_out(item)
+                item = self._queue.get_nowait()
+
+    def _edge(self, edge: _Edge) -> None:
+        self._gesture(self._presses.hold(edge.time))
+        if edge.down:
+            self._shown_revision = self.snapshot.revision
+            self.camera.look_now()
+        self._gesture(self._presses.change(*edge))
+
+    def _gesture(self, gesture: Gesture | None) -> None:
+        if not gesture or self.is_deciding:
+            return
+        self._pressed_at, asleep = self._clock.now(), self.oled.asleep
+        self.oled.wake()
+        with self._guarded(self.panel.close_menu):
+            if asleep:
+                self.send(do.Request(do.Wake(), self.snapshot.revision))
+            else:
+                self.panel.press(gesture, self._shown_revision)
+        self._drain()  # so that the next press meets the game as this one leaves it
+
+    def _play_by_itself(self) -> None:
+        # What a press is meant for must not change under the finger.
+        while self.is_deciding or not (self._presses.pushed or self.panel.is_in_use):
+            command = None
+            with self._guarded(self._forget_tray):
+                command = decide(self.snapshot, self.camera.evidence())
+            if not command or (
+                isinstance(command, do.Ask) and command.question == self.snapshot.question
+            ):
+                break
+            before = self._table.snapshot
+            self._carry_out(do.Request(command, self.snapshot.revision))
+            if self._table.snapshot == before:
+                break
+        if self.is_deciding and self._read_for is not self.snapshot.press:
+            self._read_for = self.snapshot.press
+            if (
+                self._read_for
+                and isinstance(self._read_for.command, do.Roll)
+                and not self.camera.is_busy
+            ):
+                self.camera.read_again()
+        if self._clock.now() >= self._computers_time:
+            self._carry_out(do.Request(do.ComputersMove(), self.snapshot.revision))
+        with self._guarded():
+            self._table.think()
+        self._publish([])
+
+    def _carry_out(self, request: do.Request) -> None:
+        before, command = self.snapshot, request.command
+        with self._guarded():
+            events = self._table.carry_out(request)
+            if any(isinstance(event, Thrown | Bust) for event in events):
+                self._store.set_aside = None  # playing on says that the scores are right
+                if isinstance(command, do.Score):
+                    self.camera.note_scored()
+                elif isinstance(command, do.ChangeFace | do.Retype):
+                    self.camera.note_corrected()
+            elif any(isinstance(e, Refused) and e.code == "unclear" for e in events):
+                self.camera.note_doubted()
+            self._publish(events)
+            if events or self.snapshot.revision != before.revision:
+                self.oled.wake()
+
+    def _forget_tray(self) -> None:
+        """So that the same error does not come again with every frame."""
+        dismiss = do.Dismiss(self.camera.latest_rest, was_throw=True, ends_press=True)
+        self._table.carry_out(do.Request(dismiss, self._table.snapshot.revision))
+
+    def _publish(self, events: Sequence[Event]) -> None:
+        snapshot = replace(
+            self._table.snapshot,
+            faults=tuple(faults(self._store, self.camera, self._presses.stuck)),
+            activity=self.camera.activity,
+        )
+        if events or snapshot != self.snapshot:
+            self.snapshot = snapshot
+            for listener in self._listeners:
+                with self._guarded() if events != [Refused("error")] else suppress(Exception):
+                    listener(snapshot, events)
+
+    def _chores(self) -> None:
+        if self._lender.is_asked():
+            if not self._lent:
+                self._let_go(lent=True)
+            return
+        if self._lent:
+            self._take_devices()
+        self.camera.reload_calibration()
+        self.oled.check()
+        if self._store.trouble:
+            self._store.catch_up()
+            if not self._store.trouble:
+                self._table.resume()
+        self._publish([])
+
+    def _take_devices(self) -> None:
+        self._presses = PressDecoder()
+        if not self._lender.devices.take():
+            return
+        buttons, now = self._devices.buttons, self._clock.now
+        buttons.open(lambda button, down: self._queue.put(_Edge(button, down, now())))
+        for button in filter(buttons.is_down, Button):
+            self._presses.change(button, True, now())
+        self._presses.ignore_until(now())
+        self.oled.wake()
+        self._lent = False
+
+    def _let_go(self, lent: bool = False) -> None:
+        self._lent = True
+        self._devices.buttons.close()
+        self.camera.close()
+        self.oled.close(lent)
+        self._lender.devices.close()
+
+    def _show(self) -> None:
+        if not self._lent:
+            with self._guarded():
+                self.oled.show(self.panel.view())
+
+    def _power_off(self) -> bool:
+        try:
+            self._devices.power_off()
+        except DeviceError as error:
+            log.error("%s", error)
+            return False
+        return True
+
+    def _has_hung_worker(self) -> bool:
+        starts = [worker.started for worker in (*self.camera.workers, self.oled.worker)]
+        return any(at is not None and self._clock.now() > at + _HUNG_SECONDS for at in starts)
+
+    @contextmanager
+    def _guarded(self, clean_up: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """A bug in one press must not end the evening."""
+        try:
+            yield
+        except Exception:
+            log.exception("an unexpected error was survived")
+            clean_up()
+            self._publish(self._table.recover())
+
+
+def _load_coach(state_dir: Path, rules: RuleSet) -> "Coach":
+    from firmware.storage.win_tables import coach_for  # most games do without, so it can wait
+
+    return coach_for(rules, state_dir)

@@ -1,0 +1,202 @@
+"""Everything that can be asked of the table, as plain values."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from firmware.config.preferences import Preference
+from firmware.table.events import Refused
+from firmware.table.record import Place
+from rules import Move, Player, RuleSet
+
+Faces = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Roll:
+    """ROLL: score the throw in the tray. With `recount`, all that lies there is one."""
+
+    recount: bool = False
+
+
+@dataclass(frozen=True)
+class BankTurn:
+    """BANK: bank, once the tray is accounted for."""
+
+
+@dataclass(frozen=True)
+class Play:
+    """Moves made by hand, whatever the tray shows."""
+
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class ChangeFace:
+    wrong: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Retype:
+    """These dice in place of the last throw."""
+
+    dice: Faces
+
+
+@dataclass(frozen=True)
+class ChangeKept:
+    """These were the counters that were kept before the last throw."""
+
+    dice: Faces
+
+
+@dataclass(frozen=True)
+class GiveToNext:
+    """The last throw was the next player's, and the turn before it ended with this move."""
+
+    ending: Move
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True)
+class Redo:
+    pass
+
+
+@dataclass(frozen=True)
+class NewGame:
+    players: tuple[Player, ...]
+    undoable: bool = True
+
+
+@dataclass(frozen=True)
+class SetPreference:
+    name: Preference
+    value: RuleSet | bool
+
+
+@dataclass(frozen=True)
+class ComputersMove:
+    pass
+
+
+@dataclass(frozen=True)
+class Wake:
+    """A press lit the sleeping screen."""
+
+
+@dataclass(frozen=True)
+class PowerOff:
+    pass
+
+
+# The rest are the tray's decisions, and the answers to its questions. `rest` is the number of the
+# tracker's last report that one of them deals with.
+
+
+@dataclass(frozen=True)
+class Score:
+    """Moves that follow from what the camera saw."""
+
+    moves: tuple[Move, ...]
+    rest: int
+    places: tuple[Place, ...] = ()  # of the throw among the moves
+    tray: tuple[Place, ...] = ()  # of all the dice that lie there
+    amends: bool = False  # in place of the last throw
+    ends_press: bool = True  # or the press goes on to the next throw, or to the bank
+    switch_on: Preference | None = None
+
+
+@dataclass(frozen=True)
+class Dismiss:
+    """Nothing is to be scored up to here."""
+
+    rest: int
+    was_throw: bool = False  # and so the table has not seen this turn whole
+    ends_press: bool = False
+
+
+@dataclass(frozen=True)
+class PutOff:
+    """Leave the throw unscored and say no more, until a press or the next throw."""
+
+    rest: int
+
+
+@dataclass(frozen=True)
+class Refuse:
+    refusal: Refused
+    rest: int = 0
+
+
+class Claim(StrEnum):
+    """What a player has said of the throw that is next to be scored."""
+
+    THROWN = "thrown"  # the dice were not just put there
+    ALL_THROWN = "all_thrown"  # and so were those that seemed to stay
+    COUNTS = "counts"  # though another throw has followed it
+    OWN = "own"  # it is not the next player's
+
+
+@dataclass(frozen=True)
+class Vouch:
+    claim: Claim | None = None
+    dice: frozenset[int] = frozenset()  # the numbers of those that were thrown
+    faces: Faces = ()  # what they show
+
+
+@dataclass(frozen=True)
+class Answer:
+    code: str
+    command: "Command"
+    dice: Faces = ()
+
+
+@dataclass(frozen=True)
+class Question:
+    """Its first answer is `cancel`, which leaves the game as it is."""
+
+    code: str
+    answers: tuple[Answer, ...]
+    dice: Faces = ()
+
+
+@dataclass(frozen=True)
+class Ask:
+    question: Question
+
+
+Command = (
+    Roll
+    | BankTurn
+    | Play
+    | ChangeFace
+    | Retype
+    | ChangeKept
+    | GiveToNext
+    | Undo
+    | Redo
+    | NewGame
+    | SetPreference
+    | ComputersMove
+    | Wake
+    | PowerOff
+    | Score
+    | Dismiss
+    | PutOff
+    | Refuse
+    | Vouch
+    | Ask
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """A command, and the revision of the game that its sender was looking at."""
+
+    command: Command
+    revision: int

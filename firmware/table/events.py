@@ -1,0 +1,191 @@
+"""What has happened at the table. Each `code` is the one in a script's JSON."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import ClassVar
+
+import rules
+from firmware.table.record import Moment, Step
+from rules import Game, Phase, RuleSet
+
+
+@dataclass(frozen=True)
+class Thrown:
+    code: ClassVar = "throw"
+    seat: int
+    dice: tuple[int, ...]
+    turn: int  # the turn's points with it
+
+
+@dataclass(frozen=True)
+class Bust:
+    code: ClassVar = "bust"
+    seat: int
+    dice: tuple[int, ...]  # none if the throw was never entered
+    lost: int
+    penalty: int
+
+
+@dataclass(frozen=True)
+class Banked:
+    code: ClassVar = "bank"
+    seat: int
+    points: int
+    score: int
+
+
+@dataclass(frozen=True)
+class Kept:
+    code: ClassVar = "keep"
+    dice: tuple[int, ...]
+    points: int
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    code: ClassVar = "end_turn"
+    seat: int
+
+
+@dataclass(frozen=True)
+class Started:
+    code: ClassVar = "start"
+    seat: int
+
+
+@dataclass(frozen=True)
+class PlayersChanged:
+    code: ClassVar = "players"
+
+
+@dataclass(frozen=True)
+class GameBegun:
+    code: ClassVar = "new_game"
+
+
+@dataclass(frozen=True)
+class Undone:
+    code: ClassVar = "undo"
+    step: Step | None = None  # none for the start of a game
+    before: Moment | None = None
+
+
+@dataclass(frozen=True)
+class Redone:
+    code: ClassVar = "redo"
+    step: Step | None = None
+    before: Moment | None = None
+
+
+@dataclass(frozen=True)
+class PreferenceSet:
+    code: str  # the preference's name
+    value: RuleSet | bool
+    was: RuleSet | bool
+
+
+@dataclass(frozen=True)
+class Woke:
+    code: ClassVar = "wake"
+
+
+@dataclass(frozen=True)
+class PoweringOff:
+    code: ClassVar = "power_off"
+
+
+@dataclass(frozen=True)
+class Milestone:
+    """Follows the throw or the bank that reached it."""
+
+    code: str  # hot_dice, on_board, final_round or win
+    seat: int
+
+
+@dataclass(frozen=True)
+class Refused:
+    """A command changed nothing. Which of the details are given depends on the code."""
+
+    code: str
+    seen: int = 0  # dice
+    expected: tuple[int, ...] = ()  # numbers of dice
+    missing: int = 0  # points
+    cause: str = ""  # the reader's doubt, or the rules' objection
+
+
+Event = (
+    Thrown
+    | Bust
+    | Banked
+    | Kept
+    | TurnEnded
+    | Started
+    | PlayersChanged
+    | GameBegun
+    | Undone
+    | Redone
+    | PreferenceSet
+    | Woke
+    | PoweringOff
+    | Milestone
+    | Refused
+)
+
+
+class Refusal(Exception):
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.event = Refused(code)
+
+
+def refused(error: rules.IllegalMove) -> Refused:
+    match error:
+        case rules.WrongCount():
+            return Refused("wrong_count", seen=error.thrown, expected=error.expected)
+        case rules.NothingToBank():
+            return Refused("nothing_to_bank")
+        case rules.MustRoll():
+            return Refused("must_roll")
+        case rules.NotOnBoard():
+            return Refused("not_on_board", missing=error.missing)
+        case rules.TooFewPoints():
+            return Refused("too_few_points", missing=error.missing)
+        case _:
+            return Refused("illegal", cause=str(error))
+
+
+def events_of_step(now: Moment) -> Iterator[Event]:
+    """What the step that led to this moment did, in order."""
+    moves = now.step.moves if now.step else ()
+    for moment in reversed(list(islice(now.backward(), len(moves)))):
+        assert moment.before
+        assert moment.move
+        if len(moves) == 1 or not isinstance(moment.move, rules.Keep):
+            yield from _events_of_move(moment.move, moment.before.game, moment.game)
+
+
+def _events_of_move(move: rules.Move, before: Game, after: Game) -> Iterator[Event]:
+    seat, end = before.seat, after.ending
+    match move:
+        case rules.Throw() | rules.EndTurn(bust=True) if end:
+            dice = after.dice if isinstance(move, rules.Throw) else ()
+            yield Bust(seat, dice, end.points, end.penalty)
+        case rules.Throw():
+            yield Thrown(seat, after.dice, after.turn_points)
+            if after.hot_dice:
+                yield Milestone("hot_dice", seat)
+        case rules.Bank():
+            yield Banked(seat, before.turn_points, after.scores[seat])
+            if not before.player.on_board:
+                yield Milestone("on_board", seat)
+        case rules.Keep():
+            yield Kept(move.dice, after.turn_points - after.set_aside)
+        case rules.EndTurn():
+            yield TurnEnded(seat)
+        case rules.Start():
+            yield Started(after.seat)
+        case _:
+            yield PlayersChanged()
+    if after.phase is not before.phase and after.phase in (Phase.FINAL, Phase.OVER):
+        yield Milestone("win" if after.winners else "final_round", after.ranking[0])

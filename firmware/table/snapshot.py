@@ -1,0 +1,69 @@
+"""The table at one moment. It is immutable, so any thread may read it."""
+
+from dataclasses import dataclass, field
+
+from firmware.config.settings import GameSettings
+from firmware.table.commands import BankTurn, Claim, Faces, Question, Roll
+from firmware.table.record import GameRecord
+from rules import Counters, Game, RuleSet, named_rules
+from vision.tracking import Activity
+
+
+@dataclass(frozen=True)
+class Press:
+    """ROLL or BANK, while it waits for the tray or for an answer."""
+
+    command: Roll | BankTurn
+    time: float
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far the table has got through the tracker's rests, by their numbers."""
+
+    done: int = 0  # every throw up to here is scored or dismissed
+    told: int = 0  # the players know that the throw up to here is unscored
+    dropped: int = 0  # the last throw that was dismissed
+    # What the players have said of the throw that is next to be scored.
+    claims: frozenset[Claim] = frozenset()
+    dice: frozenset[int] = frozenset()
+    faces: Faces = ()
+
+
+@dataclass(frozen=True)
+class Hint:
+    """The coach's best play."""
+
+    counters: Counters | None
+    throw: int  # dice; 0 to bank
+    points: float
+    wins: float | None
+    exact: bool
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that is wrong with the box until its cause goes."""
+
+    code: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    revision: int = 0  # rises whenever the game or the question changes
+    record: GameRecord | None = None
+    preferences: GameSettings = field(default_factory=GameSettings)
+    own_rules: RuleSet = field(default_factory=named_rules)  # those of the settings
+    question: Question | None = None
+    press: Press | None = None
+    progress: Progress = field(default_factory=Progress)
+    moved_at: float = 0.0  # when the game last changed
+    hint: Hint | None = None
+    computer_waits: bool = False
+    faults: tuple[Fault, ...] = ()  # the gravest first
+    activity: Activity | None = None  # in the tray, while it is watched
+
+    @property
+    def game(self) -> Game | None:
+        return self.record.game if self.record else None

@@ -1,0 +1,42 @@
+"""The calibration, taken up again whenever its file changes."""
+
+import logging
+from pathlib import Path
+
+from firmware.calibration import Calibration, load_calibration
+from firmware.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+class CalibrationFile:
+    """The table plays without a good one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.calibration: Calibration | None = None
+        self.damaged = False
+        self._version: object = None
+        self.reload()
+
+    def reload(self) -> bool:
+        """Whether it has changed."""
+        version = _version(self.path)
+        if version == self._version:
+            return False
+        self._version, self.calibration, self.damaged = version, None, False
+        try:
+            self.calibration = load_calibration(self.path) if version else None
+        except InputError as error:
+            self.damaged = True
+            log.error("playing without calibration: %s", error)
+        return True
+
+
+def _version(path: Path) -> object:
+    """Something that changes whenever the file does; None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_ctime_ns, status.st_size

@@ -1,0 +1,286 @@
+"""The one function that says what the dice mean, for ROLL, BANK and no press alike.
+
+Every throw that was seen is scored, dismissed by a player or being asked about, and nothing is
+banked or scored past one that is none of these. docs/tracking.md has the reasons.
+"""
+
+from dataclasses import replace
+
+from firmware.table import commands as do
+from firmware.table.commands import Answer, Ask, Claim, Command, Dismiss, PutOff, Refuse, Score
+from firmware.table.events import Refused
+from firmware.table.passing import after_bank, needs_bank
+from firmware.table.record import Source
+from firmware.table.snapshot import Press, Snapshot
+from firmware.table.table import COMPUTER_SECONDS
+from firmware.tray import questions
+from firmware.tray.case import Case
+from firmware.tray.evidence import Evidence, LastThrow, lies_at
+from firmware.tray.landings import Landing, first_landing
+from firmware.tray.verdict import Verdict, verdict
+from rules import DICE, Bank, Game, Phase
+from vision import Doubt
+from vision.tracking import Activity, Arrival
+
+PATIENCE_SECONDS = 2.0  # of a press, for dice to settle and for a doubt to go
+_LONGEST_WAIT = 6.0  # for pictures that were taken within that time
+_LATE_DIE_SECONDS = 0.6  # to wait, when more dice than have landed would be legal too
+_QUIET_SECONDS = 1.2  # before the table speaks up unasked, since a hand may be on its way
+
+
+def decide(snapshot: Snapshot, evidence: Evidence) -> Command | None:
+    """The next thing to do, or None to wait. Ask again once it has been done."""
+    press, done = snapshot.press, snapshot.progress.done
+    if not snapshot.record:
+        return Dismiss(evidence.latest.number) if done < evidence.latest.number else None
+    if press and (snapshot.question or _is_waiting(press, evidence)):
+        return None
+    last = LastThrow(snapshot.record.now, evidence)
+
+    def is_short(landing: Landing) -> bool:
+        case = Case(snapshot, last, landing)
+        if case.game.phase is Phase.ORDER or not case.count or case.is_put_down:
+            return False
+        return not case.is_legal or bool(press and not case.is_complete)
+
+    landing = first_landing(evidence.after(done), is_short)
+    case = landing and Case(snapshot, last, landing)
+    if not press:
+        return _unpressed(case) if case else _name_doubt(snapshot, evidence)
+    if isinstance(press.command, do.BankTurn):
+        return _bank(case, press) if case else _bank_now(snapshot, last, press)
+    if evidence.failed_at is not None and not case:
+        return _hurry(snapshot) or Refuse(Refused("no_camera"))
+    if case and not press.command.recount:
+        return _roll(case, press)
+    return _roll_for_what_lies_there(snapshot, last, press)
+
+
+def _is_waiting(press: Press, evidence: Evidence) -> bool:
+    waited = evidence.now - press.time
+    if evidence.failed_at is not None:
+        # The camera gets one more try for ROLL, but a bank does not need it.
+        again = isinstance(press.command, do.Roll) and evidence.failed_at < press.time
+        return again and waited < PATIENCE_SECONDS
+    return not evidence.settled and waited < (
+        _LONGEST_WAIT if evidence.reading else PATIENCE_SECONDS
+    )
+
+
+def _unpressed(case: Case) -> Command | None:
+    snapshot, evidence, found = case.snapshot, case.evidence, verdict(case)
+    if isinstance(found, Dismiss):
+        return found
+    if _is_computers_turn(case, found):
+        return None if case.is_lying else Dismiss(case.end)
+    if not snapshot.preferences.hands_free:
+        return None
+    told = snapshot.progress.told
+    if told >= case.landing.first.number and not snapshot.progress.claims:
+        if case.next_throw and told < case.next_throw.number:
+            return questions.missed_throw(case, case.landing.faces) if case.is_legal else found
+        if not isinstance(found, Score) and not any(rest.new for rest in evidence.after(told)):
+            return None
+    waited = evidence.now - case.landing.time
+    over = not case.is_lying or bool(snapshot.progress.claims or snapshot.progress.faces)
+    if isinstance(found, Refuse) or (
+        isinstance(found, Ask) and found.question.code == "same_faces"
+    ):
+        quiet = evidence.settled and evidence.still_seconds >= _QUIET_SECONDS
+        hand = isinstance(found, Refuse) and found.refusal.cause == Doubt.HAND
+        return found if (over and not hand) or (quiet and (not hand or waited > 3)) else None
+    if not (over or case.is_complete or (evidence.settled and waited >= _LATE_DIE_SECONDS)):
+        return None if waited < PATIENCE_SECONDS or evidence.reading else found
+    # Dice that were thrown early wait until the computer's last move has been seen.
+    step = case.last.now.step
+    early = step and step.source is Source.COMPUTER and case.landing.time < snapshot.moved_at
+    return None if early and evidence.now < snapshot.moved_at + COMPUTER_SECONDS else found
+
+
+def _name_doubt(snapshot: Snapshot, evidence: Evidence) -> Command | None:
+    """A tray that has long been unreadable may hold a throw."""
+    rests, game = evidence.after(snapshot.progress.done), snapshot.game
+    if not (rests and rests[-1].doubt and snapshot.preferences.hands_free):
+        return None
+    sure = max((rest.number for rest in evidence.rests if not rest.doubt), default=0)
+    if snapshot.progress.told > sure or not game or not game.dice_to_throw:
+        return None
+    if evidence.now < evidence.after(sure)[0].time + 3 or evidence.activity is Activity.HAND:
+        return None
+    return Refuse(Refused("unclear", cause=rests[-1].doubt), rests[-1].number)
+
+
+def _roll(case: Case, press: Press) -> Command | None:
+    found = verdict(case)
+    if isinstance(found, Dismiss):
+        return found
+    if _is_computers_turn(case, found):
+        return do.ComputersMove()
+    if isinstance(found, Refuse):
+        return _refuse_or_guess(case, found, press)
+    return _in_order(case, found)
+
+
+def _in_order(case: Case, found: Score | Ask) -> Command:
+    """A press vouches for the latest throw. One before it may never have been meant to count."""
+    later = any(rest.new for rest in case.later)
+    vouched = case.claimed(Claim.COUNTS) or case.snapshot.preferences.hands_free
+    amends = _is_about_last_throw(found)
+    if case.next_throw and not (vouched or amends) and case.is_legal:
+        return questions.missed_throw(case, case.landing.faces)
+    goes_on = bool(case.next_throw) or (amends and later)
+    return _going_on(found) if goes_on else found
+
+
+def _going_on(found: Score | Ask) -> Score | Ask:
+    """The same, but the press is not used up by it."""
+    if isinstance(found, Score):
+        return replace(found, ends_press=False)
+    answers = [
+        replace(each, command=_going_on(each.command)) if isinstance(each.command, Score) else each
+        for each in found.question.answers
+    ]
+    return Ask(replace(found.question, answers=tuple(answers)))
+
+
+def _refuse_or_guess(case: Case, found: Refuse, press: Press) -> Command | None:
+    if found.refusal.code != "unclear":
+        return found
+    told = case.snapshot.progress.told >= case.landing.first.number
+    if told and found.refusal.cause not in (Doubt.HAND, Doubt.DARK):
+        return questions.ask("best_guess", PutOff(case.end), dice=case.landing.faces)
+    return found if case.evidence.now >= press.time + PATIENCE_SECONDS else None
+
+
+def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press) -> Command | None:
+    """No throw is waiting. The press may be for dice that were undone, dismissed or never seen."""
+    evidence, game, progress = last.evidence, last.now.game, snapshot.progress
+    rest, patient = evidence.latest, evidence.now < press.time + PATIENCE_SECONDS
+    recount = isinstance(press.command, do.Roll) and press.command.recount
+    unscored = rest.numbers - last.scored.keys()
+    everything = Landing(rest, rest, rest.numbers)
+    if not game.dice_to_throw or game.player.computer:
+        case = Case(snapshot, last, replace(everything, numbers=unscored))
+        found = verdict(case) if unscored and case.follows_last_throw else None
+        return found if isinstance(found, Ask | Score) else do.ComputersMove()
+    if rest.time < press.time or rest.partial or rest.doubt:
+        if patient:
+            return None
+        if rest.time < press.time or rest.partial or not (unscored and progress.told):
+            hand = rest.partial or evidence.activity is Activity.HAND
+            cause = Doubt.HAND if hand else rest.doubt or Doubt.MOVING
+            return Refuse(Refused("unclear", cause=cause), rest.number)
+    if not rest.dice:
+        return Refuse(Refused("no_dice", expected=game.dice_to_throw))
+    moved = any(
+        not lies_at(d, last.scored[d.number]) for d in rest.dice if d.number not in unscored
+    )
+    if not (unscored or moved or recount or progress.claims):
+        return Refuse(Refused("not_thrown", seen=len(rest.dice)))
+
+    case = Case(snapshot, last, everything)
+    if recount or Claim.THROWN in progress.claims:
+        numbers = progress.dice or rest.numbers
+        sure = replace(progress, claims=progress.claims | {Claim.THROWN}, dice=numbers)
+        case = Case(replace(snapshot, progress=sure), last, replace(everything, numbers=numbers))
+    elif unscored:
+        unseen = [replace(d, arrival=Arrival.UNSEEN) for d in rest.dice if d.number in unscored]
+        case = case.about(Landing(rest, rest, unscored, arrivals=tuple(unseen)))
+    found = verdict(case) if unscored or recount or progress.claims else Dismiss(case.end)
+    if isinstance(found, Refuse):
+        return _refuse_or_guess(case, found, press) if not rest.doubt else _guess(case)
+    if not isinstance(found, Dismiss):
+        return found
+    if unscored and len(rest.dice) not in (*game.dice_to_throw, DICE):
+        return Refuse(Refused("wrong_count", len(rest.dice), game.dice_to_throw))
+    return questions.same_faces(case.about(everything))
+
+
+def _guess(case: Case) -> Ask:
+    return questions.ask("best_guess", PutOff(case.end), dice=case.landing.faces)
+
+
+def _bank(case: Case, press: Press) -> Command | None:
+    found, game = verdict(case), case.game
+    if isinstance(found, Dismiss):
+        return found
+    if isinstance(found, Refuse):
+        return _bank_unread(game, case.evidence)
+    if case.is_handed_on and not case.is_doubtful and not case.next_throw:
+        # The next player was quicker than the press. The throw waits, and is theirs.
+        return Score((Bank(),), case.snapshot.progress.done)
+    if isinstance(found, Ask) and found.question.code == "same_faces":
+        found = _with_press_going_on_after_cancel(found)
+    following = after_bank(game) if needs_bank(game) else None
+    if following and isinstance(found, Score) and not (found.amends or case.claimed(Claim.OWN)):
+        if case.count in following.dice_to_throw and not following.player.computer:
+            theirs = questions.after_ending(case, found, Bank())
+            return _whose_throw(game, following, do.Vouch(Claim.OWN), theirs, case.landing.faces)
+    ordered = _in_order(case, found)
+    # Hands-free, a throw that lay there before the press was only waiting to be read.
+    seen = case.snapshot.preferences.hands_free and case.landing.time <= press.time
+    if isinstance(ordered, Score) and (ordered.amends or (seen and not case.claimed(Claim.OWN))):
+        return _going_on(ordered)
+    return ordered
+
+
+def _with_press_going_on_after_cancel(asked: Ask) -> Ask:
+    cancel, *others = asked.question.answers
+    assert isinstance(cancel.command, Dismiss)
+    cancel = replace(cancel, command=replace(cancel.command, ends_press=False))
+    return Ask(replace(asked.question, answers=(cancel, *others)))
+
+
+def _bank_now(snapshot: Snapshot, last: LastThrow, press: Press) -> Command:
+    evidence, game = last.evidence, last.now.game
+    if asked := _ask_whose_last_throw(snapshot, last):
+        return asked
+    watching = evidence.failed_at is None and evidence.activity is not Activity.HAND
+    unaccounted = watching and (evidence.latest.doubt or not evidence.settled)
+    if unaccounted or (snapshot.record and snapshot.record.unread):
+        return _bank_unread(game, evidence)
+    return do.Play((Bank(),))
+
+
+def _ask_whose_last_throw(snapshot: Snapshot, last: LastThrow) -> Ask | None:
+    """Hands-free, the next player's throw has been scored as playing on before a late BANK."""
+    throw, game, preferences = last.now.open_throw(), last.now.game, snapshot.preferences
+    if not (throw and throw.before and throw.places and preferences.hands_free):
+        return None
+    # Those who press BANK for every turn would be asked after each throw that follows hot dice.
+    if not needs_bank(throw.before.game) or (game.mid_turn and not preferences.auto_bank):
+        return None
+    following, dice = after_bank(throw.before.game), throw.game.dice
+    if not following or len(dice) not in following.dice_to_throw or following.player.computer:
+        return None
+    own = do.Play((Bank(),)) if game.mid_turn else PutOff(0)
+    return _whose_throw(throw.before.game, following, own, do.GiveToNext(Bank()), dice)
+
+
+def _whose_throw(game: Game, following: Game, own: Command, theirs: Command, dice: do.Faces) -> Ask:
+    answers = Answer(game.player.name, own), Answer(following.player.name, theirs)
+    return questions.ask("whose_throw", PutOff(0), *answers, dice=dice)
+
+
+def _bank_unread(game: Game, evidence: Evidence) -> Command:
+    if not after_bank(game):
+        return do.Play((Bank(),))  # for the table to refuse
+    yes = Answer("yes", Score((Bank(),), evidence.latest.number))
+    return questions.ask("bank_unread", PutOff(0), yes)
+
+
+def _hurry(snapshot: Snapshot) -> Command | None:
+    game = snapshot.game
+    return do.ComputersMove() if game and (game.player.computer or not game.dice_to_throw) else None
+
+
+def _is_computers_turn(case: Case, found: Verdict) -> bool:
+    """Real dice then wait, unless they belong to the last throw."""
+    nobody = case.game.player.computer or case.game.phase is Phase.OVER
+    return bool(nobody) and not _is_about_last_throw(found)
+
+
+def _is_about_last_throw(found: Verdict) -> bool:
+    if isinstance(found, Ask):
+        return found.question.code == "extra_die"
+    return isinstance(found, Score) and found.amends

@@ -1,0 +1,93 @@
+"""The line that scripts print. docs/commands.md explains the keys."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from firmware.panel.dialogs import Dialog
+from firmware.table.events import Event, Milestone, Refused
+from firmware.table.snapshot import Snapshot
+from rules import Game, Phase
+
+_MOST_EVENTS = 1000  # the page may never ask for them
+
+
+@dataclass(frozen=True)
+class _News:
+    snapshot: Snapshot
+    events: tuple[Event, ...] = ()
+
+
+class StateLine:
+    """Follows the loop on its thread, and may be read from any other."""
+
+    def __init__(self) -> None:
+        self._news = _News(Snapshot())
+
+    def follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        self._news = _News(snapshot, (*self._news.events, *events)[-_MOST_EVENTS:])
+
+    def forget(self) -> None:
+        """So that nothing is told twice."""
+        self._news = replace(self._news, events=())
+
+    def state(self, dialog: Dialog | None) -> dict[str, Any]:
+        news = self._news
+        game = news.snapshot.game
+        latest = next((e for e in reversed(news.events) if not isinstance(e, Milestone)), None)
+        refused = isinstance(latest, Refused)
+        question = dialog and {
+            "code": dialog.code,
+            "answers": [option.code for option in dialog.options],
+            "selected": dialog.selected,
+        }
+        return (
+            _NO_GAME
+            | (_game_state(game) if game else {})
+            | {
+                "event": latest.code if latest and not refused else None,
+                "refused": latest.code if latest and refused else None,
+                "question": question,
+                "faults": [fault.code for fault in news.snapshot.faults],
+                "events": [_fields(e) for e in news.events if not isinstance(e, Refused)],
+            }
+        )
+
+
+def _fields(event: Event) -> dict[str, Any]:
+    plain = {key: v for key, v in vars(event).items() if isinstance(v, int | str | tuple)}
+    return {"code": event.code} | {
+        k: list(v) if isinstance(v, tuple) else v for k, v in plain.items()
+    }
+
+
+_NO_GAME: dict[str, Any] = {
+    "phase": "setup",
+    "player": None,
+    "scores": [],
+    "turn": 0,
+    "kept": [],
+    "dice": [],
+    "event": None,
+    "refused": None,
+    "question": None,
+    "winner": None,
+    "winners": [],
+    "names": [],
+    "rules": None,
+}
+
+
+def _game_state(game: Game) -> dict[str, Any]:
+    return {
+        "phase": game.phase.value,
+        "player": None if game.phase is Phase.OVER else game.seat,
+        "scores": list(game.scores),
+        "turn": game.turn_points,
+        "kept": list(game.kept.dice if game.kept else ()),
+        "dice": list(game.dice),
+        "winner": game.winners[0] if game.winners else None,
+        "winners": list(game.winners),
+        "names": [player.name for player in game.players],
+        "rules": game.rules.name,
+    }

@@ -1,0 +1,152 @@
+"""Keeps each die's number from one reading to the next."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import count
+
+from vision.reading import Die, Reading
+from vision.tracking.history import Passage, Spot
+from vision.tracking.motion import REST_SECONDS
+from vision.tracking.rest import Arrival, TrackedDie
+from vision.tracking.shot import Shot
+from vision.tracking.stories import (
+    Colour,
+    Move,
+    is_same_spot,
+    likely_stories,
+    look_alike,
+    widths_apart,
+)
+
+_SURELY_BARE_SECONDS = 0.25
+_UNMOVED, _TOUCHING = 0.1, 0.8  # in widths of a die
+_LATELY_LEFT = 12  # dice
+
+
+@dataclass(frozen=True)
+class _Lying:
+    number: int
+    die: Die
+    spot: Spot | None = None  # none for a die that is only remembered
+    colour: Colour | None = None
+    seen: float = -math.inf
+
+
+@dataclass(frozen=True)
+class Found:
+    dice: tuple[TrackedDie, ...]
+    rivals: tuple[frozenset[int], ...] = ()
+    suspects: tuple[Die, ...] = ()  # those that are neither a known die nor under a hand
+
+
+class Identities:
+    def __init__(self, remembered: Iterable[Die]) -> None:
+        self._numbers = count(1)
+        self._lying = [_Lying(next(self._numbers), die) for die in remembered]
+        self._in_hand: dict[int, Move] = {}  # dice that may yet come out from under it
+        self._left: deque[tuple[int, Move]] = deque(maxlen=_LATELY_LEFT)
+
+    def unchanged(self) -> Found:
+        return Found(tuple(TrackedDie(each.number, each.die) for each in self._lying))
+
+    def follow(self, shot: Shot, reading: Reading, partial: bool, blind: bool) -> Found | None:
+        """None, and nothing has changed, if one of the dice had not yet come to rest."""
+        went = {old.number: _going(old, shot, blind) for old in self._lying}
+        stayed = [
+            new for old in self._lying if (new := _stayer(old, went[old.number], shot, reading))
+        ]
+
+        def is_news(die: Die) -> bool:
+            # What is in the hand, or half under it, has yet to be seen.
+            in_hand = partial and (die.doubt or shot.spot(die).is_under(shot.moment.hand))
+            return not (in_hand or any(is_same_spot(old.die, die) for old in stayed))
+
+        spots = {die: shot.spot(die) for die in reading.dice if is_news(die)}
+        history = shot.motion.history
+        came = [Move(d, shot.colour(d), history.coming(s, shot.moment)) for d, s in spots.items()]
+        if any(shot.time - new.passage.before < REST_SECONDS / 2 for new in came):
+            return None
+
+        gone = [old for old in self._lying if all(old.number != each.number for each in stayed)]
+        missing = {} if blind else dict(self._in_hand)
+        for old in gone:
+            if old.spot and old.spot.is_visible and not blind:
+                missing[old.number] = Move(old.die, old.colour, went[old.number])
+        numbers = list(missing)
+        best, *rivals = likely_stories(list(missing.values()), came)
+        paired = {numbers[index] for index in best if index is not None}
+        hidden = [
+            old
+            for old in gone
+            if partial and old.number not in paired and went[old.number].before == math.inf
+        ]
+        unfound = set(missing) - paired - {old.number for old in hidden}
+        self._left.extend((n, missing[n]) for n in numbers if n in unfound - set(self._in_hand))
+        self._in_hand = {n: missing[n] for n in numbers if partial and n in unfound}
+
+        moved = []
+        for new, index in zip(came, best, strict=True):
+            if index is None:
+                arrival = _from_outside(new.passage, blind or not spots[new.die].is_visible)
+                alike = frozenset(n for n, old in self._left if look_alike(old, new))
+                each = TrackedDie(next(self._numbers), new.die, arrival, resembles=alike)
+            else:
+                pushed = missing[numbers[index]].passage.by_hand and new.passage.by_hand
+                each = TrackedDie(
+                    numbers[index], new.die, Arrival.PUSHED if pushed else Arrival.KNOCKED
+                )
+            moved.append(replace(each, earliest=new.passage.after))
+        self._lying = stayed + hidden
+        self._lying += [
+            _Lying(each.number, each.die, spots[each.die], new.colour, shot.time)
+            for each, new in zip(moved, came, strict=True)
+        ]
+        new_dice = dict.fromkeys(
+            frozenset(each.number for each, old in zip(moved, story, strict=True) if old is None)
+            for story in (best, *rivals)
+        )
+        return Found(
+            dice=(
+                *(TrackedDie(old.number, old.die) for old in stayed),
+                *(TrackedDie(old.number, old.die, hidden=True) for old in hidden),
+                *moved,
+            ),
+            rivals=tuple(new_dice)[1:],
+            suspects=tuple(filter(is_news, reading.suspects)),
+        )
+
+
+def _going(old: _Lying, shot: Shot, blind: bool) -> Passage:
+    if blind or not old.spot:
+        return Passage(old.seen, math.inf, by_hand=True)
+    return shot.motion.history.going(old.spot, old.seen, shot.moment)
+
+
+def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying | None:
+    """The die as it is now, if it is where it was and was never seen to be away."""
+    if went.bare_seconds >= _SURELY_BARE_SECONDS:
+        return None
+    there = min(reading.dice, key=lambda die: widths_apart(old.die, die), default=None)
+    apart = widths_apart(old.die, there) if there else math.inf
+    in_the_frames = went.after >= shot.time
+    if not (there and is_same_spot(old.die, there)):
+        return old if in_the_frames and apart > _TOUCHING else None
+    if there.face != old.die.face and not (there.doubt or old.die.doubt):
+        return None
+    spot = shot.spot(there)
+    if old.spot and spot.is_beside(shot.moment.hand) and apart < _UNMOVED and not old.die.doubt:
+        return old  # a hand must not become part of its looks
+    read_better_before = there.doubt and (there.face == old.die.face or in_the_frames)
+    return _Lying(
+        old.number, old.die if read_better_before else there, spot, shot.colour(there), shot.time
+    )
+
+
+def _from_outside(came: Passage, unseen: bool) -> Arrival:
+    if unseen:
+        return Arrival.UNSEEN
+    if came.tumbled or not came.hand_in_view:
+        return Arrival.THROWN
+    return Arrival.LAID if came.appeared else Arrival.FROM_HAND

@@ -1,0 +1,108 @@
+"""Watches each frame as it comes, and says when a picture is worth reading."""
+
+import math
+
+import cv2
+import numpy as np
+
+from vision.reading import Picture
+from vision.tracking.frames import Frame, Mask, grown
+from vision.tracking.hands import Disc, foreground
+from vision.tracking.history import History, Moment
+from vision.tray import Tray
+
+REST_SECONDS = 0.12  # two frames after the one in which a die stopped
+_FEWEST_PIXELS = 3  # of a motion; a die is 6 to 12 pixels wide
+_FEWEST_NEW_PIXELS = 10
+_LONGEST_TUMBLE = 1.5  # whatever moves for longer must not hide the dice that lie still
+
+
+class Motion:
+    """Frames must all be of one size. With a `tray`, what happens around it is no motion."""
+
+    def __init__(self, small: Picture, time: float, tray: Tray | None) -> None:
+        self.frame = Frame(small)  # the latest that differed
+        self.history = History()
+        self.history.add(Moment(time, time, self.frame.log, None, False))
+        self.inside = _inside(small, tray)
+        self._clear, self._clear_dice = self.frame, list[Disc]()
+        self._unlike_clear = np.zeros_like(self.inside)
+        self._pictured: Frame | None = None
+        self._changed = True  # since the last picture
+        self._motions: list[tuple[float, Mask]] = []
+        self._tumbling_since = self.tumbled_at = -math.inf
+
+    @property
+    def still_seconds(self) -> float:
+        return self.history.latest.end - self.history.latest.start
+
+    @property
+    def is_tumbling(self) -> bool:
+        return self.history.latest.end - self.tumbled_at < REST_SECONDS
+
+    def update(self, small: Picture, time: float) -> None:
+        frame = Frame(small)
+        moved = None if frame.is_like(self.frame) else frame.differences(self.frame) & self.inside
+        if moved is None or cv2.countNonZero(moved) < _FEWEST_PIXELS:
+            self.history.latest.end = time
+            return
+        seen = foreground(frame, self._clear, self._clear_dice)
+        hand = self._within_reach(seen.hand)
+        tumbling = cv2.countNonZero(seen.loose & moved) >= _FEWEST_PIXELS
+        if tumbling:
+            if time - self.tumbled_at > 2 * REST_SECONDS:
+                self._tumbling_since = time
+            self.tumbled_at = time
+        self.history.add(Moment(time, time, frame.log, hand, tumbling))
+        self.frame, self._unlike_clear, self._changed = frame, seen.unlike, True
+        self._motions = [(time, moved), *self._motions[:2]]
+
+    def wants_picture(self) -> bool:
+        """Whether the tray has changed and is still, or new dice lie still while more goes on."""
+        now, hand = self.history.latest.end, self.history.latest.hand
+        if not self._changed:
+            return False
+        if self.still_seconds >= REST_SECONDS and (hand is None or self._pictured is None):
+            return True
+        if self.is_tumbling and now - self._tumbling_since < _LONGEST_TUMBLE:
+            return False
+        new = self.new_things()
+        if cv2.countNonZero(new) < _FEWEST_NEW_PIXELS:
+            return False
+        if self._pictured:
+            new = new & self.frame.beyond(self._pictured)
+        for time, moved in self._motions:
+            if now - time < REST_SECONDS:
+                new = new & ~grown(moved, 4)
+        return cv2.countNonZero(new) >= _FEWEST_NEW_PIXELS
+
+    def new_things(self) -> Mask:
+        """What the latest frame shows clear of any hand, and the last clear one did not."""
+        hand = self.history.latest.hand
+        new = self.frame.detail & self._unlike_clear & self.inside
+        return new if hand is None else new & ~grown(hand, 1)
+
+    def note_picture(self) -> None:
+        self._pictured, self._changed = self.frame, False
+
+    def forget_picture(self) -> None:
+        self._pictured, self._changed = None, True
+
+    def hand_in(self, frame: Frame, dice: list[Disc]) -> Mask | None:
+        """Once a frame's dice are known, a cluster of them at the edge is no hand."""
+        return self._within_reach(foreground(frame, self._clear, self._clear_dice + dice).hand)
+
+    def note_clear(self, frame: Frame, dice: list[Disc]) -> None:
+        """This frame is known to show no hand, and these dice."""
+        self._clear, self._clear_dice = frame, dice
+
+    def _within_reach(self, hand: Mask | None) -> Mask | None:
+        return hand if hand is not None and (hand & self.inside).any() else None
+
+
+def _inside(small: Picture, tray: Tray | None) -> Mask:
+    height, width = small.shape[:2]
+    inside = np.full((height, width), 0 if tray else 255, np.uint8)
+    if tray:
+        cv2.fillConvexPoly(inside, tray.corners(width, height).round().astype(np.int32), (255,))
+    return inside

@@ -1,0 +1,64 @@
+"""What the tracker reports."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from vision.reading import Die, Doubt
+
+
+class Activity(StrEnum):
+    """What is going on in the tray just now."""
+
+    EMPTY = "empty"
+    MOVING = "moving"
+    HAND = "hand"
+    STILL = "still"
+
+
+class Arrival(StrEnum):
+    """How a die came to lie where it does, since the rest before."""
+
+    STAYED = "stayed"
+    PUSHED = "pushed"  # from elsewhere in the tray, by a hand
+    KNOCKED = "knocked"  # from elsewhere in the tray, by another die or by the table's rocking
+    THROWN = "thrown"  # from outside, clear of any hand
+    LAID = "laid"  # from outside, in plain view beside a hand, and it never tumbled
+    FROM_HAND = "from_hand"  # from outside, out of sight under a hand: laid down, or thrown
+    UNSEEN = "unseen"  # while nothing was watching
+
+    @property
+    def is_new(self) -> bool:
+        return self not in (Arrival.STAYED, Arrival.PUSHED, Arrival.KNOCKED)
+
+
+@dataclass(frozen=True)
+class TrackedDie:
+    number: int  # its own for as long as it is in the tray, and never used again
+    die: Die
+    arrival: Arrival = Arrival.STAYED
+    hidden: bool = False  # under a hand, and not seen to go
+    earliest: float = -math.inf  # that it can have got here, unless it stayed
+    resembles: frozenset[int] = frozenset()  # if it is new: the dice that have lately left
+
+
+@dataclass(frozen=True)
+class Rest:
+    """The dice at a moment when all that could be seen lay still."""
+
+    number: int  # rises by one
+    time: float
+    dice: tuple[TrackedDie, ...] = ()
+    doubt: Doubt | None = None  # the reader's, unless it is about a die that was read before
+    partial: bool = False  # a hand may hide other dice
+    watched: bool = True  # all the time since the rest before
+    handled: bool = False  # a hand has been in since the rest before
+    rivals: tuple[frozenset[int], ...] = ()  # other sets of dice that could be the new ones
+
+    @property
+    def numbers(self) -> frozenset[int]:
+        return frozenset(each.number for each in self.dice)
+
+    @property
+    def new(self) -> frozenset[int]:
+        return frozenset(each.number for each in self.dice if each.arrival.is_new)

@@ -1,0 +1,56 @@
+"""A full picture, and where its dice are in the small frame that was taken with it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.pictures import in_colour
+from vision.reading import Die, Picture
+from vision.tracking.frames import Frame, Mask
+from vision.tracking.hands import Disc
+from vision.tracking.history import Moment, Spot
+from vision.tracking.motion import Motion
+from vision.tracking.stories import Colour
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """A picture that is to be read, and what the tracker knew as it was taken."""
+
+    picture: Picture
+    time: float
+    frame: Frame
+    moment: Moment
+    motion: Motion
+    new_things: Mask
+    watched: bool  # all the time since the shot before
+
+    @property
+    def shows_hand(self) -> bool:
+        return self.moment.hand is not None
+
+    def replaces(self, older: "Shot") -> bool:
+        """Whether all that the older one has to tell can be read in this one."""
+        if not (older.shows_hand and older.watched and older.motion is self.motion):
+            return False
+        return not (older.new_things & older.frame.beyond(self.frame)).any()
+
+    def disc(self, die: Die) -> Disc:
+        """Covers the die in the frame, with its sides and its shadow."""
+        scale = self.frame.pixels.shape[1] / self.picture.shape[1]
+        return die.x * scale, die.y * scale, 1.1 * die.size * scale
+
+    def spot(self, die: Die) -> Spot:
+        x, y, radius = self.disc(die)
+        return Spot(self.moment, x, y, radius / 1.1)
+
+    def colour(self, die: Die) -> Colour | None:
+        reach = 0.42 * die.size
+        top, left = max(0, round(die.y - reach)), max(0, round(die.x - reach))
+        step = max(1, round(reach / 6))
+        face = self.picture[top : round(die.y + reach) : step, left : round(die.x + reach) : step]
+        if not face.size:
+            return None
+        body = np.median(in_colour(np.ascontiguousarray(face)).reshape(-1, 3), axis=0)
+        blue, green, red = np.log(body + 16).tolist()
+        return blue, green, red
