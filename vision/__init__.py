@@ -1,6 +1,7 @@
 """A picture in, dice out, each with its face, place and certainty."""
 
 from vision.annotation import annotate
+from vision.empty_tray import EmptyTray
 from vision.pictures import PictureError, decode_picture, load_picture
 from vision.reader import Reader
 from vision.reading import Die, Doubt, Picture, Reading
@@ -9,6 +10,7 @@ from vision.tray import Tray
 __all__ = [
     "Die",
     "Doubt",
+    "EmptyTray",
     "Picture",
     "PictureError",
     "Reader",

@@ -1,12 +1,12 @@
-"""Weighs the looks at one candidate: is it a die, which face, and can that be trusted?"""
+"""Weighs the opinions of one candidate: is it a die, which face, and can that be trusted?"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from vision.faces import NO_DIE, Look
+from vision.faces import Opinion
 from vision.layouts import Point
-from vision.networks import Square
+from vision.networks import NO_DIE, Square
 from vision.reading import Doubt
 
 # Odds that a candidate is a die. Between the last two it is in doubt.
@@ -16,11 +16,11 @@ SURELY_A_DIE = 30
 # When the finder is this strong, the face network cannot overrule it.
 _STRONG = 0.7
 
-# One look settles a die only with this belief in its face, this strength and no greater flaw.
+# One opinion settles a die only with this belief in its face, this strength and no greater flaw.
 _PLAIN_FACE = 0.995
 _PLAIN_STRENGTH = 0.4
 _PLAIN_FLAW = 0.25
-# Several looks need this mean belief, and in this part of them pips that make the same face.
+# Several opinions need this mean belief, and in this part of them pips that make the same face.
 _SURE_FACE = 0.95
 _SURE_LAYOUTS = 0.75
 _FEWEST_PIXELS = 11
@@ -39,20 +39,22 @@ _FLAWS = (
 @dataclass(frozen=True)
 class Evidence:
     strength: float  # the finder's
-    looks: tuple[Look, ...]
+    opinions: tuple[Opinion, ...]
     askew: bool = False  # whether it leans unlike the other dice
+    missed: bool = False  # whether only its difference from the empty tray gave it away
+    place: Square | None = None  # where it is, if the face network cannot say
 
     @cached_property
     def kinds(self) -> list[float]:
-        return _means(look.kinds for look in self.looks)
+        return _means(opinion.kinds for opinion in self.opinions)
 
     @cached_property
     def square(self) -> Square:
-        return Square(*_means(look.square for look in self.looks))
+        return self.place or Square(*_means(opinion.square for opinion in self.opinions))
 
     @property
     def lean(self) -> Point:
-        x, y = _means(look.lean for look in self.looks)
+        x, y = _means(opinion.lean for opinion in self.opinions)
         return x, y
 
     @cached_property
@@ -60,7 +62,7 @@ class Evidence:
         """All six, likeliest first."""
         return sorted(range(1, 7), key=lambda face: -self.kinds[face])
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         return self.kinds[self.faces[0]]
 
@@ -72,7 +74,7 @@ class Evidence:
         # The finder's focal loss draws its strengths towards a half, which the power undoes.
         return float(0.3 * (strength / (1 - strength)) ** 2.5 * (1 - nothing) / nothing)
 
-    @property
+    @cached_property
     def is_die(self) -> bool:
         """The best guess, which `doubt` may not trust."""
         return self.odds > 1 and self.confidence > 0.35
@@ -83,20 +85,22 @@ class Evidence:
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether everything agrees so well that more looks would be a waste of time."""
+        """Whether everything agrees so well that more opinions would be a waste of time."""
         if not self.is_die:
             return self.odds < _PLAINLY_NOTHING
         return (
             self.confidence > _PLAIN_FACE
             and self.strength > _PLAIN_STRENGTH
-            and all(look.well_aimed and look.layout == self.faces[0] for look in self.looks)
-            and all(max(look.flaws.values()) < _PLAIN_FLAW for look in self.looks)
+            and all(
+                opinion.well_aimed and opinion.layout == self.faces[0] for opinion in self.opinions
+            )
+            and all(max(opinion.flaws.values()) < _PLAIN_FLAW for opinion in self.opinions)
         )
 
     @cached_property
     def doubt(self) -> Doubt | None:
         if self.odds < _SURELY_NOTHING and self.strength < _STRONG:
-            return None
+            return Doubt.UNREADABLE if self.missed else None
         for flaw, limit, doubt in _FLAWS:
             if self.flaw(flaw) > limit:
                 return doubt
@@ -104,15 +108,20 @@ class Evidence:
             return Doubt.COCKED
         if self.square.size < _FEWEST_PIXELS:
             return Doubt.BLURRED
-        layouts = sum(look.layout == self.faces[0] for look in self.looks) / len(self.looks)
+        layouts = sum(opinion.layout == self.faces[0] for opinion in self.opinions) / len(
+            self.opinions
+        )
         sure = (
             self.odds > SURELY_A_DIE and self.confidence > _SURE_FACE and layouts >= _SURE_LAYOUTS
         )
-        return None if sure else Doubt.UNREADABLE
+        return None if sure and not self.missed else Doubt.UNREADABLE
 
     def flaw(self, name: str) -> float:
-        return sum(look.flaws[name] for look in self.looks) / len(self.looks)
+        return sum(opinion.flaws[name] for opinion in self.opinions) / len(self.opinions)
 
 
 def _means(rows: Iterable[Sequence[float]]) -> list[float]:
-    return [sum(column) / len(column) for column in zip(*rows, strict=True)]
+    first, *others = rows
+    if not others:
+        return list(first)
+    return [sum(column) / len(column) for column in zip(first, *others, strict=True)]

@@ -1,4 +1,4 @@
-"""The second look: what one candidate is, from the picture at full resolution."""
+"""Asks the face network what a candidate is, from the picture at full resolution."""
 
 import math
 from collections.abc import Sequence
@@ -24,13 +24,13 @@ from vision.networks import (
 from vision.pyramid import Pyramid
 from vision.reading import Picture
 
-NO_DIE = 0
 _LEAST_PIP = 0.35
+_AROUND = np.array([-1, 0, 1])
 
 
 @dataclass(frozen=True)
 class Angle:
-    """One of the ways to show a square to the network, whose slips differ from one to the next."""
+    """A way to mirror and scale a crop. The network makes different mistakes from each."""
 
     flip_x: bool = False
     flip_y: bool = False
@@ -46,8 +46,8 @@ STRAIGHT = Angle()
 
 
 @dataclass(frozen=True)
-class Look:
-    """What the face network saw in one crop."""
+class Opinion:
+    """What the face network makes of one crop."""
 
     square: Square  # where it says that the top face is
     well_aimed: bool  # whether the crop was near enough to that
@@ -62,56 +62,78 @@ class FaceReader:
     def __init__(self) -> None:
         self._network = Network("face", "row", "pips")
 
-    def look(self, pyramid: Pyramid, aims: Sequence[tuple[Square, Angle]]) -> list[Look]:
-        """A look for each aim. Doing one stage at a time keeps it in the processor's cache."""
-        crops = [_crop(pyramid, at, angle) for at, angle in aims]
-        answers = [self._network.run(crop) for crop, _ in crops]
-        return [
-            _look(cut, angle, *answer)
-            for (_, cut), (_, angle), answer in zip(crops, aims, answers, strict=True)
-        ]
+    def opinions(self, pyramid: Pyramid, aims: Sequence[tuple[Square, Angle]]) -> list[Opinion]:
+        """One for each aim. The crops go through the network together."""
+        if not aims:
+            return []
+        crops, cuts = zip(*(_crop(pyramid, at, angle) for at, angle in aims), strict=True)
+        rows, planes = self._network.run(crops)
+        odds = np.exp(rows[:, :KINDS] - rows[:, :KINDS].max(axis=1, keepdims=True))
+        answers = zip(
+            cuts,
+            (angle for _, angle in aims),
+            (odds / odds.sum(axis=1, keepdims=True)).tolist(),
+            rows[:, KINDS : KINDS + len(GEOMETRY)].clip(-0.8, 0.8).tolist(),
+            sigmoid(rows[:, -len(FLAWS) :]).tolist(),
+            _pips(sigmoid(unfold(planes))),
+            strict=True,
+        )
+        return [_opinion(*answer) for answer in answers]
 
 
 def _crop(pyramid: Pyramid, at: Square, angle: Angle) -> tuple[Picture, Square]:
-    crop, cut = pyramid.crop(at._replace(size=CROP_SPAN * at.size / angle.zoom), CROP)
-    crop = crop[:: -1 if angle.flip_y else 1, :: -1 if angle.flip_x else 1]
-    return np.ascontiguousarray(crop.swapaxes(0, 1) if angle.transpose else crop), cut
+    crop, cut = pyramid.crop(Square(at.x, at.y, CROP_SPAN * at.size / angle.zoom), CROP)
+    if angle.flip_x:
+        crop = np.asarray(cv2.flip(crop, 1), np.uint8)
+    if angle.flip_y:
+        crop = np.asarray(cv2.flip(crop, 0), np.uint8)
+    return np.asarray(cv2.transpose(crop), np.uint8) if angle.transpose else crop, cut
 
 
-def _look(cut: Square, angle: Angle, row: Floats, planes: Floats) -> Look:
+def _opinion(
+    cut: Square,
+    angle: Angle,
+    kinds: list[float],
+    geometry: list[float],
+    flaws: list[float],
+    marks: list[Point],
+) -> Opinion:
     unit = cut.size / CROP_SPAN
 
     def place(x: float, y: float) -> Point:
         x, y = angle.undo(x, y)
         return cut.x + x * unit, cut.y + y * unit
 
-    odds = np.exp(row[:KINDS] - row[:KINDS].max())
-    dx, dy, growth, *lean = row[KINDS : KINDS + len(GEOMETRY)].clip(-0.8, 0.8).tolist()
+    dx, dy, growth, *lean = geometry
     square = Square(*place(dx, dy), unit * math.exp(growth))
-    pips = tuple(place(*pip) for pip in _pips(sigmoid(unfold(planes)[0])))
+    pips = tuple(place(*mark) for mark in marks)
     on_face = [((x - square.x) / square.size, (y - square.y) / square.size) for x, y in pips]
-    return Look(
+    return Opinion(
         square,
         well_aimed=math.hypot(dx, dy) < 0.18 and abs(growth) < 0.25,
-        kinds=(odds / odds.sum()).tolist(),
-        flaws=dict(zip(FLAWS, sigmoid(row[-len(FLAWS) :]).tolist(), strict=True)),
+        kinds=kinds,
+        flaws=dict(zip(FLAWS, flaws, strict=True)),
         lean=angle.undo(*lean),
         pips=pips,
         layout=face_of(on_face),
     )
 
 
-def _pips(heat: Floats) -> list[Point]:
-    """The peaks of the map, between its cells, in die widths from the middle of the crop."""
-    cells = len(heat)
-    padded = cv2.copyMakeBorder(heat, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    pips: list[Point] = []
-    for row, column in peaks(heat, _LEAST_PIP):
-        (a, b, c), (d, e, f), (g, h, i) = padded[row : row + 3, column : column + 3].tolist()
-        total = a + b + c + d + e + f + g + h + i
-        x = column + 0.5 + (c + f + i - a - d - g) / total
-        y = row + 0.5 + (g + h + i - a - b - c) / total
-        pip = (x / cells - 0.5) * CROP_SPAN, (y / cells - 0.5) * CROP_SPAN
-        if all(math.dist(pip, other) > 0.1 for other in pips):
-            pips.append(pip)
+def _pips(maps: Floats) -> list[list[Point]]:
+    """The peaks of each map, between its cells, in die widths from the middle of its crop."""
+    count, cells, _ = maps.shape
+    # One tall map, with a border round each crop's part, is searched at once.
+    framed = np.zeros((count, cells + 2, cells + 2), np.float32)
+    framed[:, 1:-1, 1:-1] = maps
+    heat = framed.reshape(-1, cells + 2)
+    rows, columns = peaks(heat, _LEAST_PIP)
+    near = heat[rows[:, None, None] + _AROUND[:, None], columns[:, None, None] + _AROUND]
+    near /= near.sum(axis=(1, 2), keepdims=True)
+    crops, rows = np.divmod(rows, cells + 2)
+    places = np.array([columns + near.sum(axis=1) @ _AROUND, rows + near.sum(axis=2) @ _AROUND])
+    xs, ys = (((places - 0.5) / cells - 0.5) * CROP_SPAN).tolist()
+    pips: list[list[Point]] = [[] for _ in range(count)]
+    for crop, x, y in zip(crops.tolist(), xs, ys, strict=True):
+        if all(math.dist((x, y), other) > 0.1 for other in pips[crop]):
+            pips[crop].append((x, y))
     return pips

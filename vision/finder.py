@@ -1,4 +1,4 @@
-"""The first look: where in a reduced picture there may be dice, or a hand."""
+"""Asks the finder network where in a reduced picture there may be dice, or a hand."""
 
 import math
 from dataclasses import dataclass
@@ -27,17 +27,18 @@ class Finder:
         self._network = Network("finder", "maps")
 
     def search(self, pyramid: Pyramid, scale: float) -> Search:
-        """Looks at the picture at about this scale."""
+        """Searches the picture at about this scale."""
         width, height = (
             BLOCK * max(1, round(side * scale / BLOCK)) for side in (pyramid.width, pyramid.height)
         )
-        [planes] = self._network.run(pyramid.reduced(width, height))
+        [planes] = self._network.run([pyramid.reduced(width, height)])
         die, dx, dy, sizes, hand = unfold(planes)
         across, down = pyramid.width / width, pyramid.height / height
         cell = width / die.shape[1]
         heat = sigmoid(die)
         candidates = []
-        for at in peaks(heat, _FAINTEST):
+        rows, columns = peaks(heat, _FAINTEST)
+        for at in zip(rows.tolist(), columns.tolist(), strict=True):
             size = USUAL_SIZE * math.exp(min(max(sizes[at], -2), 2))
             x = (at[1] + 0.5) * cell + float(dx[at]) * size
             y = (at[0] + 0.5) * cell + float(dy[at]) * size

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from vision.evidence import SURELY_A_DIE, Evidence
-from vision.faces import STRAIGHT, Angle, FaceReader, Look
+from vision.faces import STRAIGHT, Angle, FaceReader, Opinion
 from vision.finder import Candidate
 from vision.leans import odd_one_out
-from vision.networks import Square
-from vision.view import View
+from vision.networks import NO_DIE, Square
+from vision.region import Region
 
 _MORE_ANGLES = (
     STRAIGHT,
@@ -23,12 +23,13 @@ _SIZE_RANGE = 2.8
 # After this many false leads, weak candidates are passed over and strong ones end the inquiry.
 _PATIENCE = 50
 _WEAK = 0.35
+_UNDECIDED = 0.5  # Stands in for the finder's strength where it offered nothing.
 
 
 class Inquiry:
-    def __init__(self, view: View, faces: FaceReader) -> None:
-        self._view = view
-        self._look = partial(faces.look, view.pyramid)
+    def __init__(self, region: Region, faces: FaceReader) -> None:
+        self._region = region
+        self._ask = partial(faces.opinions, region.pyramid)
         self._found: list[Evidence] = []
         self.gave_up = False
 
@@ -42,21 +43,31 @@ class Inquiry:
             leads = [
                 lead
                 for lead in candidates[first : first + _AT_ONCE]
-                if self._view.holds(lead.square, slack=0.5)
+                if self._region.holds(lead.square, slack=0.5)
                 and not self._is_known(lead.square, lead.strength)
             ]
-            looks = self._look([(lead.square, STRAIGHT) for lead in leads])
-            for lead, look in zip(leads, looks, strict=True):
-                evidence = self._study(lead, look)
+            opinions = self._ask([(lead.square, STRAIGHT) for lead in leads])
+            for lead, opinion in zip(leads, opinions, strict=True):
+                evidence = self._study(lead, opinion)
                 if evidence and not self._is_known(evidence.square, evidence.strength):
                     self._found.append(evidence)
                     false_leads += not evidence.is_sure_die
 
+    def examine(self, square: Square) -> Evidence:
+        """What lies at a place that the finder did not offer."""
+        [opinion] = self._ask([(square, STRAIGHT)])
+        if not opinion.well_aimed:
+            [again] = self._ask([(opinion.square, STRAIGHT)])
+            opinion = min(opinion, again, key=lambda each: each.kinds[NO_DIE])
+        return Evidence(_UNDECIDED, (opinion,), missed=True)
+
     def findings(self) -> list[Evidence]:
         """The dice, and whatever else is in doubt, each judged beside the rest."""
-        found = [each for each in self._found if self._view.holds(each.square)]
+        found = [each for each in self._found if self._region.holds(each.square)]
         sure = [each for each in found if each.is_sure_die]
-        sure = [each for each in sure if not any(_ousts(other, each) for other in sure)]
+        sure = [
+            each for each in sure if not any(_is_nested_and_likelier(other, each) for other in sure)
+        ]
         squares = [each.square for each in sure]
         doubted = [
             each
@@ -65,7 +76,7 @@ class Inquiry:
             and not any(square.is_about(each.square) for square in squares)
             and (each.odds > SURELY_A_DIE or self._has_likely_size(each.square, squares))
         ]
-        long_side = self._view.long_side
+        long_side = self._region.long_side
         places = [(square.x / long_side, square.y / long_side) for square in squares]
         if (cocked := odd_one_out(places, [each.lean for each in sure])) is not None:
             sure[cocked] = replace(sure[cocked], askew=True)
@@ -75,7 +86,7 @@ class Inquiry:
         sizes = [die.size for die in sure]
         if sizes and not min(sizes) / _SIZE_RANGE < square.size < max(sizes) * _SIZE_RANGE:
             return False
-        limits = self._view.die_sizes
+        limits = self._region.die_sizes
         return not limits or limits[0] / 1.3 < square.size < limits[1] * 1.3
 
     def _is_known(self, square: Square, strength: float) -> bool:
@@ -87,23 +98,23 @@ class Inquiry:
                 return True
         return False
 
-    def _study(self, lead: Candidate, look: Look) -> Evidence | None:
-        """The first look if that settles it, or else several. None if it is a known die."""
+    def _study(self, lead: Candidate, opinion: Opinion) -> Evidence | None:
+        """The first opinion if that settles it, or else several. None if it is a known die."""
         if self._is_known(lead.square, lead.strength):
             return None
-        evidence = Evidence(lead.strength, (look,))
-        if not evidence.is_plain and not look.well_aimed:
-            if self._is_known(look.square, lead.strength):
+        evidence = Evidence(lead.strength, (opinion,))
+        if not evidence.is_plain and not opinion.well_aimed:
+            if self._is_known(opinion.square, lead.strength):
                 return None
-            [look] = self._look([(look.square, STRAIGHT)])
-            evidence = Evidence(lead.strength, (look,))
+            [opinion] = self._ask([(opinion.square, STRAIGHT)])
+            evidence = Evidence(lead.strength, (opinion,))
         if evidence.is_plain:
             return evidence
-        looks = self._look([(look.square, angle) for angle in _MORE_ANGLES])
-        return Evidence(lead.strength, tuple(looks))
+        opinions = self._ask([(opinion.square, angle) for angle in _MORE_ANGLES])
+        return Evidence(lead.strength, tuple(opinions))
 
 
-def _ousts(one: Evidence, other: Evidence) -> bool:
+def _is_nested_and_likelier(one: Evidence, other: Evidence) -> bool:
     """No die lies within another's face, though a box with a die in it can pass for a large one."""
     a, b = one.square, other.square
     inner, outer = min(a.size, b.size), max(a.size, b.size)

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Sequence
 from importlib import resources
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ FINDER_MAPS = ("die", "dx", "dy", "size", "hand")
 CROP = 64
 CROP_SPAN = 2.0
 KINDS = 8  # No die, the six faces, and a die with some other face.
+NO_DIE = 0
 GEOMETRY = ("dx", "dy", "size", "lean_x", "lean_y")
 FLAWS = ("cocked", "stacked", "covered", "cut_off", "moving", "blurred")
 
@@ -56,14 +58,16 @@ class Network:
         self._outputs = outputs
         self._lock = threading.Lock()
 
-    def run(self, picture: Picture) -> list[Floats]:
-        mean, spread = (v.item() for v in cv2.meanStdDev(picture.reshape(len(picture), -1)))
-        planes = np.array(cv2.split(picture), np.float32)[None]
-        planes -= mean
-        planes *= 1 / (spread + LEAST_SPREAD)
+    def run(self, pictures: Sequence[Picture]) -> list[Floats]:
+        """Takes pictures of one size. Each output has an answer for each picture."""
+        planes = np.array([cv2.split(picture) for picture in pictures], np.float32)
+        for picture, colours in zip(pictures, planes, strict=True):
+            mean, spread = cv2.meanStdDev(picture.reshape(len(picture), -1))
+            colours -= mean.item()
+            colours *= 1 / (spread.item() + LEAST_SPREAD)
         with self._lock:
             self._net.setInput(planes)
-            return [np.array(out[0], np.float32) for out in self._net.forward(self._outputs)]
+            return [np.array(out, np.float32) for out in self._net.forward(self._outputs)]
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -72,13 +76,15 @@ def sigmoid(logits: Floats) -> Floats:
 
 def unfold(planes: Floats) -> Floats:
     """Maps of twice the width and height, from the four planes that the network gives for each."""
-    count, height, width = planes.shape
-    cells = planes.reshape(count // 4, 2, 2, height, width).transpose(0, 3, 1, 4, 2)
-    return np.ascontiguousarray(cells).reshape(count // 4, 2 * height, 2 * width)
+    height, width = planes.shape[-2:]
+    quarters = planes.reshape(-1, 4, height, width)
+    maps = np.empty((len(quarters), 2 * height, 2 * width), np.float32)
+    for index in range(4):
+        maps[:, index // 2 :: 2, index % 2 :: 2] = quarters[:, index]
+    return maps
 
 
-def peaks(heat: Floats, least: float) -> list[tuple[int, int]]:
-    """The row and column of each local maximum above `least`, highest first."""
-    rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, _NEIGHBOURS)))
-    order = np.argsort(-heat[rows, columns], kind="stable")
-    return list(zip(rows[order].tolist(), columns[order].tolist(), strict=True))
+def peaks(heat: Floats, least: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows and the columns of the local maxima above `least`, highest first."""
+    found = np.flatnonzero((heat > least) & (heat >= cv2.dilate(heat, _NEIGHBOURS)))
+    return np.divmod(found[np.argsort(-heat.ravel()[found], kind="stable")], heat.shape[1])

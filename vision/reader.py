@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from vision.empty_tray import EmptyTray
 from vision.evidence import Evidence
 from vision.faces import FaceReader
 from vision.finder import Finder
 from vision.inquiry import Inquiry
 from vision.reading import Die, Doubt, Picture, Reading
+from vision.region import SMALLEST_PICTURE, Region
 from vision.tray import Tray
-from vision.view import SMALLEST_PICTURE, View
 
 # The finder sees the picture's long side at this many pixels, and if need be at the others.
 _USUAL, _CLOSER, _FURTHER = 384, 576, 192
@@ -28,37 +29,50 @@ class Reader:
         self._finder = Finder()
         self._faces = FaceReader()
 
-    def read(self, picture: Picture) -> Reading:
-        """Takes a BGR or grey picture of any size. The same picture gives the same reading."""
+    def read(self, picture: Picture, empty: EmptyTray | None = None) -> Reading:
+        """Takes a BGR or grey picture of any size. Alone, it always gives the same reading.
+
+        With its camera's `EmptyTray`, it is compared with that too, which learns from it.
+        """
         if min(picture.shape[:2]) < SMALLEST_PICTURE:
             return Reading(doubt=Doubt.UNREADABLE)
-        view = View(picture, self._tray)
-        inquiry = Inquiry(view, self._faces)
-        search = self._finder.search(view.pyramid, _USUAL / view.long_side)
+        region = Region(picture, self._tray)
+        inquiry = Inquiry(region, self._faces)
+        search = self._finder.search(region.pyramid, _USUAL / region.long_side)
         inquiry.follow(search.candidates)
-        hand = view.share((search.hand > _HAND_BELIEF).astype(np.uint8)) > _HAND_SHARE
+        skin = empty.without_own_skin(search.hand) if empty else search.hand
+        hand = region.share((skin > _HAND_BELIEF).astype(np.uint8)) > _HAND_SHARE
         findings = inquiry.findings()
-        for side in () if hand else _more_searches(findings, view):
-            inquiry.follow(self._finder.search(view.pyramid, side / view.long_side).candidates)
+        for side in () if hand else _more_searches(findings, region):
+            inquiry.follow(self._finder.search(region.pyramid, side / region.long_side).candidates)
             findings = inquiry.findings()
+
+        brightest = region.brightest()
+        if empty and brightest >= _DARK:
+            thrown = empty.count_throws(findings)
+            if not hand:
+                comparison = empty.compare(region, findings)
+                findings = comparison.settle(findings, inquiry)
+                empty.learn(comparison, findings, thrown)
+                findings = empty.without_fixtures(findings)
 
         findings.sort(key=lambda each: each.square.x)
         doubt = Doubt.HAND if hand else _chief_doubt(findings)
         if inquiry.gave_up:
             doubt = doubt or Doubt.UNREADABLE
-        if view.brightest() < (_DIM if doubt else _DARK):
+        if brightest < (_DIM if doubt else _DARK):
             doubt = Doubt.DARK
         return Reading(
-            dice=tuple(_die(each, view) for each in findings if each.is_die),
+            dice=tuple(_die(each, region) for each in findings if each.is_die),
             doubt=doubt,
-            suspects=tuple(_die(each, view) for each in findings if not each.is_die),
+            suspects=tuple(_die(each, region) for each in findings if not each.is_die),
         )
 
 
-def _more_searches(findings: list[Evidence], view: View) -> list[int]:
+def _more_searches(findings: list[Evidence], region: Region) -> list[int]:
     """None, when the usual search found dice that were all plain and of a size that suits it."""
     dice = [each for each in findings if each.is_die]
-    sizes = [die.square.size / view.long_side for die in dice]
+    sizes = [die.square.size / region.long_side for die in dice]
     if not dice or max(sizes) > _LARGE_DIE:
         return [_CLOSER, _FURTHER]
     return [_CLOSER] if min(sizes) < _SMALL_DIE or not all(die.is_plain for die in dice) else []
@@ -71,17 +85,17 @@ def _chief_doubt(findings: list[Evidence]) -> Doubt | None:
     return max(named or doubts, key=doubts.count, default=None)
 
 
-def _die(evidence: Evidence, view: View) -> Die:
+def _die(evidence: Evidence, region: Region) -> Die:
     face, *others = evidence.faces
     square = evidence.square
-    look = max(evidence.looks, key=lambda look: look.layout == face)
+    opinion = max(evidence.opinions, key=lambda opinion: opinion.layout == face)
     return Die(
         face,
-        square.x + view.left,
-        square.y + view.top,
+        square.x + region.left,
+        square.y + region.top,
         square.size,
         evidence.confidence,
         other_faces=tuple(others),
-        pips=tuple((x + view.left, y + view.top) for x, y in look.pips),
+        pips=tuple((x + region.left, y + region.top) for x, y in opinion.pips),
         doubt=evidence.doubt,
     )

@@ -13,7 +13,7 @@ SMALLEST_PICTURE = 24
 _MARGIN = 0.06  # Of the picture's long side: room for half of a die that lies on the outline.
 
 
-class View:
+class Region:
     """Its own pixels count from (`left`, `top`) of the picture."""
 
     def __init__(self, picture: Picture, tray: Tray | None) -> None:
@@ -44,7 +44,7 @@ class View:
         return depth >= -slack * square.size
 
     def share(self, marks: Picture) -> float:
-        """The part of the picture that is both in the tray and marked 1 on this map of the view."""
+        """The part of the picture that is in the tray and marked 1 on this map of the region."""
         cell = self.pyramid.width / marks.shape[1], self.pyramid.height / marks.shape[0]
         if self._outline is not None:
             inside = np.zeros_like(marks)
