@@ -18,9 +18,11 @@ from vision.reading import Picture
 _SIDE = 192
 # A step of a sketch is 2.5% of light. The 10 keeps the noise of dark parts small.
 _LOGARITHM = np.round(40 * np.log1p(np.arange(256) / 10)).astype(np.uint8)
+_WHITE = (float(_LOGARITHM[-1]),) * 3  # No light makes a pixel brighter than this.
 _EVEN = 128  # No difference, in a map of differences.
 _CHANGE = 6
 _EDGE = 8
+_SPECK = 5
 # Light is what stays the same over this many pixels, which is more than twice any die.
 _LIGHT_SHRINK, _LIGHT_SPAN = 4, 13
 # The scene is another if fewer of its edges are left, or if more of it has changed.
@@ -49,9 +51,9 @@ class Changes:
         self.relit = _relit(tray, now, self._open)
         # A pixel has changed only if none of its neighbours in the empty tray is like it.
         brighter = cv2.subtract(now, cv2.dilate(self.relit, _NEIGHBOURS))
-        darker = cv2.subtract(cv2.erode(self.relit, _NEIGHBOURS), now)
+        darker = cv2.subtract(cv2.min(cv2.erode(self.relit, _NEIGHBOURS), _WHITE), now)
         self._change = _greatest(_bytes(cv2.max(brighter, darker))) & self._open
-        self._changed = _above(self._change, _CHANGE)
+        self._solid = self._changed = _above(self._change, _CHANGE)
         self._edges_now, self._edges_before = _edges(now), _edges(tray)
 
     @cached_property
@@ -66,9 +68,9 @@ class Changes:
 
     def spots(self, least: float, greatest: float) -> list[Square]:
         """Where something has come that is about as wide as a die, the most changed first."""
-        solid = _filled(self._changed, greatest) & self._open
+        self._solid = solid = _filled(self._changed, greatest) & self._open
         depth = np.asarray(cv2.distanceTransform(solid, cv2.DIST_L2, 3), np.float32)
-        rows, columns = peaks(depth, max(1.5, 0.27 * least))
+        rows, columns = peaks(depth, max(1.5, 0.3 * least + 0.4))
         spots: list[Square] = []
         for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
             spot = Square(column + 0.5, row + 0.5, 2 * float(depth[row, column]) - 1)
@@ -76,6 +78,22 @@ class Changes:
                 spots.append(spot)
         spots = [spot for spot in spots if spot.size < 1.5 * greatest and self._is_new(spot)]
         return sorted(spots, key=lambda spot: -_within(self._change, spot).mean())[:_MOST_SPOTS]
+
+    def are_none(self) -> bool:
+        """Whether all of the floor is known, and not even a small die's worth has changed."""
+        sharp = self._changed & _above(self._edges_now, _EDGE)
+        return bool(self._known.all()) and cv2.countNonZero(sharp) < 8
+
+    def sharpest_part(self, spot: Square) -> Square:
+        """A spot may be half die and half shadow, and the die has the sharper edges."""
+        edges = self._edges_now & self._changed
+        for _ in range(3):
+            side = round(1.2 * spot.size)
+            part = cv2.getRectSubPix(edges, (side, side), (spot.x - 0.5, spot.y - 0.5))
+            moments = cv2.moments(np.square(part, dtype=np.float32) + 1e-3)
+            dx, dy = (moments[axis] / moments["m00"] - (side - 1) / 2 for axis in ("m10", "m01"))
+            spot = Square(spot.x + dx, spot.y + dy, spot.size)
+        return spot
 
     def is_unchanged(self, square: Square) -> bool:
         """Whether the empty tray is known there, and looks like this."""
@@ -89,7 +107,14 @@ class Changes:
         around = _within(self.relit, wide._replace(size=wide.size + 2 * _SLIP))
         return bool(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED).max() > _ALIKE)
 
-    def could_be_light(self, spot: Square) -> bool:
+    def is_object(self, spot: Square) -> bool:
+        """Whether it stands out clearly, in a new colour, and is no part of a longer streak."""
+        row, column = int(spot.y), int(spot.x)
+        *_, (_, _, width, height) = cv2.floodFill(self._solid.copy(), None, (column, row), (1,))
+        clear = _within(self._change, spot).mean() > 2 * _CHANGE
+        return clear and max(width, height) < 3 * spot.size and not self._could_be_light(spot)
+
+    def _could_be_light(self, spot: Square) -> bool:
         """Whether it is the floor's own colour, only darker or brighter."""
         inner = spot._replace(size=0.7 * spot.size)
         now, before = (_within(each, inner).mean(axis=(0, 1)) for each in (self._now, self.relit))
@@ -97,15 +122,29 @@ class Changes:
         return bool(np.ptp(gains) < 4 + 0.6 * abs(gains.mean()))
 
     def _is_new(self, spot: Square) -> bool:
-        """A soft shadow has no edges, and nor has the place that something has left."""
+        """A shadow is not, and nor is the place that something has left, which has no edges."""
         wide = spot._replace(size=spot.size + 2)
         now, before = (_within(each, wide).mean() for each in (self._edges_now, self._edges_before))
-        return now > max(0.6 * _EDGE, 0.6 * before) and not self.is_unchanged(spot)
+        if now <= 0.6 * max(_EDGE, before) or (
+            self._could_be_light(spot) and self._is_smooth(spot)
+        ):
+            return False
+        return not self.is_unchanged(spot)
+
+    def _is_smooth(self, spot: Square) -> bool:
+        """Whether nothing in it stands out as a pip would."""
+        return bool(_within(self._specks, spot._replace(size=0.75 * spot.size)).max() < _SPECK)
+
+    @cached_property
+    def _specks(self) -> Picture:
+        gains = cv2.addWeighted(self._now, 1, self.relit, -1, _EVEN)
+        grey = cv2.cvtColor(gains, cv2.COLOR_BGR2GRAY)
+        return _bytes(cv2.absdiff(grey, cv2.medianBlur(grey, 5)))
 
 
-def covering(shape: tuple[int, ...], strokes: Iterable[tuple[Square, Square]]) -> Picture:
+def covering(picture: Picture, strokes: Iterable[tuple[Square, Square]]) -> Picture:
     """A mask of round-ended strokes, each as wide as its first square."""
-    mask = np.zeros(shape[:2], np.uint8)
+    mask = np.zeros(picture.shape[:2], np.uint8)
     for start, end in strokes:
         a, b = ((round(16 * at.x - 8), round(16 * at.y - 8)) for at in (start, end))
         cv2.line(mask, a, b, (255,), max(1, round(start.size)), shift=4)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from vision.faces import Opinion
 from vision.layouts import Point
-from vision.networks import NO_DIE, Square
+from vision.networks import NO_DIE, OTHER_FACE, Square
 from vision.reading import Doubt
 
 # Odds that a candidate is a die. Between the last two it is in doubt.
@@ -22,6 +22,7 @@ _PLAIN_STRENGTH = 0.4
 _PLAIN_FLAW = 0.25
 # Several opinions need this mean belief, and in this part of them pips that make the same face.
 _SURE_FACE = 0.95
+_SURE_DIE = 0.7
 _SURE_LAYOUTS = 0.75
 _FEWEST_PIXELS = 11
 
@@ -80,6 +81,11 @@ class Evidence:
         return self.odds > 1 and self.confidence > 0.35
 
     @property
+    def is_evident(self) -> bool:
+        """Whether it is surely a die with pips, though perhaps not one that can be read."""
+        return self.odds > SURELY_A_DIE and self.kinds[OTHER_FACE] < 0.5
+
+    @property
     def is_sure_die(self) -> bool:
         return self.is_die and not self.doubt
 
@@ -108,13 +114,15 @@ class Evidence:
             return Doubt.COCKED
         if self.square.size < _FEWEST_PIXELS:
             return Doubt.BLURRED
-        layouts = sum(opinion.layout == self.faces[0] for opinion in self.opinions) / len(
-            self.opinions
-        )
-        sure = (
-            self.odds > SURELY_A_DIE and self.confidence > _SURE_FACE and layouts >= _SURE_LAYOUTS
-        )
+        sure = self.odds > SURELY_A_DIE and self.confidence > _SURE_DIE and self._has_clear_face
         return None if sure and not self.missed else Doubt.UNREADABLE
+
+    @property
+    def _has_clear_face(self) -> bool:
+        """If this is a die, whether the network and the pips leave no doubt of its face."""
+        agreed = sum(opinion.layout == self.faces[0] for opinion in self.opinions)
+        belief = self.confidence / max(1 - self.kinds[NO_DIE], 1e-6)
+        return belief > _SURE_FACE and agreed >= _SURE_LAYOUTS * len(self.opinions)
 
     def flaw(self, name: str) -> float:
         return sum(opinion.flaws[name] for opinion in self.opinions) / len(self.opinions)

@@ -53,12 +53,15 @@ class Inquiry:
                     self._found.append(evidence)
                     false_leads += not evidence.is_sure_die
 
-    def examine(self, square: Square) -> Evidence:
-        """What lies at a place that the finder did not offer."""
-        [opinion] = self._ask([(square, STRAIGHT)])
-        if not opinion.well_aimed:
-            [again] = self._ask([(opinion.square, STRAIGHT)])
-            opinion = min(opinion, again, key=lambda each: each.kinds[NO_DIE])
+    def examine(self, aims: list[Square], known: list[Square]) -> Evidence:
+        """What lies at a place that the finder did not offer, other than the dice that it did."""
+
+        def emptiness(opinion: Opinion) -> float:
+            return opinion.kinds[NO_DIE] + any(die.is_about(opinion.square) for die in known)
+
+        opinion = min(self._ask([(aim, STRAIGHT) for aim in aims]), key=emptiness)
+        if not opinion.well_aimed and emptiness(opinion) < 1:
+            opinion = min(opinion, *self._ask([(opinion.square, STRAIGHT)]), key=emptiness)
         return Evidence(_UNDECIDED, (opinion,), missed=True)
 
     def findings(self) -> list[Evidence]:

@@ -29,7 +29,7 @@ FINDER_MAPS = ("die", "dx", "dy", "size", "hand")
 CROP = 64
 CROP_SPAN = 2.0
 KINDS = 8  # No die, the six faces, and a die with some other face.
-NO_DIE = 0
+NO_DIE, OTHER_FACE = 0, 7
 GEOMETRY = ("dx", "dy", "size", "lean_x", "lean_y")
 FLAWS = ("cocked", "stacked", "covered", "cut_off", "moving", "blurred")
 

@@ -43,18 +43,16 @@ class Reader:
         skin = empty.without_own_skin(search.hand) if empty else search.hand
         hand = region.share((skin > _HAND_BELIEF).astype(np.uint8)) > _HAND_SHARE
         findings = inquiry.findings()
-        for side in () if hand else _more_searches(findings, region):
+        bare = empty and not (hand or findings) and empty.is_bare(region)
+        for side in () if hand or bare else _more_searches(findings, region):
             inquiry.follow(self._finder.search(region.pyramid, side / region.long_side).candidates)
             findings = inquiry.findings()
 
         brightest = region.brightest()
-        if empty and brightest >= _DARK:
-            thrown = empty.count_throws(findings)
-            if not hand:
-                comparison = empty.compare(region, findings)
-                findings = comparison.settle(findings, inquiry)
-                empty.learn(comparison, findings, thrown)
-                findings = empty.without_fixtures(findings)
+        if empty and hand:
+            empty.pass_over(findings)
+        elif empty and brightest >= _DARK:
+            findings = empty.review(region, findings, inquiry)
 
         findings.sort(key=lambda each: each.square.x)
         doubt = Doubt.HAND if hand else _chief_doubt(findings)
