@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from firmware.cli import options
+from firmware.clock import RealClock, VirtualClock
 from firmware.config.names import parse_players
 from firmware.config.settings import load_settings
 from firmware.config.text import read_text
 from firmware.errors import InputError
-from firmware.clock import RealClock, VirtualClock
-from firmware.storage.win_tables import copy_tables
 from firmware.panel.words import faces
+from firmware.storage.win_tables import copy_tables
 from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import Line, parse_script

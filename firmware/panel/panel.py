@@ -10,8 +10,8 @@ from firmware.panel.menu import menu
 from firmware.panel.presses import Gesture
 from firmware.panel.view import View
 from firmware.table import commands as do
-from firmware.table.passing import needs_bank
 from firmware.table.events import Event, Refused, Undone
+from firmware.table.passing import needs_bank
 from firmware.table.snapshot import Snapshot
 from firmware.table.table import MOMENT_SECONDS
 from rules import Bank, EndTurn, Throw

@@ -10,12 +10,12 @@ from pathlib import Path
 from random import SystemRandom
 from typing import Any
 
+from firmware.clock import RealClock
 from firmware.config.settings import Settings, load_display_settings, load_settings, settings_file
 from firmware.errors import InputError
 from firmware.panel import screens
-from firmware.clock import RealClock
-from firmware.runtime.loop import Loop
 from firmware.runtime.devices import open_display, wired_devices
+from firmware.runtime.loop import Loop
 from firmware.storage import NewerFormat, check_format
 from hardware import DeviceError
 

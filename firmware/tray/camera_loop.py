@@ -26,6 +26,7 @@ FRAME_SECONDS = 1 / 15
 _LULL_SECONDS, _LULL_FRAME_SECONDS = 3.0, 1 / 4
 _RETRY_SECONDS = 3.0  # for a camera that has failed
 _HUNG_SECONDS = 10.0
+_HAND_SHOT_SECONDS = 1.0
 _RESTS = 200  # that are remembered: several turns' worth
 _WAITING_SHOTS = 3  # a Zero 2 W has little memory for them
 
@@ -52,7 +53,7 @@ class CameraLoop:
         self._orders: Orders | None = None  # that the camera's worker has in hand
         self._fault: str | None = None
         self._failed_at: float | None = None
-        self._frame_at = self._last_frame = -math.inf
+        self._frame_at = self._last_frame = self._hurried_at = -math.inf
         self._read_again = False
         self._shots: deque[Shot] = deque()  # waiting for the reader
         self._being_read: Shot | None = None
@@ -97,7 +98,8 @@ class CameraLoop:
     def deadline(self, wanted: bool) -> float:
         """When `poll` next has something to do, unless a worker wakes the loop first."""
         due = self._frame_at if wanted and self._camera_worker.started is None else math.inf
-        return min(due, *(worker.deadline for worker in self.workers))
+        read = self._read_at if self._reader_worker.started is None else math.inf
+        return min(due, read, *(worker.deadline for worker in self.workers))
 
     def poll(self, wanted: bool) -> None:
         """Without `wanted` the camera rests. Raises what a worker raised."""
@@ -106,6 +108,7 @@ class CameraLoop:
 
     def look_now(self) -> None:
         """A finger is on a button, so what is known of the tray had better be fresh."""
+        self._hurried_at = self._now()
         self._frame_at = min(self._frame_at, self._last_frame + FRAME_SECONDS)
 
     def read_again(self) -> None:
@@ -134,6 +137,15 @@ class CameraLoop:
     def _in_lull(self) -> bool:
         return self._report is not None and self._report.still_seconds > _LULL_SECONDS
 
+    @property
+    def _read_at(self) -> float:
+        """A shot with a hand in it waits a little, since a better one may take its place."""
+        if not self._shots:
+            return math.inf
+        first = self._shots[0]
+        hurry = self._hurried_at > first.time - _HAND_SHOT_SECONDS or not self._shots[-1].shows_hand
+        return -math.inf if hurry else first.time + _HAND_SHOT_SECONDS
+
     def _collect(self) -> bool:
         if done := self._reader_worker.collect():
             shot, self._being_read = self._being_read, None
@@ -151,7 +163,7 @@ class CameraLoop:
 
     def _start(self, wanted: bool) -> bool:
         calibration, now = self.calibration_file.calibration, self._now()
-        if self._reader_worker.started is None and self._shots:
+        if self._reader_worker.started is None and now >= self._read_at:
             self._being_read = self._shots.popleft()
             self.reads += 1
             self._reader_worker.start(

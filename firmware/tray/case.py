@@ -1,8 +1,9 @@
 """A landing beside the game: the facts that a verdict rests on."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from firmware.table.commands import Claim, Faces
 from firmware.table.record import Place
@@ -11,7 +12,11 @@ from firmware.tray import counters
 from firmware.tray.evidence import Evidence, LastThrow, faces_shown, places_of
 from firmware.tray.landings import Landing
 from rules import DICE, Counters, Game, Phase, without
-from vision.tracking import Arrival, Rest
+from vision.tracking import Arrival, Rest, Rival
+
+# As natural logarithms of odds, like the costs of the tracker's stories.
+_MAY_BE_TRUE = 3.0
+_PICKED_UP = 2.5
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,15 @@ class Case:
             self.game.mid_turn and counters.seen_kept(self.last, self.landing)
         )
 
+    @property
+    def is_in_view(self) -> bool:
+        """Whether enough of it has been seen. A few dice beside a busy hand may be anything."""
+        if not self.landing.rest.partial:
+            return True
+        calm = self.evidence.still_seconds > 1 and not self.is_amid_handling
+        plain = self.count >= 3 and not self.is_explained
+        return self.is_complete and (calm or plain)
+
     @cached_property
     def is_explained(self) -> bool:
         """Whether its faces are those of dice in play, which could simply have been put down."""
@@ -118,21 +132,35 @@ class Case:
     def is_put_down(self) -> bool:
         """Whether a hand put these dice back, or pushed them while they could not be followed."""
         landing = self.landing
-        thrown = landing.came(Arrival.THROWN)
+        thrown = landing.came(Arrival.THROWN) and not self.is_amid_handling
         if self.left_behind and self.count <= 2 and (landing.rest.partial or not thrown):
             return True
         if not self.is_explained:
             return False
-        return self.left_behind or not (
-            thrown or (self.is_legal and not landing.came(Arrival.LAID))
-        )
+        could_be_thrown = thrown or (self.is_legal and not landing.came(Arrival.LAID))
+        return self.left_behind or self.is_amid_handling or not could_be_thrown
 
     @property
     def is_doubtful(self) -> bool:
         """Whether it may be no throw at all."""
-        if self.claimed(Claim.THROWN) or self.landing.came(Arrival.THROWN):
+        landing = self.landing
+        if self.claimed(Claim.THROWN):
             return False
-        return self.is_explained or (self.landing.came(Arrival.LAID) and not self.snapshot.press)
+        if landing.came(Arrival.THROWN) and not self.is_amid_handling:
+            return False
+        return self.is_explained or (landing.came(Arrival.LAID) and not self.snapshot.press)
+
+    @cached_property
+    def is_amid_handling(self) -> bool:
+        """Whether the hand that brought it went on to move dice, with no pause to look at them."""
+        rests = (self.landing.first, *self.evidence.after(self.landing.first.number))
+        for before, rest in pairwise(rests):
+            if not before.partial:
+                break
+            pushed = any(d.arrival is Arrival.PUSHED and d.earliest > self.landing.time for d in rest.dice)
+            if pushed or before.numbers - rest.numbers:
+                return True
+        return False
 
     @cached_property
     def follows_last_throw(self) -> bool:
@@ -144,17 +172,28 @@ class Case:
 
     @cached_property
     def legal_stories(self) -> list["Case"]:
-        """The likeliest first, and only one of those that score the same."""
-        said = self.snapshot.progress.dice
-        landings = self.landing.stories() + self._with_counters_among_them()
-        cases = [self.about(each) for each in landings if each.numbers == (said or each.numbers)]
+        """The likeliest first, then those that may well be true too and score differently."""
+        said, stories = self.snapshot.progress.dice, self.landing.stories
+        stories = (*stories, *self._with_counters_among_them())
+        if said:
+            stories = (*(each for each in stories if each.new == said), Rival(said, 0))
+        # Where counters stay, a scoring die is seldom picked up, which the tracker cannot know.
+        stay = _PICKED_UP * (self.snapshot.preferences.counters_stay and self.game.mid_turn)
         scores: dict[tuple[Faces, Counters | None], Case] = {}
-        for case in cases:
-            if case.count and case.is_legal:
+        best = math.inf
+        for story in sorted(stories, key=lambda each: each.cost + stay * len(each.new)):
+            case, cost = self.about(self.landing.taken_as(story)), story.cost + stay * len(story.new)
+            if story.new and cost <= best + _MAY_BE_TRUE and case.is_legal:
+                best = min(best, cost)
                 scores.setdefault((case.landing.faces, case.kept), case)
         return list(scores.values())
 
-    def _with_counters_among_them(self) -> list[Landing]:
+    def may_be_nothing(self, story: "Case") -> bool:
+        """Whether dice that were only moved explain what was seen nearly as well as this story."""
+        costs = {each.new: each.cost for each in reversed(self.landing.stories)}
+        return costs.get(frozenset(), math.inf) < costs.get(story.landing.numbers, 0) + _MAY_BE_TRUE
+
+    def _with_counters_among_them(self) -> list[Rival]:
         """Where nothing watched, counters may have been pushed aside among the new dice."""
         landing, last = self.landing, self.last
         stay = self.snapshot.preferences.counters_stay and self.game.mid_turn
@@ -169,5 +208,5 @@ class Case:
             ):
                 if dice and not without(faces_shown(dice), aside):
                     numbers = landing.numbers - {each.number for each in dice}
-                    stories.append(replace(landing, numbers=numbers, rivals=()))
+                    stories.append(Rival(numbers, _PICKED_UP * len(dice)))
         return stories

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from firmware.table.commands import Faces
-from firmware.tray.evidence import LastThrow
+from firmware.tray.evidence import LastThrow, faces_shown
 from firmware.tray.landings import Landing
 from rules import DICE, Counters, Game, Phase, without
 
@@ -38,7 +38,8 @@ def kept(last: LastThrow, landing: Landing) -> Counters | None:
     if game.chosen in choices:
         return game.chosen
     # A counter that was lost from view while it was pushed aside is known only by its face.
-    strays = [each.die.face for each in landing.others if each.number not in last.scored]
+    known = last.scored.keys() | {each.number for each in landing.arrivals}
+    strays = [each.die.face for each in landing.others if each.number not in known]
     aside = (*_stayed(last, landing), *strays)
     choices.sort(key=lambda choice: len(without(aside, choice.dice)))
     return seen_kept(last, landing) or next(iter(choices), None)
@@ -72,13 +73,14 @@ def _with_those_that_stayed(
     last: LastThrow, landing: Landing, choices: Iterable[Counters]
 ) -> list[Counters]:
     """A counter may have been tipped over since, so either of its faces will do."""
-    now = tuple(each.die.face for each in landing.others if each.number in last.places)
     then = _stayed(last, landing)
+    now = faces_shown(d for d in landing.others if d.number in last.places)
+    now = now if len(now) == len(then) else then
     return [c for c in choices if not (without(then, c.dice) and without(now, c.dice))]
 
 
 def _stayed(last: LastThrow, landing: Landing) -> Faces:
-    return _faces(last, (each.number for each in landing.others if each.number in last.places))
+    return _faces(last, last.places.keys() & {*landing.moved, *(d.number for d in landing.others)})
 
 
 def _faces(last: LastThrow, numbers: Iterable[int]) -> Faces:

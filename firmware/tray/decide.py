@@ -83,12 +83,13 @@ def _unpressed(case: Case) -> Command | None:
             return None
     waited = evidence.now - case.landing.time
     over = not case.is_lying or bool(snapshot.progress.claims or snapshot.progress.faces)
-    if isinstance(found, Refuse) or (
-        isinstance(found, Ask) and found.question.code == "same_faces"
-    ):
-        quiet = evidence.settled and evidence.still_seconds >= _QUIET_SECONDS
-        hand = isinstance(found, Refuse) and found.refusal.cause == Doubt.HAND
-        return found if (over and not hand) or (quiet and (not hand or waited > 3)) else None
+    if isinstance(found, Refuse):
+        hand = found.refusal.cause == Doubt.HAND
+        quiet = evidence.settled and evidence.still_seconds >= _QUIET_SECONDS * (1 + hand)
+        return found if quiet or (over and not hand) else None
+    if isinstance(found, Ask) and found.question.code in ("same_faces", "which_thrown"):
+        # The next throw may yet show that these were only counters on their way aside.
+        return found if over or evidence.still_seconds >= 2 * _QUIET_SECONDS else None
     if not (over or case.is_complete or (evidence.settled and waited >= _LATE_DIE_SECONDS)):
         return None if waited < PATIENCE_SECONDS or evidence.reading else found
     # Dice that were thrown early wait until the computer's last move has been seen.

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 from firmware.table.commands import Faces
 from firmware.tray.evidence import faces_shown
-from vision.tracking import Arrival, Rest, TrackedDie
+from vision.tracking import Arrival, Rest, Rival, TrackedDie
 
 LATE_SECONDS = 1.2  # within which a die belongs to those that landed before it
+_MOST_RIVALS = 60
 _HANDLED_SECONDS = 0.3  # and if a hand has been in between them
 
 
@@ -19,9 +21,10 @@ class Landing:
     first: Rest
     rest: Rest  # at which its dice are taken to show their faces
     numbers: frozenset[int]  # of its dice; none if they were more likely only moved
-    rivals: tuple[frozenset[int], ...] = ()
+    rivals: tuple[Rival, ...] = ()
     arrivals: tuple[TrackedDie, ...] = ()  # each die as it was first seen
     time: float = 0.0  # when the last of them was
+    moved: frozenset[int] = frozenset()  # old dice that lie there under other numbers
 
     @classmethod
     def at(cls, rest: Rest) -> "Landing":
@@ -45,25 +48,28 @@ class Landing:
         """Whether any of its dice came in this way."""
         return any(d.arrival is arrival and d.number in self.numbers for d in self.arrivals)
 
-    def stories(self) -> list["Landing"]:
-        """Itself, and then itself as each rival would have it."""
-        return [
-            replace(self, numbers=numbers, rivals=()) for numbers in (self.numbers, *self.rivals)
-        ]
+    @property
+    def stories(self) -> tuple[Rival, ...]:
+        return Rival(self.numbers, 0.0, self.moved), *self.rivals
+
+    def taken_as(self, story: Rival) -> "Landing":
+        return replace(self, numbers=story.new, moved=story.moved, rivals=())
+
+    def with_all_dice(self) -> "Landing":
+        return self.taken_as(Rival(self.rest.numbers, 0))
 
     def joined(self, rest: Rest) -> "Landing":
         """With the dice that are new at this rest, and without those that have gone."""
         more = Landing.at(rest)
-        stories = dict.fromkeys(
-            (mine & rest.numbers) | theirs
-            for mine in (self.numbers, *self.rivals)
-            for theirs in (more.numbers, *more.rivals)
+        best, *rivals = sorted(
+            (
+                Rival((a.new & rest.numbers) | b.new, a.cost + b.cost, a.moved | b.moved)
+                for a, b in product(self.stories, more.stories)
+            ),
+            key=lambda story: story.cost,
         )
-        numbers, *rivals = stories
-        time = rest.time if more.numbers else self.time
-        return Landing(
-            self.first, rest, numbers, tuple(rivals), self.arrivals + more.arrivals, time
-        )
+        time, arrivals = rest.time if more.numbers else self.time, self.arrivals + more.arrivals
+        return Landing(self.first, rest, best.new, tuple(rivals[:_MOST_RIVALS]), arrivals, time)
 
 
 def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) -> Landing | None:
@@ -82,8 +88,12 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
             if not (landing.rest.partial and _came_with(landing, rest, handled)):
                 break
         elif rest.new:
-            if not (gone or _came_with(landing, rest, handled) or is_short(landing)):
-                break
+            if not (gone or _came_with(landing, rest, handled)):
+                if not is_short(landing):
+                    break
+                if landing.first.partial or not landing.came(Arrival.THROWN):
+                    # They may have been counters that tipped over as they were pushed aside.
+                    landing = replace(landing, rivals=(*landing.rivals, Rival(frozenset(), 1)))
         elif not unfinished and (handled or rest.time > landing.time + LATE_SECONDS):
             continue  # what is done to the dice after they have landed does not change the throw
         elif rest.partial and not landing.rest.partial:
@@ -94,7 +104,8 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
 
 def _came_with(landing: Landing, rest: Rest, handled: bool) -> bool:
     apart = _HANDLED_SECONDS if handled or landing.rest.partial else LATE_SECONDS
-    return any(each.earliest <= landing.time + apart for each in rest.dice if each.arrival.is_new)
+    times = sorted(each.earliest for each in rest.dice if each.arrival.is_new)
+    return bool(times) and times[len(times) // 2] <= landing.time + apart
 
 
 def _is_thrown_again(landing: Landing, gone: frozenset[int], rest: Rest) -> bool:

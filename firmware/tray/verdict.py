@@ -15,13 +15,14 @@ from vision.tracking import Arrival
 
 Verdict = Score | Dismiss | Refuse | Ask
 
+_MOST_STORIES = 4  # that a player is asked to choose from
 _LOST_DIE_SECONDS = 4.0  # within which a die that lands by itself is surely part of the throw
 
 
 def verdict(case: Case) -> Verdict:
     landing, progress = case.landing, case.snapshot.progress
     if case.claimed(Claim.ALL_THROWN):
-        case = case.about(replace(landing, numbers=landing.rest.numbers, rivals=()))
+        case = case.about(landing.with_all_dice())
     elif progress.faces:
         return _legal(case)  # a player has said what they show
     elif case.follows_last_throw and not case.claimed(Claim.THROWN):
@@ -29,25 +30,24 @@ def verdict(case: Case) -> Verdict:
     if case.game.phase is Phase.OVER:
         return Dismiss(case.end)
     stories = case.legal_stories
-    unread = landing.rest.doubt or (
-        landing.rest.partial and not any(s.is_complete for s in stories)
-    )
-    if unread and not progress.faces:
+    if landing.rest.doubt or (landing.rest.partial and not any(s.is_in_view for s in stories)):
         return _unread(case)
     if not stories:
         return _illegal(case)
     story, *others = stories
-    if story.landing.numbers != case.landing.numbers and not progress.dice:
-        if not case.count:
-            return _doubtful(story)
-        # A rival may excuse a die that was not picked up, but must not make up for a lost one.
-        if not case.left_behind and story.count > case.count:
-            others.append(story)
-    if others:
-        return questions.which_thrown(case, stories)
-    if story.is_put_down and not case.claimed(Claim.THROWN):
+    if progress.dice or case.claimed(Claim.THROWN):
+        return _legal(story)
+    if story.is_put_down:
         return Dismiss(case.end)
-    return _doubtful(story) if story.is_doubtful else _legal(story)
+    # A rival may excuse a die that was not picked up, but must not make up for a lost one.
+    made_up = not case.left_behind and 0 < case.count < story.count
+    asked = questions.which_thrown(case, stories[:_MOST_STORIES]) if others or made_up else None
+    if story.is_doubtful or case.may_be_nothing(story):
+        # A real throw would have been picked up, at least in part, before the next.
+        if any(rest.new and story.landing.numbers <= rest.numbers for rest in case.later):
+            return Dismiss(case.end)
+        return asked or questions.same_faces(story)
+    return asked or _legal(story)
 
 
 def _legal(case: Case) -> Verdict:
@@ -58,7 +58,7 @@ def _legal(case: Case) -> Verdict:
     if case.game.mid_turn and stayed and case.count < DICE and not preferences.counters_stay:
         stay = Answer("counters", replace(score, switch_on="counters_stay"))
         unmoved = any(lies_at(d, p) for d in stayed for p in case.last.scored.values())
-        whole = case.about(replace(landing, numbers=landing.rest.numbers))
+        whole = case.about(landing.with_all_dice())
         if whole.is_handed_on and not unmoved:
             asked = questions.handed_on(case, _score(whole), stay)
             cancel = Answer("cancel", PutOff(case.end))  # to lift the counters out
@@ -82,17 +82,10 @@ def _score(case: Case) -> Score:
     return Score((*keep, Throw(faces)), case.end, places, case.tray)
 
 
-def _doubtful(case: Case) -> Verdict:
-    """A real throw would have been picked up, at least in part, before the next."""
-    if any(rest.new and case.landing.numbers <= rest.numbers for rest in case.later):
-        return Dismiss(case.end)
-    return questions.same_faces(case)
-
-
 def _unread(case: Case) -> Verdict:
     landing = case.landing
     given_up = not case.is_lying or any(rest.new for rest in case.later)
-    if not case.count or (given_up and (case.is_put_down or not case.is_legal)):
+    if not (case.count or landing.rest.partial) or (given_up and (case.is_put_down or not case.is_legal)):
         return Dismiss(case.end, was_throw=bool(case.count) and not landing.rest.partial)
     if case.next_throw or (given_up and landing.rest.partial):
         return questions.missed_throw(case, landing.faces)
@@ -102,10 +95,11 @@ def _unread(case: Case) -> Verdict:
 def _illegal(case: Case) -> Verdict:
     if not case.count or (case.is_put_down and not case.claimed(Claim.THROWN)):
         return Dismiss(case.end)
-    if not case.is_lying or any(rest.new for rest in case.later):
+    snapshot, everything = case.snapshot, len(case.landing.rest.dice)
+    given_up = not case.is_lying or any(rest.new for rest in case.later)
+    if given_up and (snapshot.progress.told >= case.end or not snapshot.preferences.hands_free):
         return Dismiss(case.end, was_throw=True)
-    everything = len(case.landing.rest.dice)
-    if case.left_behind and everything in (*case.game.dice_to_throw, DICE):
+    if case.left_behind and not given_up and everything in (*case.game.dice_to_throw, DICE):
         return questions.counter_in_tray(case)
     return Refuse(Refused("wrong_count", case.count, case.game.dice_to_throw), case.end)
 

@@ -10,9 +10,9 @@ from PIL import Image
 
 import rules
 from firmware.panel import screens
+from firmware.panel.dialogs import Notice
 from firmware.panel.screens.canvas import Canvas
 from firmware.panel.screens.font import SMALL, TEXT
-from firmware.panel.dialogs import Notice
 from firmware.panel.view import View
 from tests.support.scenes import all_screens
 from vision.tracking import Activity

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from firmware.clock import VirtualClock
 from firmware.config.names import parse_players
 from firmware.config.settings import GameSettings, Settings
-from firmware.clock import VirtualClock
 from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import parse_line

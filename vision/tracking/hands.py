@@ -14,6 +14,7 @@ Disc = tuple[float, float, float]  # x, y and radius, in pixels of a frame
 # On the log scale. No shadow changes a colour so much, or the light so much either way.
 _COLOUR_STEP = 12
 _LIGHT_STEP = 48
+_GLOVE_STEP = 18
 # In parts of the frame.
 _SMALLEST_HAND = 0.012
 _SMALLEST_PALM = 0.07  # for an arm of the table's colour, which is not seen to reach in
@@ -25,44 +26,52 @@ class Foreground:
 
     hand: Mask | None
     loose: Mask  # things of about a die's size, clear of the hand
-    unlike: Mask  # every difference in contrast
+    at_dice: Mask  # changes where dice lay
 
 
-def foreground(frame: Frame, clear: Frame, dice: Iterable[Disc] = ()) -> Foreground:
-    """Whatever lies within the discs of these dice is neither a hand nor loose."""
-    solid, unlike = _solid(frame, clear), frame.beyond(clear)
-    changed = as_bytes(cv2.medianBlur(solid | unlike, 3))
+def foreground(frame: Frame, clear: Frame, dice: Iterable[Disc], was_hand: Mask | None) -> Foreground:
+    """What lies within the discs of these dice is neither a hand nor loose.
+
+    `was_hand` is where one was a moment ago, which says nothing about the light.
+    """
+    # A shadow dims every colour alike, but near black the log scale does not show it so.
+    gain = cv2.merge([frame.light / clear.light] * 3)
+    relit = on_log_scale(cv2.multiply(clear.smooth, gain, dtype=cv2.CV_8U))
+    tint, usual_tint = _change(frame.log, relit, was_hand)
+    light, usual_light = _change(frame.log, clear.log, was_hand)
+    solid = above(cv2.absdiff(tint, usual_tint), _COLOUR_STEP)
+    solid |= above(cv2.absdiff(light, usual_light), _LIGHT_STEP)
+    edges = frame.beyond(clear)
+    no_dice = np.full_like(edges, 255)
     for x, y, radius in dice:
-        for mask in solid, changed:
-            cv2.circle(mask, (round(x), round(y)), round(radius), (0,), cv2.FILLED)
+        cv2.circle(no_dice, (round(x), round(y)), round(radius), (0,), cv2.FILLED)
+    # A glove may be the felt's colour, only lighter. So is a shadow that lifts, but it has no edges.
+    lighter = above(cv2.subtract(light, usual_light), _GLOVE_STEP) & grown(edges & no_dice, 8)
+    changed = as_bytes(cv2.medianBlur(solid | edges | lighter, 3))
     height, width = changed.shape
     hand = np.zeros_like(changed)
-    for outline in _outlines(grown(changed, 1)):
+    for outline in _outlines(grown(changed & no_dice, 1)):
         left, top, across, down = cv2.boundingRect(outline)
         reaches_in = min(left, top, width - left - across, height - top - down) == 0
         least = _SMALLEST_HAND if reaches_in else _SMALLEST_PALM
         if cv2.contourArea(outline) > least * changed.size:
             cv2.drawContours(hand, [outline], -1, (255,), cv2.FILLED)
+    moved_dice = edges & ~no_dice
     if not hand.any():
-        return Foreground(None, _without_specks(solid), unlike)
+        return Foreground(None, _without_specks(solid & no_dice), moved_dice)
+    hand |= changed & ~no_dice & grown(hand, 5)  # where it reaches over a die
     hand = as_bytes(cv2.morphologyEx(hand, cv2.MORPH_CLOSE, square(5)))
-    return Foreground(hand, _without_specks(solid & ~hand), unlike)
+    return Foreground(hand, _without_specks(solid & no_dice & ~hand), moved_dice & ~hand)
 
 
-def _solid(frame: Frame, clear: Frame) -> Mask:
-    """Where the colour or the light has changed by more than a shadow can change it."""
-    # A shadow dims every colour alike, but near black the log scale does not show it so.
-    gain = cv2.merge([frame.light / clear.light] * 3)
-    relit = on_log_scale(cv2.multiply(clear.smooth, gain, dtype=cv2.CV_8U))
-    return _unusual(frame.log, relit, _COLOUR_STEP) | _unusual(frame.log, clear.log, _LIGHT_STEP)
-
-
-def _unusual(now: Picture, before: Picture, step: int) -> Mask:
-    """Where the change is not the frame's usual one, which is that of exposure or white balance."""
-    change = cv2.addWeighted(now, 1, before, -1, 128)
-    sample = np.sort(change[::8, ::8].reshape(-1, 3), axis=0)
-    usual = np.tile(sample[len(sample) // 2], (1, now.shape[1], 1))
-    return above(cv2.absdiff(change, cv2.repeat(usual, len(now), 1)), step)
+def _change(now: Picture, before: Picture, hand: Mask | None) -> tuple[Picture, Picture]:
+    """Each pixel's change around 128, and the usual one: that of exposure or white balance."""
+    change = as_bytes(cv2.addWeighted(now, 1, before, -1, 128))
+    sample = change[::8, ::8].reshape(-1, 3)
+    if hand is not None and (bare := hand[::8, ::8].ravel() == 0).mean() > 0.1:
+        sample = sample[bare]
+    usual = np.tile(np.sort(sample, axis=0)[len(sample) // 2], (1, now.shape[1], 1))
+    return change, as_bytes(cv2.repeat(usual, len(now), 1))
 
 
 def _without_specks(mask: Mask) -> Mask:

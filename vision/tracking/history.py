@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from vision.reading import Picture
 from vision.tracking.frames import Mask
 
+SURELY_BARE = 0.25  # seconds
 _FRAMES = 120  # eight seconds of motion
 _PRESENT_LIKENESS = 0.8
 _PRESENT_STRENGTH = 0.55, 1.8
@@ -66,11 +67,15 @@ class Spot:
         self._window, self._top = around(reach), around(max(1, round(0.3 * size)))
         self._near = around(reach + 1)
         shifted = [moment.log[around(reach, *shift)] for shift in product((0, -1, 1), repeat=2)]
-        # Walls and other dice in the window say nothing about this die.
+        # Walls, hands and other dice in the window say nothing about this die.
         rows, columns = np.mgrid[self._window]
         on_die = np.hypot(columns + 0.5 - x, rows + 0.5 - y) <= 0.62 * size
-        felt = np.median(moment.log[around(2 * reach)].reshape(-1, 3), axis=0)
-        self._telling = on_die | (np.abs(shifted[0] - felt).max(axis=2) < _FELT_SPREAD)
+        wide = around(2 * reach)
+        handless = np.full((height, width), True) if moment.hand is None else moment.hand == 0
+        floor = moment.log[wide][handless[wide]]
+        felt = np.median(floor, axis=0) if floor.size else 0
+        is_felt = np.abs(shifted[0] - felt).max(axis=2) < _FELT_SPREAD
+        self._telling = on_die | (is_felt & handless[self._window])
         self._looks = self._centred(shifted)
         self._spreads = np.linalg.norm(self._looks, axis=1) + 1e-3
         self.is_visible = bool(self._spreads[0] > _FAINTEST_DIE * math.sqrt(self._looks.shape[1]))
@@ -121,14 +126,16 @@ class History:
         """How a die that lay here at that time went. If it was not seen to, `before` is never."""
         moments = self.between(since, last)
         present, absent = spot.seen_in(moments)
-        gone = int(absent.argmax()) if absent.any() else len(moments)
+        runs = _bare_runs(moments, present, absent)
+        # A moment's seeming absence means nothing if the die is there again afterwards.
+        gone = next((at for at, seconds, ends in runs if seconds >= SURELY_BARE or not ends), None)
         seen = np.flatnonzero(present[:gone])
-        between = moments[seen[-1] if seen.size else 0 : gone + 1]
+        between = moments[seen[-1] if seen.size else 0 : None if gone is None else gone + 1]
         return Passage(
             after=between[0].end if seen.size else since,
-            before=moments[gone].start if absent.any() else math.inf,
+            before=math.inf if gone is None else moments[gone].start,
             by_hand=any(spot.is_beside(moment.hand) for moment in between),
-            bare_seconds=sum(_bare_seconds(moments[index]) for index in np.flatnonzero(absent)),
+            bare_seconds=max((seconds for _, seconds, _ in runs), default=0.0),
         )
 
     def coming(self, spot: Spot, last: Moment) -> Passage:
@@ -154,6 +161,17 @@ class History:
             tumbled=(in_view and not was_still) or sum(m.tumbling for m in recent) >= 2,
             appeared=in_view and was_still,
         )
+
+
+def _bare_runs(moments: list[Moment], present: Flags, absent: Flags) -> list[tuple[int, float, bool]]:
+    """Each time that the die was away: from which moment, for how long, and whether it came back."""
+    runs: list[tuple[int, float, bool]] = []
+    for index in np.flatnonzero(present | absent).tolist():
+        start, seconds, ended = runs.pop() if runs and not runs[-1][2] else (index, 0.0, False)
+        if absent[index] or seconds:
+            seconds += absent[index] * _bare_seconds(moments[index])
+            runs.append((start, seconds, ended or bool(present[index])))
+    return runs
 
 
 def _bare_seconds(moment: Moment) -> float:

@@ -7,21 +7,23 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from vision.reading import Die, Reading
-from vision.tracking.history import Passage, Spot
+from vision.tracking.history import SURELY_BARE, Passage, Spot
 from vision.tracking.motion import REST_SECONDS
-from vision.tracking.rest import Arrival, TrackedDie
+from vision.tracking.rest import Arrival, Rival, TrackedDie
 from vision.tracking.shot import Shot
 from vision.tracking.stories import (
     Colour,
     Move,
+    before_the_throw,
     is_same_spot,
     likely_stories,
     look_alike,
     widths_apart,
 )
 
-_SURELY_BARE_SECONDS = 0.25
-_UNMOVED, _TOUCHING = 0.1, 0.8  # in widths of a die
+_LONG_BARE = 1.5  # seconds
+_EXACT, _UNMOVED, _TOUCHING = 0.06, 0.1, 0.8  # in widths of a die
+_MOST_RIVALS = 30
 _LATELY_LEFT = 12  # dice
 
 
@@ -37,7 +39,7 @@ class _Lying:
 @dataclass(frozen=True)
 class Found:
     dice: tuple[TrackedDie, ...]
-    rivals: tuple[frozenset[int], ...] = ()
+    rivals: tuple[Rival, ...] = ()
     suspects: tuple[Die, ...] = ()  # those that are neither a known die nor under a hand
 
 
@@ -55,7 +57,7 @@ class Identities:
         """None, and nothing has changed, if one of the dice had not yet come to rest."""
         went = {old.number: _going(old, shot, blind) for old in self._lying}
         stayed = [
-            new for old in self._lying if (new := _stayer(old, went[old.number], shot, reading))
+            now for old in self._lying if (now := _stayer(old, went[old.number], shot, reading))
         ]
 
         def is_news(die: Die) -> bool:
@@ -75,7 +77,8 @@ class Identities:
             if old.spot and old.spot.is_visible and not blind:
                 missing[old.number] = Move(old.die, old.colour, went[old.number])
         numbers = list(missing)
-        best, *rivals = likely_stories(list(missing.values()), came)
+        stories = likely_stories(list(missing.values()), came, partial)
+        best, early = next(iter(stories)), before_the_throw(came)
         paired = {numbers[index] for index in best if index is not None}
         hidden = [
             old
@@ -88,7 +91,9 @@ class Identities:
 
         moved = []
         for new, index in zip(came, best, strict=True):
-            if index is None:
+            if index is None and new in early and not blind:
+                each = TrackedDie(next(self._numbers), new.die, Arrival.PUSHED)
+            elif index is None:
                 arrival = _from_outside(new.passage, blind or not spots[new.die].is_visible)
                 alike = frozenset(n for n, old in self._left if look_alike(old, new))
                 each = TrackedDie(next(self._numbers), new.die, arrival, resembles=alike)
@@ -103,17 +108,19 @@ class Identities:
             _Lying(each.number, each.die, spots[each.die], new.colour, shot.time)
             for each, new in zip(moved, came, strict=True)
         ]
-        new_dice = dict.fromkeys(
-            frozenset(each.number for each, old in zip(moved, story, strict=True) if old is None)
-            for story in (best, *rivals)
-        )
+        rivals: dict[tuple[frozenset[int], frozenset[int]], float] = {}
+        for story, cost in stories.items():
+            pairs = zip(moved, came, story, strict=True)
+            outside = (d.number for d, new, old in pairs if old is None and (blind or new not in early))
+            inside = (numbers[old] for old in story if old is not None)
+            rivals.setdefault((frozenset(outside), frozenset(inside)), cost)
         return Found(
             dice=(
                 *(TrackedDie(old.number, old.die) for old in stayed),
                 *(TrackedDie(old.number, old.die, hidden=True) for old in hidden),
                 *moved,
             ),
-            rivals=tuple(new_dice)[1:],
+            rivals=tuple(Rival(new, cost, old) for (new, old), cost in rivals.items())[1:_MOST_RIVALS],
             suspects=tuple(filter(is_news, reading.suspects)),
         )
 
@@ -126,11 +133,13 @@ def _going(old: _Lying, shot: Shot, blind: bool) -> Passage:
 
 def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying | None:
     """The die as it is now, if it is where it was and was never seen to be away."""
-    if went.bare_seconds >= _SURELY_BARE_SECONDS:
-        return None
     there = min(reading.dice, key=lambda die: widths_apart(old.die, die), default=None)
     apart = widths_apart(old.die, there) if there else math.inf
     in_the_frames = went.after >= shot.time
+    # No throw puts a die back exactly, so it takes more to show that such a die was away.
+    exact = there and apart < _EXACT and _has_same_pips(old.die, there)
+    if went.bare_seconds >= (_LONG_BARE if exact else SURELY_BARE):
+        return None
     if not (there and is_same_spot(old.die, there)):
         return old if in_the_frames and apart > _TOUCHING else None
     if there.face != old.die.face and not (there.doubt or old.die.doubt):
@@ -138,10 +147,15 @@ def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying 
     spot = shot.spot(there)
     if old.spot and spot.is_beside(shot.moment.hand) and apart < _UNMOVED and not old.die.doubt:
         return old  # a hand must not become part of its looks
-    read_better_before = there.doubt and (there.face == old.die.face or in_the_frames)
+    read_better_before = there.doubt and (there.face == old.die.face or in_the_frames or shot.shows_hand)
     return _Lying(
         old.number, old.die if read_better_before else there, spot, shot.colour(there), shot.time
     )
+
+
+def _has_same_pips(old: Die, new: Die) -> bool:
+    near = _UNMOVED * old.size
+    return all(any(math.dist(pip, other) < near for other in old.pips) for pip in new.pips)
 
 
 def _from_outside(came: Passage, unseen: bool) -> Arrival:

@@ -26,7 +26,7 @@ class Motion:
         self.history.add(Moment(time, time, self.frame.log, None, False))
         self.inside = _inside(small, tray)
         self._clear, self._clear_dice = self.frame, list[Disc]()
-        self._unlike_clear = np.zeros_like(self.inside)
+        self._new = np.zeros_like(self.inside)
         self._pictured: Frame | None = None
         self._changed = True  # since the last picture
         self._motions: list[tuple[float, Mask]] = []
@@ -46,7 +46,7 @@ class Motion:
         if moved is None or cv2.countNonZero(moved) < _FEWEST_PIXELS:
             self.history.latest.end = time
             return
-        seen = foreground(frame, self._clear, self._clear_dice)
+        seen = foreground(frame, self._clear, self._clear_dice, self.history.latest.hand)
         hand = self._within_reach(seen.hand)
         tumbling = cv2.countNonZero(seen.loose & moved) >= _FEWEST_PIXELS
         if tumbling:
@@ -54,7 +54,7 @@ class Motion:
                 self._tumbling_since = time
             self.tumbled_at = time
         self.history.add(Moment(time, time, frame.log, hand, tumbling))
-        self.frame, self._unlike_clear, self._changed = frame, seen.unlike, True
+        self.frame, self._new, self._changed = frame, seen.loose | seen.at_dice, True
         self._motions = [(time, moved), *self._motions[:2]]
 
     def wants_picture(self) -> bool:
@@ -78,9 +78,7 @@ class Motion:
 
     def new_things(self) -> Mask:
         """What the latest frame shows clear of any hand, and the last clear one did not."""
-        hand = self.history.latest.hand
-        new = self.frame.detail & self._unlike_clear & self.inside
-        return new if hand is None else new & ~grown(hand, 1)
+        return self.frame.detail & self._new & self.inside
 
     def note_picture(self) -> None:
         self._pictured, self._changed = self.frame, False
@@ -88,9 +86,9 @@ class Motion:
     def forget_picture(self) -> None:
         self._pictured, self._changed = None, True
 
-    def hand_in(self, frame: Frame, dice: list[Disc]) -> Mask | None:
+    def hand_in(self, frame: Frame, dice: list[Disc], seemed: Mask) -> Mask | None:
         """Once a frame's dice are known, a cluster of them at the edge is no hand."""
-        return self._within_reach(foreground(frame, self._clear, self._clear_dice + dice).hand)
+        return self._within_reach(foreground(frame, self._clear, self._clear_dice + dice, seemed).hand)
 
     def note_clear(self, frame: Frame, dice: list[Disc]) -> None:
         """This frame is known to show no hand, and these dice."""

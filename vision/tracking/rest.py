@@ -43,6 +43,15 @@ class TrackedDie:
 
 
 @dataclass(frozen=True)
+class Rival:
+    """Another story of which dice are the new ones."""
+
+    new: frozenset[int]
+    cost: float  # the natural logarithm of how many times less likely it is
+    moved: frozenset[int] = frozenset()  # the old dice that the others then are
+
+
+@dataclass(frozen=True)
 class Rest:
     """The dice at a moment when all that could be seen lay still."""
 
@@ -53,7 +62,7 @@ class Rest:
     partial: bool = False  # a hand may hide other dice
     watched: bool = True  # all the time since the rest before
     handled: bool = False  # a hand has been in since the rest before
-    rivals: tuple[frozenset[int], ...] = ()  # other sets of dice that could be the new ones
+    rivals: tuple[Rival, ...] = ()  # likeliest first
 
     @property
     def numbers(self) -> frozenset[int]:

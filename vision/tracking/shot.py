@@ -12,6 +12,8 @@ from vision.tracking.history import Moment, Spot
 from vision.tracking.motion import Motion
 from vision.tracking.stories import Colour
 
+_FEWEST_GONE = 4  # pixels
+
 
 @dataclass(frozen=True, eq=False)
 class Shot:
@@ -33,7 +35,7 @@ class Shot:
         """Whether all that the older one has to tell can be read in this one."""
         if not (older.shows_hand and older.watched and older.motion is self.motion):
             return False
-        return not (older.new_things & older.frame.beyond(self.frame)).any()
+        return np.count_nonzero(older.new_things & older.frame.beyond(self.frame)) < _FEWEST_GONE
 
     def disc(self, die: Die) -> Disc:
         """Covers the die in the frame, with its sides and its shadow."""

@@ -114,7 +114,8 @@ class Tracker:
         """If the frames showed a hand that is none after all, their history is put right."""
         moment = shot.moment
         if moment.hand is not None:
-            moment.hand = shot.motion.hand_in(shot.frame, [shot.disc(die) for die in reading.dice])
+            discs = [shot.disc(die) for die in reading.dice]
+            moment.hand = shot.motion.hand_in(shot.frame, discs, moment.hand)
         if reading.doubt is Doubt.HAND or moment.hand is None:
             return reading.doubt is Doubt.HAND
         if shot.time - moment.start < _SCENERY_SECONDS and not self._blind:

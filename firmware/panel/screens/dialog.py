@@ -1,8 +1,8 @@
 """Questions, menus and plain messages."""
 
+from firmware.panel.dialogs import Dialog
 from firmware.panel.screens.canvas import WIDTH, Canvas, legible
 from firmware.panel.screens.font import BOLD, SMALL, TEXT
-from firmware.panel.dialogs import Dialog
 from firmware.panel.view import View
 
 _ROW = 11
