@@ -28,6 +28,7 @@ class Panel:
         self._revision = 0  # that the dialogs were made for
         self._notice: Notice | None = None
         self._noticed_at = -math.inf
+        self._needs_bank = False
         self._undone_at: int | None = None  # the revision, if the last gesture was an undo
         self.follow(snapshot, [])
 
@@ -70,6 +71,7 @@ class Panel:
             self._follow_revision(before)
         if snapshot.game is not before.game:
             self._notice = None
+            self._needs_bank = bool(snapshot.game and needs_bank(snapshot.game))
         for event in events:
             if isinstance(event, Refused) and event.code == "no_camera" and snapshot.game:
                 self._open(questions.no_camera(snapshot.game))
@@ -106,7 +108,7 @@ class Panel:
             new_phase=bool(game and before and before.game.phase != game.phase),
             hint=words.hint(snapshot.hint, game) if game and snapshot.hint else "",
             computer_waits=snapshot.computer_waits,
-            needs_bank=bool(game and preferences.auto_bank and needs_bank(game)),
+            needs_bank=preferences.auto_bank and self._needs_bank,
             warning=words.warning(snapshot.faults[0]) if snapshot.faults else "",
             activity=snapshot.activity if game and preferences.hands_free else None,
         )

@@ -72,6 +72,7 @@ class Loop:
         self._chores_at, self._pressed_at = clock.now(), -math.inf
         self._shown_revision = 0  # as a button went down
         self._read_for: Press | None = None
+        self._published: object = None
         self._stopping = False
         self._lent = True  # until the devices are ours
         self._presses = PressDecoder()
@@ -104,6 +105,7 @@ class Loop:
             self._listeners: list[Listener] = [self.panel.follow]
             self._take_devices()
             self._resources = stack.pop_all()
+        self._think()
         self._show()
 
     def listen(self, listener: Listener) -> None:
@@ -230,6 +232,9 @@ class Loop:
                 self.camera.read_again()
         if self._clock.now() >= self._computers_time:
             self._carry_out(do.Request(do.ComputersMove(), self.snapshot.revision))
+        self._think()
+
+    def _think(self) -> None:
         with self._guarded():
             self._table.think()
         self._publish([])
@@ -256,13 +261,11 @@ class Loop:
         self._table.carry_out(do.Request(dismiss, self._table.snapshot.revision))
 
     def _publish(self, events: Sequence[Event]) -> None:
-        snapshot = replace(
-            self._table.snapshot,
-            faults=tuple(faults(self._store, self.camera, self._presses.stuck)),
-            activity=self.camera.activity,
-        )
-        if events or snapshot != self.snapshot:
-            self.snapshot = snapshot
+        table, activity = self._table.snapshot, self.camera.activity
+        now = table, tuple(faults(self._store, self.camera, self._presses.stuck)), activity
+        if events or now != self._published:
+            self._published = now
+            snapshot = self.snapshot = replace(table, faults=now[1], activity=activity)
             for listener in self._listeners:
                 with self._guarded() if events != [Refused("error")] else suppress(Exception):
                     listener(snapshot, events)

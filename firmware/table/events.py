@@ -6,7 +6,7 @@ from itertools import islice
 from typing import ClassVar
 
 import rules
-from firmware.table.record import Moment, Step
+from firmware.table.record import Moment, PlayingOn, Step
 from rules import Game, Phase, RuleSet
 
 
@@ -161,7 +161,8 @@ def events_of_step(now: Moment) -> Iterator[Event]:
     for moment in reversed(list(islice(now.backward(), len(moves)))):
         assert moment.before
         assert moment.move
-        if len(moves) == 1 or not isinstance(moment.move, rules.Keep):
+        # Counters that go with a throw, and what a correction plays again, are no news.
+        if len(moves) == 1 or isinstance(moment.move, PlayingOn):
             yield from _events_of_move(moment.move, moment.before.game, moment.game)
 
 

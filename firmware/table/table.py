@@ -27,7 +27,7 @@ from rules import Game, IllegalMove, Phase, RuleSet, Start, Throw
 
 MOMENT_SECONDS = 4.0  # for which a person's last move can be seen, and fixed
 COMPUTER_SECONDS = 2.5  # between its moves
-_RACE_SECONDS = 0.4  # nobody reacts to the screen sooner
+_RACE_SECONDS = 0.6  # in which a player sees the screen change, and stops a press
 
 
 class Table:

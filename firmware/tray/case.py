@@ -66,10 +66,7 @@ class Case:
         """The first rest with dice that were thrown after one of its own was picked up."""
         for rest in self.later:
             picked_up = self.game.phase is Phase.ORDER or self.landing.numbers - rest.numbers
-            new = Landing.at(rest)
-            faces = (*self.landing.faces, *self.last.faces_in_play)
-            put_back = not new.came(Arrival.THROWN) and not without(new.faces, faces)
-            if picked_up and rest.new and not put_back:
+            if picked_up and rest.new and not Landing.at(rest).came(Arrival.LAID):
                 return rest
         return None
 
@@ -133,6 +130,8 @@ class Case:
         """Whether a hand put these dice back, or pushed them while they could not be followed."""
         landing = self.landing
         thrown = landing.came(Arrival.THROWN) and not self.is_amid_handling
+        if thrown and not landing.rest.partial and self.count in self.game.dice_to_throw:
+            return False
         if self.left_behind and self.count <= 2 and (landing.rest.partial or not thrown):
             return True
         if not self.is_explained:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from firmware.table.commands import Faces
-from firmware.tray.evidence import LastThrow, faces_shown
+from firmware.table.corrections import faces_of
+from firmware.tray.evidence import LastThrow, faces_shown, lies_at
 from firmware.tray.landings import Landing
 from rules import DICE, Counters, Game, Phase, without
 
@@ -73,10 +74,19 @@ def _with_those_that_stayed(
     last: LastThrow, landing: Landing, choices: Iterable[Counters]
 ) -> list[Counters]:
     """A counter may have been tipped over since, so either of its faces will do."""
-    then = _stayed(last, landing)
-    now = faces_shown(d for d in landing.others if d.number in last.places)
-    now = now if len(now) == len(then) else then
-    return [c for c in choices if not (without(then, c.dice) and without(now, c.dice))]
+    own = [each for each in landing.others if each.number in last.places]
+    then, choices = _stayed(last, landing), list(choices)
+    now = faces_shown(own) if len(own) == len(then) else then
+    fitting = [c for c in choices if not (without(then, c.dice) and without(now, c.dice))]
+    game, count = last.now.game, len(landing.numbers)
+    accounted_for = len(then) + count == len(game.dice) or len(landing.others) + count == DICE
+    misfits = min((len(without(then, choice.dice)) for choice in game.choices), default=0)
+    could_be_left = count + misfits in game.dice_to_throw
+    if fitting or could_be_left or not accounted_for:
+        return fitting
+    # No die can be missing from the throw, so a counter that was tipped was taken for another die.
+    unmoved = [last.places[d.number] for d in own if lies_at(d, last.places[d.number])]
+    return [choice for choice in choices if not without(faces_of(unmoved), choice.dice)]
 
 
 def _stayed(last: LastThrow, landing: Landing) -> Faces:

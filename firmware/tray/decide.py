@@ -124,13 +124,10 @@ def _roll(case: Case, press: Press) -> Command | None:
 
 def _in_order(case: Case, found: Score | Ask) -> Command:
     """A press vouches for the latest throw. One before it may never have been meant to count."""
-    later = any(rest.new for rest in case.later)
     vouched = case.claimed(Claim.COUNTS) or case.snapshot.preferences.hands_free
-    amends = _is_about_last_throw(found)
-    if case.next_throw and not (vouched or amends) and case.is_legal:
+    if case.next_throw and case.is_legal and not (vouched or _is_about_last_throw(found)):
         return questions.missed_throw(case, case.landing.faces)
-    goes_on = bool(case.next_throw) or (amends and later)
-    return _going_on(found) if goes_on else found
+    return _going_on(found) if case.next_throw else found
 
 
 def _going_on(found: Score | Ask) -> Score | Ask:
@@ -158,7 +155,7 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
     evidence, game, progress = last.evidence, last.now.game, snapshot.progress
     rest, patient = evidence.latest, evidence.now < press.time + PATIENCE_SECONDS
     recount = isinstance(press.command, do.Roll) and press.command.recount
-    unscored = rest.numbers - last.scored.keys()
+    unscored = rest.numbers.difference(last.scored)
     everything = Landing(rest, rest, rest.numbers)
     if not game.dice_to_throw or game.player.computer:
         case = Case(snapshot, last, replace(everything, numbers=unscored))

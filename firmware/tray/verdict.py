@@ -99,6 +99,8 @@ def _illegal(case: Case) -> Verdict:
     given_up = not case.is_lying or any(rest.new for rest in case.later)
     if given_up and (snapshot.progress.told >= case.end or not snapshot.preferences.hands_free):
         return Dismiss(case.end, was_throw=True)
+    if case.left_behind and case.game.mid_turn and case.count in case.game.dice_to_throw:
+        return questions.counter_in_tray(case, Answer("counters", _score(case)))
     if case.left_behind and not given_up and everything in (*case.game.dice_to_throw, DICE):
         return questions.counter_in_tray(case)
     return Refuse(Refused("wrong_count", case.count, case.game.dice_to_throw), case.end)

@@ -25,6 +25,7 @@ _PRINTING = ("roll", "bank", "hold", "choose", "wait", "restart", "video")
 class Actor:
     def __init__(self, box: VirtualBox) -> None:
         self.box = box
+        self._taken_at: float | None = None
         self.hands = Hands(box.tray, self.wait)
 
     def perform(self, line: Line) -> dict[str, Any] | None:
@@ -43,9 +44,12 @@ class Actor:
             case "slow":
                 box.read_seconds = line.seconds
             case "add":
+                if self._taken_at == box.clock.now():
+                    self.wait(_EMPTY_SECONDS)  # no hand swaps dice in no time
                 tray.add(line.faces)
             case "take":
                 tray.take(line.faces)
+                self._taken_at = box.clock.now()
             case "nudge":
                 tray.nudge(_SLIDE_SECONDS)
                 self.wait(_SLIDE_SECONDS)

@@ -58,6 +58,11 @@ class VirtualTray:
         """The dice in the tray, where they lie or will land."""
         return [flight.die for flight in self._flights]
 
+    def dice_now(self) -> list[VirtualDie]:
+        """Where they are just now, in the air too."""
+        now = self._now()
+        return [die for flight in self._flights if (die := flight.at(now))]
+
     @property
     def moving(self) -> bool:
         return any(flight.lands > self._now() for flight in self._flights)
@@ -161,8 +166,7 @@ class VirtualTray:
     def picture(self, width: int = PICTURE_WIDTH) -> Picture:
         lens = replace(self.lens, width=width)
         picture = scenery.empty_tray(lens).copy()
-        now = self._now()
-        dice = [die for flight in self._flights if (die := flight.at(now))]
+        dice = self.dice_now()
         # A die leans outward in perspective, so the inner one hides the outer.
         dice.sort(key=lambda die: (die.lift, -math.hypot(die.x, die.y)))
         for layer in zip(*(die_sprites(die, lens) for die in dice), strict=True):

@@ -62,7 +62,7 @@ def test_play_goes_on_with_a_full_disk_and_saving_catches_up(table):
     table(THOUSAND)
     with no_room():
         banked = table("bank")
-        warning = table.box.loop.faults[0].warning
+        warning = table.view.warning
         table.menu("new_game", "yes", "3")
         table("throw 6; roll")
     has(banked, scores=[1000, 0], faults=["not_saved"])
@@ -203,4 +203,4 @@ def test_games_of_format_1_open_whole(rig, tmp_path):
     table = rig(players=None)
     has(table("wait 0"), **expected["resumes"])
     has(table.menu("redo"), **expected["redoes"])
-    assert table.box.loop.preferences.current.coach
+    assert table.snapshot.preferences.coach

@@ -1,5 +1,7 @@
 """A virtual box to play scripts at, in the test's own process."""
 
+import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,8 @@ from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import parse_line
 from hardware.camera import GLANCE_WIDTH
+from hardware.virtual import Hand
+from hardware.virtual.scenery import hand_sprite
 from vision import Die, Doubt, Reader, Reading
 
 GREY = np.full((12, 16, 3), 128, np.uint8)
@@ -27,17 +31,30 @@ class TruthReader:
     def read(self, picture, empty=None):
         self.reads += 1
         tray = self.tray
-        dice = tuple(self._seen(die) for die in tray.dice)
-        if tray.hand:
-            return Reading(dice[1:], Doubt.HAND)
+        dice = tuple(self._seen(die) for die in tray.dice_now())
         if tray.light < 0.05:
             return Reading((), Doubt.DARK)
-        return self.distort(Reading(dice, Doubt.MOVING if tray.moving else None))
+        doubt = Doubt.MOVING if tray.moving else next((d.doubt for d in dice if d.doubt), None)
+        if tray.hand:
+            cover = self._cover(Hand() if tray.hand is True else tray.hand)
+            step = tray.lens.width / GLANCE_WIDTH
+            dice = tuple(d for d in dice if not cover[int(d.y / step), int(d.x / step)])
+            doubt = Doubt.HAND if cover.mean() > 0.017 else doubt
+        return self.distort(Reading(dice, doubt))
+
+    def _cover(self, hand):
+        sprite = hand_sprite(hand, replace(self.tray.lens, width=GLANCE_WIDTH))
+        return sprite.through[..., 0] < 64
 
     def _seen(self, die):
         lens, size = self.tray.lens, die.make.size
         x, y = lens.project((die.x + self.tray.shift[0], die.y + self.tray.shift[1], size))
-        return Die(die.face, float(x), float(y), size * lens.scale(size))
+        width = size * lens.scale(size)
+        # One pip is enough to tell how it is turned; a 1 looks the same every way round.
+        arm = 0.35 * width * (die.face > 1)
+        pip = x + arm * math.cos(die.heading), y + arm * math.sin(die.heading)
+        doubt = Doubt.COCKED if any(die.tumble) else None
+        return Die(die.face, float(x), float(y), width, pips=(pip,), doubt=doubt)
 
 
 class Rig:

@@ -17,7 +17,7 @@ from vision.tracking.frames import Mask
 
 SURELY_BARE = 0.25  # seconds
 _FRAMES = 120  # eight seconds of motion
-_PRESENT_LIKENESS = 0.8
+_PRESENT_LIKENESS, _PRESENT_LIKENESS_BY_A_HAND = 0.8, 0.92  # a fingertip can be much like a die
 _PRESENT_STRENGTH = 0.55, 1.8
 _ABSENT_STRENGTH = 0.35
 _FAINTEST_DIE = 2.5  # its spread on the log scale
@@ -93,10 +93,9 @@ class Spot:
         likeness = along / (np.linalg.norm(windows, axis=1, keepdims=True) + 1e-3)
         strength = (along / self._spreads).max(axis=1)
         least, most = _PRESENT_STRENGTH
-        present = (
-            (likeness.max(axis=1) > _PRESENT_LIKENESS) & (least < strength) & (strength < most)
-        )
         covered = np.array([self.is_under(moment.hand) for moment in moments])
+        enough = np.where(covered, _PRESENT_LIKENESS_BY_A_HAND, _PRESENT_LIKENESS)
+        present = (likeness.max(axis=1) > enough) & (least < strength) & (strength < most)
         absent = (strength < _ABSENT_STRENGTH) & ~covered
         return present & self.is_visible, absent & self.is_visible
 

@@ -147,7 +147,7 @@ def _cost_of_moving(old: Move, new: Move, thrown_at: float, with_throw: bool) ->
     if went.by_hand and came.hand_in_view and not (with_throw and came.after > thrown_at):
         # It may have been pushed more than once, by way of spots where it was never read.
         slow = 4 * max(0.0, away - 0.4) + max(0.0, came.before - went.after - 1.5)
-        pushed = _PUSHED + min(slow, _SLOW_PUSH) + _TUMBLED_BY_A_PUSH * came.tumbled
+        pushed = _PUSHED + min(slow, _SLOW_PUSH) + _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
         cost = min(cost, pushed + tipped * _TIPPED)
     elif went.by_hand and with_throw:
         cost = min(cost, _PUSHED_THEN_KNOCKED + distance / 2 + tipped * _TIPPED)

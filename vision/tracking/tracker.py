@@ -98,6 +98,7 @@ class Tracker:
         """What has become of each die by this shot; None if one of them was still moving."""
         self._blind |= not shot.watched or reading.doubt is Doubt.DARK
         if reading.doubt is Doubt.DARK:
+            shot.moment.hand = None
             return self._report(shot, self._identities.unchanged(), Doubt.DARK, partial=False)
         partial = self._shows_hand(shot, reading)
         found = self._identities.follow(shot, reading, partial, self._blind)
