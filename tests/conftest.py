@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 
@@ -14,6 +15,24 @@ def _no_installed_table(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "home-state"))
     monkeypatch.delenv("TENK_SETTINGS", raising=False)
     monkeypatch.delenv("NOTIFY_SOCKET", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _no_survived_error(request):
+    """An error that the loop survives fails the test, unless the test takes `survived`."""
+    from tests.support.errors import failing_on_survived_errors
+
+    with nullcontext() if "survived" in request.fixturenames else failing_on_survived_errors():
+        yield
+
+
+@pytest.fixture
+def survived():
+    """The errors that the loop has survived so far."""
+    from tests.support.errors import survived_errors
+
+    with survived_errors() as errors:
+        yield errors
 
 
 @pytest.fixture

@@ -6,6 +6,9 @@ import pytest
 
 from tests.released import surface
 
+# The reader's confidence orders these questions' answers, so their order was never fixed.
+BY_LIKELIHOOD = ("which_die", "which_face")
+
 
 def released(name):
     return json.loads((surface.HERE / f"{name}.json").read_text("utf-8"))
@@ -14,6 +17,8 @@ def released(name):
 def broken(then, now, where=""):
     """A line for each way in which `now` does not keep `then`."""
     key = where.rpartition("/")[2]
+    if key == "question" and then and now and then["code"] in BY_LIKELIHOOD:
+        then, now = ({**each, "answers": sorted(each["answers"])} for each in (then, now))
     if isinstance(then, dict) and isinstance(now, dict):
         for name, value in then.items():
             if name in now:

@@ -27,7 +27,7 @@ def fixes(now: Moment) -> Iterator[Option]:
         yield Option("new_throw", "Tray is a new throw", do.Roll(recount=True))
     if not (throw and throw.before):
         return
-    before, count = throw.before.game, len(throw.game.dice)
+    before, count = throw.before_throw().game, len(throw.game.dice)
     yield Option("retype", "Retype this throw", partial(_by_hand, before, do.Retype))
     if count == DICE:
         give = partial(_handed_on, before) if before.mid_turn else do.GiveToNext(EndTurn())

@@ -29,17 +29,21 @@ def corrected(now: Moment, correction: Correction) -> Step:
         case ChangeKept(kept):
             moves = Keep(kept), Throw(dice)
         case GiveToNext(ending):
-            moves = passing_on(throw.before.game, ending, Throw(dice))
+            moves = passing_on(throw.before_throw().game, ending, Throw(dice))
     return in_place_of_last_throw(now, Step(moves, throw.step.source, places))
 
 
 def in_place_of_last_throw(now: Moment, step: Step) -> Step:
-    since = now.since_open_throw()
-    if since is None:
+    throw, since = now.open_throw(), now.since_open_throw()
+    if throw is None or since is None:
         raise Refusal("nothing_to_fix")
+    # The counters that went with the throw still hold if the same number of dice follows them.
+    kept, first = throw.before_throw() is not throw.before, step.moves[0]
+    holds = kept and isinstance(first, Throw) and len(first.dice) == len(throw.game.dice)
+    earlier = [throw.before.move] if holds and throw.before and throw.before.move else []
     # Counters were named for the dice as they were; changes to the players still hold.
     later = [m.move for m in since if m.move and not isinstance(m.move, Keep)]
-    return replace(step, moves=(*step.moves, *later), replaces=len(since) + 1)
+    return replace(step, moves=(*earlier, *step.moves, *later), replaces=len(since) + 1 + kept)
 
 
 def showing(places: Iterable[Place], faces: Faces) -> tuple[Place, ...]:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import islice
 
-from rules import Bank, EndTurn, Game, Move, Start, Throw, play
+from rules import Bank, EndTurn, Game, Keep, Move, Start, Throw, play
 
 PlayingOn = Throw | Bank | EndTurn | Start  # the moves that leave a throw behind
 
@@ -91,6 +91,13 @@ class Moment:
     def open_throw(self) -> "Moment | None":
         """The last real throw, while it can still be fixed."""
         return None if self.since_open_throw() is None else self.last_real_throw()
+
+    def before_throw(self) -> "Moment":
+        """For a throw: the moment before it, and before the counters that went with it."""
+        before = self.before
+        assert before
+        went_with = isinstance(before.move, Keep) and before.step is self.step
+        return before.before if went_with and before.before else before
 
     @property
     def places(self) -> tuple[Place, ...]:

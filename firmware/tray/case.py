@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
 
-from firmware.table.commands import Claim, Faces
+from firmware.table.commands import Claim, Faces, Score
+from firmware.table.corrections import showing
+from firmware.table.passing import after_bank
 from firmware.table.record import Place
 from firmware.table.snapshot import Snapshot
 from firmware.tray import counters
-from firmware.tray.evidence import Evidence, LastThrow, faces_shown, places_of
+from firmware.tray.evidence import Evidence, LastThrow, faces_shown, lies_at, places_of
 from firmware.tray.landings import Landing
-from rules import DICE, Counters, Game, Phase, without
+from rules import DICE, Counters, Game, Keep, Phase, Throw, without
 from vision.tracking import Arrival, Rest, Rival
 
 # As natural logarithms of odds, like the costs of the tracker's stories.
 _MAY_BE_TRUE = 3.0
-_PICKED_UP = 2.5
+_PICKED_UP = 2.5  # for each die that could have been a counter
+_HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
+_MISTAKEN_COUNTER = 4.0
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,15 @@ class Case:
     def kept(self) -> Counters | None:
         return counters.kept(self.last, self.landing) if self.game.mid_turn else None
 
+    @property
+    def score(self) -> Score:
+        """As the next throw of the game, with the faces that a player gave, if any."""
+        faces = self.snapshot.progress.faces or self.landing.faces
+        kept = self.kept if len(faces) == self.count and not self.is_handed_on else None
+        keep = [Keep(kept.dice)] if kept and not counters.is_default(self.game, kept) else []
+        places = showing(places_of(self.landing.dice), faces)
+        return Score((*keep, Throw(faces)), self.end, places, self.tray)
+
     @cached_property
     def is_complete(self) -> bool:
         """Whether no die can be missing, under a hand or on its way."""
@@ -131,7 +144,9 @@ class Case:
         landing = self.landing
         thrown = landing.came(Arrival.THROWN) and not self.is_amid_handling
         if thrown and not landing.rest.partial and self.count in self.game.dice_to_throw:
-            return False
+            places = self.last.places
+            unmoved = (lies_at(d, places[d.number]) for d in landing.others if d.number in places)
+            return self.left_behind and self.is_explained and all(unmoved)
         if self.left_behind and self.count <= 2 and (landing.rest.partial or not thrown):
             return True
         if not self.is_explained:
@@ -156,7 +171,9 @@ class Case:
         for before, rest in pairwise(rests):
             if not before.partial:
                 break
-            pushed = any(d.arrival is Arrival.PUSHED and d.earliest > self.landing.time for d in rest.dice)
+            pushed = any(
+                d.arrival is Arrival.PUSHED and d.earliest > self.landing.time for d in rest.dice
+            )
             if pushed or before.numbers - rest.numbers:
                 return True
         return False
@@ -172,20 +189,32 @@ class Case:
     @cached_property
     def legal_stories(self) -> list["Case"]:
         """The likeliest first, then those that may well be true too and score differently."""
-        said, stories = self.snapshot.progress.dice, self.landing.stories
-        stories = (*stories, *self._with_counters_among_them())
-        if said:
-            stories = (*(each for each in stories if each.new == said), Rival(said, 0))
-        # Where counters stay, a scoring die is seldom picked up, which the tracker cannot know.
-        stay = _PICKED_UP * (self.snapshot.preferences.counters_stay and self.game.mid_turn)
+        stories = (*self.landing.stories, *self._with_counters_among_them())
+        if said := self.snapshot.progress.dice:
+            stories = (*(each for each in stories if each.new == said), Rival(said, math.inf))
+        cases = (
+            (self.about(self.landing.taken_as(story)), story) for story in stories if story.new
+        )
+        costs = [(story.cost + case.oddness, case) for case, story in cases if case.is_legal]
+        costs.sort(key=lambda each: each[0])
         scores: dict[tuple[Faces, Counters | None], Case] = {}
-        best = math.inf
-        for story in sorted(stories, key=lambda each: each.cost + stay * len(each.new)):
-            case, cost = self.about(self.landing.taken_as(story)), story.cost + stay * len(story.new)
-            if story.new and cost <= best + _MAY_BE_TRUE and case.is_legal:
-                best = min(best, cost)
+        for cost, case in costs:
+            if cost <= costs[0][0] + _MAY_BE_TRUE:
                 scores.setdefault((case.landing.faces, case.kept), case)
         return list(scores.values())
+
+    @property
+    def oddness(self) -> float:
+        """How unlikely it is that people play so, which the tracker cannot know."""
+        game = self.game
+        if self.is_handed_on:
+            return _HANDED_ON if after_bank(game) else _HANDED_ON_UNBANKABLE
+        if not game.mid_turn or self.count == DICE:
+            return 0.0
+        fewest = min(game.dice_left(choice) % DICE for choice in game.choices)
+        picked_up = self.snapshot.preferences.counters_stay * (self.count - max(1, fewest))
+        mistaken = not counters.fit(self.last, self.landing)
+        return _PICKED_UP * picked_up + _MISTAKEN_COUNTER * mistaken
 
     def may_be_nothing(self, story: "Case") -> bool:
         """Whether dice that were only moved explain what was seen nearly as well as this story."""

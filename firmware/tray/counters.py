@@ -1,6 +1,6 @@
 """Which counters were kept, from what was seen to stay and what was lifted first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from firmware.table.commands import Faces
 from firmware.table.corrections import faces_of
@@ -15,7 +15,7 @@ def left_behind(last: LastThrow, landing: Landing) -> bool:
     if game.phase is Phase.ORDER or len(landing.numbers) == DICE:
         return False
     if not game.mid_turn:
-        return not game.piggyback and any(d.number in last.places for d in landing.others)
+        return not game.piggyback and any(d.number in last.scored for d in landing.others)
     return not _with_those_that_stayed(last, landing, game.choices)
 
 
@@ -58,7 +58,7 @@ def seen_kept(last: LastThrow, landing: Landing) -> Counters | None:
     ]
     lifted_first = [last.places.keys() - (lying - stayed) for lying in views if lying - stayed]
     for numbers in (*lifted_first, *views):
-        if choice := choices.get(_faces(last, numbers)):
+        if landing.numbers.isdisjoint(numbers) and (choice := choices.get(_faces(last, numbers))):
             return choice
     return None
 
@@ -70,23 +70,32 @@ def is_default(game: Game, counters: Counters) -> bool:
     return counters == next(alike)
 
 
-def _with_those_that_stayed(
-    last: LastThrow, landing: Landing, choices: Iterable[Counters]
-) -> list[Counters]:
+def fit(last: LastThrow, landing: Landing) -> bool:
+    """Whether the dice that seem to have stayed could be counters."""
+    return bool(_fitting(last, landing, last.now.game.choices))
+
+
+def _fitting(last: LastThrow, landing: Landing, choices: Iterable[Counters]) -> list[Counters]:
     """A counter may have been tipped over since, so either of its faces will do."""
     own = [each for each in landing.others if each.number in last.places]
-    then, choices = _stayed(last, landing), list(choices)
+    then = _stayed(last, landing)
     now = faces_shown(own) if len(own) == len(then) else then
-    fitting = [c for c in choices if not (without(then, c.dice) and without(now, c.dice))]
-    game, count = last.now.game, len(landing.numbers)
+    return [c for c in choices if not (without(then, c.dice) and without(now, c.dice))]
+
+
+def _with_those_that_stayed(
+    last: LastThrow, landing: Landing, choices: Sequence[Counters]
+) -> list[Counters]:
+    game, count, then = last.now.game, len(landing.numbers), _stayed(last, landing)
     accounted_for = len(then) + count == len(game.dice) or len(landing.others) + count == DICE
     misfits = min((len(without(then, choice.dice)) for choice in game.choices), default=0)
     could_be_left = count + misfits in game.dice_to_throw
-    if fitting or could_be_left or not accounted_for:
+    if (fitting := _fitting(last, landing, choices)) or could_be_left or not accounted_for:
         return fitting
     # No die can be missing from the throw, so a counter that was tipped was taken for another die.
-    unmoved = [last.places[d.number] for d in own if lies_at(d, last.places[d.number])]
-    return [choice for choice in choices if not without(faces_of(unmoved), choice.dice)]
+    own = [(d, last.places[d.number]) for d in landing.others if d.number in last.places]
+    unmoved = faces_of([place for each, place in own if lies_at(each, place)])
+    return [choice for choice in choices if not without(unmoved, choice.dice)]
 
 
 def _stayed(last: LastThrow, landing: Landing) -> Faces:

@@ -210,10 +210,10 @@ def _bank(case: Case, press: Press) -> Command | None:
     if isinstance(found, Ask) and found.question.code == "same_faces":
         found = _with_press_going_on_after_cancel(found)
     following = after_bank(game) if needs_bank(game) else None
-    if following and isinstance(found, Score) and not (found.amends or case.claimed(Claim.OWN)):
-        if case.count in following.dice_to_throw and not following.player.computer:
-            theirs = questions.after_ending(case, found, Bank())
-            return _whose_throw(game, following, do.Vouch(Claim.OWN), theirs, case.landing.faces)
+    open_to_them = following and _could_throw(following, case.count) and not case.claimed(Claim.OWN)
+    if following and open_to_them and isinstance(found, Score) and not found.amends:
+        theirs = questions.after_ending(case, found, Bank())
+        return _whose_throw(game, following, do.Vouch(Claim.OWN), theirs, case.landing.faces)
     ordered = _in_order(case, found)
     # Hands-free, a throw that lay there before the press was only waiting to be read.
     seen = case.snapshot.preferences.hands_free and case.landing.time <= press.time
@@ -234,7 +234,7 @@ def _bank_now(snapshot: Snapshot, last: LastThrow, press: Press) -> Command:
     if asked := _ask_whose_last_throw(snapshot, last):
         return asked
     watching = evidence.failed_at is None and evidence.activity is not Activity.HAND
-    unaccounted = watching and (evidence.latest.doubt or not evidence.settled)
+    unaccounted = watching and (last.has_new_doubt or not evidence.settled)
     if unaccounted or (snapshot.record and snapshot.record.unread):
         return _bank_unread(game, evidence)
     return do.Play((Bank(),))
@@ -246,13 +246,18 @@ def _ask_whose_last_throw(snapshot: Snapshot, last: LastThrow) -> Ask | None:
     if not (throw and throw.before and throw.places and preferences.hands_free):
         return None
     # Those who press BANK for every turn would be asked after each throw that follows hot dice.
-    if not needs_bank(throw.before.game) or (game.mid_turn and not preferences.auto_bank):
+    before = throw.before_throw().game
+    if not needs_bank(before) or (game.mid_turn and not preferences.auto_bank):
         return None
-    following, dice = after_bank(throw.before.game), throw.game.dice
-    if not following or len(dice) not in following.dice_to_throw or following.player.computer:
+    following, dice = after_bank(before), throw.game.dice
+    if not following or not _could_throw(following, len(dice)):
         return None
     own = do.Play((Bank(),)) if game.mid_turn else PutOff(0)
-    return _whose_throw(throw.before.game, following, own, do.GiveToNext(Bank()), dice)
+    return _whose_throw(before, following, own, do.GiveToNext(Bank()), dice)
+
+
+def _could_throw(game: Game, count: int) -> bool:
+    return count in game.dice_to_throw and not game.player.computer
 
 
 def _whose_throw(game: Game, following: Game, own: Command, theirs: Command, dice: do.Faces) -> Ask:

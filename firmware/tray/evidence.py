@@ -89,6 +89,13 @@ class LastThrow:
         """At which its last die was first seen, if the table was watching then."""
         return self._rest_of(self.moment) if self.moment else None
 
+    @property
+    def has_new_doubt(self) -> bool:
+        """Whether the tray is in a doubt other than one in spite of which it was scored."""
+        doubt = self.evidence.latest.doubt
+        since = self.evidence.after(self.rest.number - 1) if self.rest else ()
+        return doubt is not None and not (since and all(rest.doubt is doubt for rest in since))
+
     def explains(self, faces: Faces, lying: Faces) -> bool:
         """Whether these faces could be dice in play that were put back beside those lying."""
         if not without(faces, without(self.faces_in_play, lying)):

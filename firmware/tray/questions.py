@@ -31,7 +31,7 @@ def no(case: Case) -> Dismiss:
 
 
 def not_now(case: Case) -> Command:
-    """A player who pressed for a throw has seen the question. One who did not may have missed it."""
+    """A player who pressed has seen the question. One who did not may have missed it."""
     if case.snapshot.press:
         return Dismiss(case.end, was_throw=True, ends_press=True)
     return PutOff(case.end)

@@ -61,12 +61,23 @@ def test_a_counter_put_back_beside_one_die_is_no_throw(table):
     has(table("take 1 1 1; add 1; bank"), event="bank", scores=[1150, 0])
 
 
-@pytest.mark.parametrize("meanwhile", ["take 3 4", "throw 1 1 3"])
-def test_it_asks_about_dice_that_may_be_left_from_a_throw_entered_by_hand(table, meanwhile):
+def test_the_dice_of_a_throw_entered_by_hand_are_not_scored_again(table):
     table("throw 1 1 1 5 3 4")
     table.menu("fix", "enter", 1, 1, 1, 3, 4, 5)
-    has(table(f"{meanwhile}; bank"), asks="bank_unread", turn=1050)
-    has(table("choose yes"), event="bank", scores=[1050, 0])
+    has(table("take 3 4; bank"), event="bank", scores=[1050, 0])
+
+
+def test_a_throw_after_one_entered_by_hand_is_scored(table):
+    table("throw 1 1 1 5 3 4")
+    table.menu("fix", "enter", 1, 1, 1, 3, 4, 5)
+    has(table("throw 1 1 3; bank"), event="throw", turn=1200, scores=[0, 0])
+
+
+def test_after_a_restart_it_asks_about_dice_that_may_be_left_from_one_entered_by_hand(table):
+    table("throw 1 1 1 5 3 4")
+    table.menu("fix", "enter", 1, 1, 1, 3, 4, 5)
+    has(table("take 3 4; restart; bank"), asks="same_faces", turn=1050)
+    has(table("choose cancel"), event="bank", scores=[1050, 0])
 
 
 @pytest.mark.parametrize(

@@ -48,16 +48,16 @@ def test_a_camera_that_is_unplugged_and_plugged_in_again(table):
 
 def test_a_camera_that_times_out_does_not_hold_up_the_bank(table):
     table(THOUSAND)
-    tries = []
 
     def hang():
-        tries.append(table.box.clock.now())
         table.box.clock.sleep(3)
         raise CameraError("timed out")
 
     table.box.camera.glance = hang
-    has(table("wait 15; bank"), event="bank", faults=["no_camera"])
-    assert len(tries) == 1
+    table("wait 15")
+    pressed = table.box.clock.now()
+    has(table("bank"), event="bank", faults=["no_camera"])
+    assert table.box.clock.now() - pressed == pytest.approx(0.2)  # the press itself
     del table.box.camera.glance
     has(table("wait 40"), faults=[])
 
@@ -128,15 +128,33 @@ def test_a_stuck_button_is_named_its_undo_is_put_back_and_the_other_works(table)
     has(table("bank"), scores=[1050, 0])
 
 
-def test_presses_during_a_read_are_dropped(table):
-    def press_bank(reading):
-        table.box.fingers.push(Button.BANK)
-        table.box.clock.sleep(0.05)
-        table.box.fingers.release(Button.BANK)
-        return reading
+def test_a_press_is_dropped_while_another_waits_for_a_read(table):
+    table("slow 1; throw 1 1 1 2 3 4")
+    for button in Button.ROLL, Button.BANK:
+        chatter(table, button, [(True, 0.1), (False, 0.1)])
+    has(table("wait 2"), turn=1000, scores=[0, 0])
 
-    table.reader.distort = press_bank
-    has(table(f"{THOUSAND}; wait 1"), turn=1000, scores=[0, 0])
+
+@pytest.mark.parametrize("slow", ["camera", "reader", "display"])
+def test_the_loop_waits_for_no_device(table, slow):
+    table(THOUSAND)
+    box = table.box
+    owner, name = {
+        "camera": (box.camera, "glance"),
+        "reader": (table.reader, "read"),
+        "display": (box.panel, "data"),
+    }[slow]
+    job, calls = getattr(owner, name), []
+
+    def slowly(*arguments):
+        calls.append(box.clock.now())
+        box.clock.sleep(8)
+        return job(*arguments)
+
+    setattr(owner, name, slowly)
+    has(table("nudge; wait 0.5; hold roll"), asks="menu")
+    has(table("hold roll; hold bank"), event="undo", turn=0)
+    assert box.clock.now() < calls[0] + 8
 
 
 def test_the_date_jumping_back_does_not_reorder_games(table, monkeypatch):
@@ -158,12 +176,13 @@ def test_a_second_daemon_is_refused_and_the_first_plays_on(table):
     has(table(f"{THOUSAND}; restart"), turn=1000)
 
 
-def test_an_unexpected_exception_costs_one_press(table, caplog):
+def test_an_unexpected_exception_costs_one_press(table, caplog, survived):
     table(THOUSAND)
     table.reader.distort = lambda reading: 1 / 0
     has(table("throw 5 6 6; roll"), refused="error", turn=1000)
     assert table.notice.title == "Something went wrong"
     assert caplog.records[-1].levelno == logging.ERROR
+    assert isinstance(survived[0], ZeroDivisionError)
     table.reader.distort = lambda reading: reading
     has(table("roll"), turn=1050)
 

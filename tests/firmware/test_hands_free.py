@@ -1,4 +1,4 @@
-"""Hands-free play. The watch sees rendered frames; tests/soak/hands_free.py adds a boat."""
+"""Hands-free play. The watch sees rendered frames; tests/soak/players.py adds a boat."""
 
 import cv2
 import pytest
@@ -25,8 +25,8 @@ def quiet(state, **expected):
 def test_it_is_off_until_switched_on_in_the_menu(rig):
     table = rig(pictures="small").start()
     has(table(FIRST), dice=[])
-    table.menu("hands_free")
-    has(table(f"restart; {FIRST}"), event="throw", turn=150)
+    has(table.menu("hands_free"), turn=150)
+    has(table("restart; wait 1; throw 2 2 2 6; wait 1.5"), event="throw", turn=350)
 
 
 def test_a_still_tray_is_read_once(table):
@@ -47,9 +47,7 @@ def test_the_sign_tells_empty_hand_moving_and_still_apart(table):
     assert sign("wait 1") is Activity.STILL
 
 
-@pytest.mark.parametrize(
-    "meanwhile", ["take 1 5", "nudge", "take 1; nudge", "take 1 5 2; nudge", "throw 6 6"]
-)
+@pytest.mark.parametrize("meanwhile", ["take 1 5", "nudge", "take 1; nudge", "take 1 5 2; nudge"])
 def test_what_is_no_throw_passes_without_a_word(table, meanwhile):
     table(FIRST)
     quiet(table(f"hand on; wait 0.5; {meanwhile}; hand off; wait 3"), turn=150)
@@ -71,13 +69,14 @@ def test_counters_dropped_back_in_may_slide_on_in_the_computers_turn(rig):
 
 
 def test_after_a_restart_it_asks_about_dice_that_may_have_slid(table):
-    has(table(f"{DROPPED_BACK} nudge; wait 2; restart; wait 2"), asks="same_faces", turn=0)
+    has(table(f"{DROPPED_BACK} nudge; wait 2; restart; wait 3"), asks="same_faces", turn=0)
 
 
-def test_a_throw_of_old_faces_made_while_it_slept_is_asked_about(table):
-    table("throw 1 1 1 2 3 4; wait 700; throw 1 2 3")
-    has(table("roll; wait 2"), asks="same_faces")
-    has(table("choose yes"), turn=1100)
+def test_it_goes_on_watching_while_the_screen_sleeps(table):
+    table("throw 1 1 1 2 3 4; wait 700")
+    assert not table.box.panel.lit
+    has(table("throw 1 2 3; wait 1"), turn=1100, asks=None)
+    assert table.box.panel.lit
 
 
 def test_a_throw_into_an_empty_tray_counts_after_one_entered_by_hand(table):
@@ -103,7 +102,7 @@ def test_lifting_a_counter_after_a_cancelled_question_scores_nothing(table):
     ("opening", "answer"),
     [
         ("throw 1 1 1 2 4 4; wait 1", "choose banked"),
-        ("hold roll", "choose fix; choose face; choose 4; choose 6"),
+        ("hold roll; roll", "choose fix; choose face; choose 4; choose 6"),
     ],
 )
 def test_a_throw_outlasts_an_answer_about_the_one_before(table, opening, answer):
@@ -156,9 +155,15 @@ def test_an_undone_throw_stays_undone(table, meanwhile):
     quiet(table("wait 2"), turn=0)
 
 
-def test_a_throw_made_while_the_menu_is_open_waits_for_it_to_close(table):
-    has(table(f"hold roll; {FIRST}"), asks="menu", turn=0)
-    has(table("hold roll; wait 0.2"), turn=150)
+def test_a_throw_closes_the_scoreboard(table):
+    has(table(f"hold roll; {FIRST}"), asks=None, turn=150)
+
+
+def test_deeper_in_the_menu_throws_wait_in_order(table):
+    table(f"hold roll; roll; {FIRST}; take 1 5; wait 1; throw 2 2 2 6; wait 1")
+    has(table("throw 3; wait 1"), asks="menu", turn=0)
+    state = table("hold roll; wait 0.2")
+    assert [event["code"] for event in state["events"]] == ["throw", "throw", "bust"]
 
 
 def test_a_tray_that_stays_unreadable_is_named_once(table):

@@ -80,8 +80,15 @@ def test_nudged_leftovers_are_asked_about(table):
     has(table("roll; choose yes"), event="bust", player=1)
 
 
-def test_three_of_the_same_faces_are_asked_about_anywhere(table):
-    has(table("throw 1 1 1 2 3 5; roll; throw 2 3 5; roll"), asks="same_faces")
+def test_the_same_faces_are_scored_when_they_were_seen_to_be_thrown(table):
+    has(table("throw 1 1 1 2 3 5; roll; throw 2 3 5; roll"), event="throw", turn=1050)
+    has(table("choose yes"), event=None, turn=1050)  # a script that expects the question
+
+
+def test_the_same_faces_are_asked_about_when_nothing_watched(table):
+    table("throw 1 1 1 2 3 5; roll; wait 700; throw 2 3 5; roll")
+    has(table("roll"), asks="same_faces")
+    has(table("choose yes"), event="throw", turn=1050)
 
 
 def test_two_of_the_same_faces_are_asked_about_only_nearby(table):
@@ -99,7 +106,7 @@ def test_a_counter_left_in_the_tray_is_asked_about(table):
 @pytest.mark.parametrize(("answer", "scores"), [("banked", [1000, 0]), ("bust", [0, 0])])
 def test_six_dice_in_mid_turn_were_handed_on(table, answer, scores):
     state = table("throw 1 1 1 2 3 4; roll; throw 5 2 3 4 6 6; roll")
-    assert state["question"]["answers"] == ["cancel", "banked", "bust"]
+    assert state["question"]["answers"] == ["cancel", "banked", "bust", "always"]
     has(state, asks="handed_on", player=0)
     has(table(f"choose {answer}"), event="throw", player=1, scores=scores, turn=50)
     has(table("hold bank"), player=0, turn=1000, scores=[0, 0])

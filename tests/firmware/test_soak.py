@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from tests.soak import hands_free, monkey
+from tests.soak import monkey, players
 
 
 def test_power_cuts():
@@ -17,6 +17,5 @@ def test_a_monkey_at_the_buttons():
     assert {"throw", "bust", "bank", "undo and redo", "fix", "over", "no_camera"} <= set(seen)
 
 
-def test_restless_players_hands_free():
-    tally = hands_free.soak(20)
-    assert (tally["scored falsely or twice"], tally["needed a press"]) == (0, 0)
+def test_players_with_every_habit():
+    assert players.soak(100)["silently wrong"] == 0

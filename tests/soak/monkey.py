@@ -21,6 +21,7 @@ from firmware.storage import Store
 from firmware.table.record import Source
 from hardware import Button, Display
 from rules.strategy import Coach
+from tests.support.errors import failing_on_survived_errors
 from tests.support.rig import Rig
 from tests.support.scenes import CROWD
 
@@ -38,14 +39,6 @@ BLANK = screens.message("", "")
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 coach_of = cache(Coach)  # loading one takes as long as a hundred presses
-
-
-class Crash(logging.Handler):
-    """The daemon survives unexpected errors, so they have to be caught in its log."""
-
-    def emit(self, record):
-        if record.exc_info:
-            raise AssertionError("the daemon met an unexpected error") from record.exc_info[1]
 
 
 class Monkey:
@@ -228,11 +221,12 @@ def evening(seed, seen, actions=EVENING, real=False):
 
 def soak(actions, first_seed=0):
     """Counts of what the table did and said."""
-    seen, log, crash = Counter(), logging.getLogger("firmware"), Crash()
-    with patch.object(log, "handlers", [crash]), patch.object(log, "propagate", False):
+    seen = Counter()
+    with patch.object(logging.getLogger("firmware"), "propagate", False):
         for seed in range(first_seed, first_seed + actions // EVENING):
             try:
-                evening(seed, seen, real=seed % 200 == 199)
+                with failing_on_survived_errors():
+                    evening(seed, seen, real=seed % 200 == 199)
             except BaseException as error:
                 error.add_note(f"again: python -m tests.soak.monkey {EVENING} {seed}")
                 raise

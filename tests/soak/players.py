@@ -203,7 +203,9 @@ class Evening:
             self.tray.toss(faces[:1], seconds=0.5)
             landing.append(self.tray.dice[-1])
             hands.let_land()
-        self.thrown = [die.make for die in (self.tray.dice[-len(faces) :] if self.recocked else landing)]
+        self.thrown = [
+            die.make for die in (self.tray.dice[-len(faces) :] if self.recocked else landing)
+        ]
         self.recocked = False
         self.wait(0.4, 1.2)
 
@@ -224,7 +226,11 @@ class Evening:
 
     def roll(self):
         game = self.truth
-        if game.counters and not game.hot_dice and self.slip("a counter is lifted before ROLL", 0.04):
+        if (
+            game.counters
+            and not game.hot_dice
+            and self.slip("a counter is lifted before ROLL", 0.04)
+        ):
             own = [die for die in self.tray.dice if die.make in self.thrown]
             self.hands.lift(self.pick(own, game.counters.dice))
             self.hands.withdraw()
@@ -287,7 +293,9 @@ class Evening:
 
     def true_answer(self, dialog):
         offered, game = [option.code for option in dialog.options], self.rig.game
-        real = tuple(dialog.dice) in self.throws or tuple(dialog.dice) == self.truth.dice != game.dice
+        real = (
+            tuple(dialog.dice) in self.throws or tuple(dialog.dice) == self.truth.dice != game.dice
+        )
         match dialog.code:
             case "same_faces" | "extra_die" | "best_guess":
                 return "yes" if real and not self.agrees() else "cancel"
@@ -339,7 +347,9 @@ def evening(seed, tally, throws=EVENING):
             draw_quickly(rig)
         drawer = rig.tray._drawer = drawer_of_dice(Random(seed % 4))  # few, for the sprites' sake
         if random.random() < 0.5:
-            drawer[:DICE] = [replace(drawer[0], size=16 + n / 1000) for n in range(DICE)]  # matching
+            drawer[:DICE] = [
+                replace(drawer[0], size=16 + n / 1000) for n in range(DICE)
+            ]  # matching
         rig.box.read_seconds = 0.4
         with closing(rig.start().box):
             people = Evening(rig, random, tally)

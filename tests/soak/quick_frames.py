@@ -39,7 +39,9 @@ def hand_sprite(hand, lens):
     shift = np.array([[1, 0, round(hand.x * scale)], [0, 1, round(hand.y * scale)]], float)
     size, how = (lens.width, lens.height), {"flags": cv2.INTER_NEAREST}
     layers = (
-        cv2.warpAffine(_padded(layer, blank), shift - [[0, 0, 1], [0, 0, 1]], size, **how, borderMode=1)
+        cv2.warpAffine(
+            _padded(layer, blank), shift - [[0, 0, 1], [0, 0, 1]], size, **how, borderMode=1
+        )
         for layer, blank in zip(sprite_layers(middle), (0, 255), strict=True)
     )
     return Sprite(0, 0, *layers)
@@ -59,7 +61,9 @@ def draw_quickly(rig):
         for die in tray.dice_now():
             turn = round(die.heading / math.tau * HEADINGS) % HEADINGS
             tumble = (0.5, 0.4 * (turn % 3)) if any(die.tumble) else (0.0, 0.0)
-            alike = replace(die, x=0, y=0, heading=turn * math.tau / HEADINGS, lift=0, tumble=tumble)
+            alike = replace(
+                die, x=0, y=0, heading=turn * math.tau / HEADINGS, lift=0, tumble=tumble
+            )
             scale = lens.scale(die.make.size + die.lift)
             layers = _die_in_the_middle(alike, lens)
             sprites.append([_moved(each, die.x * scale, die.y * scale) for each in layers])
@@ -75,5 +79,5 @@ def draw_quickly(rig):
             picture = cv2.warpAffine(picture, move, picture.shape[1::-1], borderMode=1)
         return scenery.expose(picture, tray.light, tray._grain)
 
-    tray.picture = lambda width=0: frame() if width == GLANCE_WIDTH else blank
+    rig.draw_with(frame, blank)
     rig.reader._cover = lambda hand: hand_sprite(hand, lens).through[..., 0] < 64

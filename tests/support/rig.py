@@ -20,6 +20,10 @@ from vision import Die, Doubt, Reader, Reading
 GREY = np.full((12, 16, 3), 128, np.uint8)
 
 
+class Labelled(np.ndarray):
+    truth = None
+
+
 class TruthReader:
     """Stands in for the reader by asking the virtual tray, for tests that are not about vision."""
 
@@ -30,6 +34,15 @@ class TruthReader:
 
     def read(self, picture, empty=None):
         self.reads += 1
+        return self.distort(getattr(picture, "truth", None) or self._truth())
+
+    def labelled(self, picture):
+        """It is read as the tray is now, however much later that happens."""
+        picture = picture.view(Labelled)
+        picture.truth = self._truth()
+        return picture
+
+    def _truth(self):
         tray = self.tray
         dice = tuple(self._seen(die) for die in tray.dice_now())
         if tray.light < 0.05:
@@ -40,7 +53,7 @@ class TruthReader:
             step = tray.lens.width / GLANCE_WIDTH
             dice = tuple(d for d in dice if not cover[int(d.y / step), int(d.x / step)])
             doubt = Doubt.HAND if cover.mean() > 0.017 else doubt
-        return self.distort(Reading(dice, doubt))
+        return Reading(dice, doubt)
 
     def _cover(self, hand):
         sprite = hand_sprite(hand, replace(self.tray.lens, width=GLANCE_WIDTH))
@@ -73,11 +86,15 @@ class Rig:
         if pictures == "small":
             draw, lens = self.tray.picture, self.tray.lens
             blank = np.full((lens.height, lens.width, 3), 128, np.uint8)
-            self.tray.picture = lambda width=0: draw(width) if width == GLANCE_WIDTH else blank
+            self.draw_with(lambda: draw(GLANCE_WIDTH), blank)
         elif pictures == "none":
-            self.tray.picture = lambda width=0: GREY
+            self.draw_with(lambda: GREY, GREY)
         if players:
             self.box.begin(parse_players(players))
+
+    def draw_with(self, frame, picture):
+        labelled = self.reader.labelled
+        self.tray.picture = lambda width=0: frame() if width == GLANCE_WIDTH else labelled(picture)
 
     def __call__(self, script):
         """Play lines, split at ; too, and return the last state printed."""

@@ -7,6 +7,8 @@ import sys
 import tempfile
 from contextlib import contextmanager
 
+from tests.support.errors import SURVIVED
+
 VIRTUAL = """
 [buttons]
 pins = "virtual"
@@ -42,3 +44,4 @@ def as_a_service(settings, *options):
                 yield process, until
             finally:
                 process.kill()
+            assert process.stderr.closed or SURVIVED not in process.stderr.read()

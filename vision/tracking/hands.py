@@ -27,9 +27,12 @@ class Foreground:
     hand: Mask | None
     loose: Mask  # things of about a die's size, clear of the hand
     at_dice: Mask  # changes where dice lay
+    taken: Mask  # where a die could be: under the hand, among the loose things, or still in place
 
 
-def foreground(frame: Frame, clear: Frame, dice: Iterable[Disc], was_hand: Mask | None) -> Foreground:
+def foreground(
+    frame: Frame, clear: Frame, dice: Iterable[Disc], was_hand: Mask | None
+) -> Foreground:
     """What lies within the discs of these dice is neither a hand nor loose.
 
     `was_hand` is where one was a moment ago, which says nothing about the light.
@@ -45,7 +48,7 @@ def foreground(frame: Frame, clear: Frame, dice: Iterable[Disc], was_hand: Mask 
     no_dice = np.full_like(edges, 255)
     for x, y, radius in dice:
         cv2.circle(no_dice, (round(x), round(y)), round(radius), (0,), cv2.FILLED)
-    # A glove may be the felt's colour, only lighter. So is a shadow that lifts, but it has no edges.
+    # A glove may be the felt's colour, only lighter. So is a lifting shadow, but it has no edges.
     lighter = above(cv2.subtract(light, usual_light), _GLOVE_STEP) & grown(edges & no_dice, 8)
     changed = as_bytes(cv2.medianBlur(solid | edges | lighter, 3))
     height, width = changed.shape
@@ -56,12 +59,12 @@ def foreground(frame: Frame, clear: Frame, dice: Iterable[Disc], was_hand: Mask 
         least = _SMALLEST_HAND if reaches_in else _SMALLEST_PALM
         if cv2.contourArea(outline) > least * changed.size:
             cv2.drawContours(hand, [outline], -1, (255,), cv2.FILLED)
-    moved_dice = edges & ~no_dice
-    if not hand.any():
-        return Foreground(None, _without_specks(solid & no_dice), moved_dice)
-    hand |= changed & ~no_dice & grown(hand, 5)  # where it reaches over a die
-    hand = as_bytes(cv2.morphologyEx(hand, cv2.MORPH_CLOSE, square(5)))
-    return Foreground(hand, _without_specks(solid & no_dice & ~hand), moved_dice & ~hand)
+    if hand.any():
+        hand |= changed & ~no_dice & grown(hand, 5)  # where it reaches over a die
+        hand = as_bytes(cv2.morphologyEx(hand, cv2.MORPH_CLOSE, square(5)))
+    loose = _without_specks(solid & no_dice & ~hand)
+    taken = hand | loose | (frame.detail & ~no_dice)
+    return Foreground(hand if hand.any() else None, loose, edges & ~no_dice & ~hand, taken)
 
 
 def _change(now: Picture, before: Picture, hand: Mask | None) -> tuple[Picture, Picture]:

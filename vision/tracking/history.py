@@ -22,6 +22,7 @@ _PRESENT_STRENGTH = 0.55, 1.8
 _ABSENT_STRENGTH = 0.35
 _FAINTEST_DIE = 2.5  # its spread on the log scale
 _FELT_SPREAD = 20
+_FEWEST_OF_A_DIE = 6  # pixels
 _TUMBLE_SECONDS = 0.7
 
 Flags = NDArray[np.bool_]
@@ -36,6 +37,7 @@ class Moment:
     log: Picture
     hand: Mask | None
     tumbling: bool  # something of a die's size moved, clear of any hand
+    taken: Mask | None = None  # where a die could be
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,14 @@ class History:
         """From the one that stood at the first time; `last` is always among them."""
         return [*(m for m in self._moments if first <= m.end and m.start < last.start), last]
 
+    def was_bare(self, area: Mask, first: float, last: float) -> bool:
+        """Whether some frame between these times shows that no die was in this area."""
+        return any(
+            m.taken is not None and np.count_nonzero(m.taken & area) < _FEWEST_OF_A_DIE
+            for m in self._moments
+            if first <= m.end and m.start <= last
+        )
+
     def going(self, spot: Spot, since: float, last: Moment) -> Passage:
         """How a die that lay here at that time went. If it was not seen to, `before` is never."""
         moments = self.between(since, last)
@@ -162,8 +172,10 @@ class History:
         )
 
 
-def _bare_runs(moments: list[Moment], present: Flags, absent: Flags) -> list[tuple[int, float, bool]]:
-    """Each time that the die was away: from which moment, for how long, and whether it came back."""
+def _bare_runs(
+    moments: list[Moment], present: Flags, absent: Flags
+) -> list[tuple[int, float, bool]]:
+    """Each time that the die was away: from which moment, how long, and whether it came back."""
     runs: list[tuple[int, float, bool]] = []
     for index in np.flatnonzero(present | absent).tolist():
         start, seconds, ended = runs.pop() if runs and not runs[-1][2] else (index, 0.0, False)

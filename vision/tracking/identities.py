@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 
 from vision.reading import Die, Reading
@@ -77,7 +78,10 @@ class Identities:
             if old.spot and old.spot.is_visible and not blind:
                 missing[old.number] = Move(old.die, old.colour, went[old.number])
         numbers = list(missing)
-        stories = likely_stories(list(missing.values()), came, partial)
+        lying = [old.die for old in stayed]
+        stories = likely_stories(
+            list(missing.values()), came, partial, cache(lambda way: shot.was_bare(way, lying))
+        )
         best, early = next(iter(stories)), before_the_throw(came)
         paired = {numbers[index] for index in best if index is not None}
         hidden = [
@@ -111,7 +115,9 @@ class Identities:
         rivals: dict[tuple[frozenset[int], frozenset[int]], float] = {}
         for story, cost in stories.items():
             pairs = zip(moved, came, story, strict=True)
-            outside = (d.number for d, new, old in pairs if old is None and (blind or new not in early))
+            outside = (
+                d.number for d, new, old in pairs if old is None and (blind or new not in early)
+            )
             inside = (numbers[old] for old in story if old is not None)
             rivals.setdefault((frozenset(outside), frozenset(inside)), cost)
         return Found(
@@ -120,7 +126,9 @@ class Identities:
                 *(TrackedDie(old.number, old.die, hidden=True) for old in hidden),
                 *moved,
             ),
-            rivals=tuple(Rival(new, cost, old) for (new, old), cost in rivals.items())[1:_MOST_RIVALS],
+            rivals=tuple(Rival(new, cost, old) for (new, old), cost in rivals.items())[
+                1:_MOST_RIVALS
+            ],
             suspects=tuple(filter(is_news, reading.suspects)),
         )
 
@@ -147,7 +155,9 @@ def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying 
     spot = shot.spot(there)
     if old.spot and spot.is_beside(shot.moment.hand) and apart < _UNMOVED and not old.die.doubt:
         return old  # a hand must not become part of its looks
-    read_better_before = there.doubt and (there.face == old.die.face or in_the_frames or shot.shows_hand)
+    read_better_before = there.doubt and (
+        there.face == old.die.face or in_the_frames or shot.shows_hand
+    )
     return _Lying(
         old.number, old.die if read_better_before else there, spot, shot.colour(there), shot.time
     )

@@ -53,7 +53,7 @@ class Motion:
             if time - self.tumbled_at > 2 * REST_SECONDS:
                 self._tumbling_since = time
             self.tumbled_at = time
-        self.history.add(Moment(time, time, frame.log, hand, tumbling))
+        self.history.add(Moment(time, time, frame.log, hand, tumbling, seen.taken))
         self.frame, self._new, self._changed = frame, seen.loose | seen.at_dice, True
         self._motions = [(time, moved), *self._motions[:2]]
 
@@ -88,7 +88,9 @@ class Motion:
 
     def hand_in(self, frame: Frame, dice: list[Disc], seemed: Mask) -> Mask | None:
         """Once a frame's dice are known, a cluster of them at the edge is no hand."""
-        return self._within_reach(foreground(frame, self._clear, self._clear_dice + dice, seemed).hand)
+        return self._within_reach(
+            foreground(frame, self._clear, self._clear_dice + dice, seemed).hand
+        )
 
     def note_clear(self, frame: Frame, dice: list[Disc]) -> None:
         """This frame is known to show no hand, and these dice."""

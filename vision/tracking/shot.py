@@ -1,7 +1,9 @@
 """A full picture, and where its dice are in the small frame that was taken with it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.pictures import in_colour
@@ -10,7 +12,7 @@ from vision.tracking.frames import Frame, Mask
 from vision.tracking.hands import Disc
 from vision.tracking.history import Moment, Spot
 from vision.tracking.motion import Motion
-from vision.tracking.stories import Colour
+from vision.tracking.stories import Colour, Way
 
 _FEWEST_GONE = 4  # pixels
 
@@ -45,6 +47,19 @@ class Shot:
     def spot(self, die: Die) -> Spot:
         x, y, radius = self.disc(die)
         return Spot(self.moment, x, y, radius / 1.1)
+
+    def was_bare(self, way: Way, but_for: Iterable[Die]) -> bool:
+        """Whether no die but these was on this way at some time while one would have had to be."""
+        area = np.zeros_like(self.new_things)
+        (x0, y0, _), (x1, y1, radius) = self.disc(way.start), self.disc(way.end)
+        cv2.circle(area, (round(x1), round(y1)), round(radius / 2), (255,), cv2.FILLED)
+        if self.motion.history.was_bare(area, self.time, self.time):
+            return False  # the die is too faint to be missed
+        ends = (round(x0), round(y0)), (round(x1), round(y1))
+        cv2.line(area, *ends, (255,), max(1, round(2 * way.margin * radius)))
+        for x, y, radius in map(self.disc, but_for):
+            cv2.circle(area, (round(x), round(y)), round(radius), (0,), cv2.FILLED)
+        return self.motion.history.was_bare(area, way.first, way.last)
 
     def colour(self, die: Die) -> Colour | None:
         reach = 0.42 * die.size

@@ -24,7 +24,8 @@ _THROWN = 6.5  # for showing this face of the six, on this spot of the many
 _THROWN_UNDER_A_HAND = 2.0
 _STRAY = 8.0  # it was put there before the throw, yet is none of the dice that went
 _PUSHED, _SLOW_PUSH, _TUMBLED_BY_A_PUSH = 4.7, 2.0, 2.0
-_PUSHED_THEN_KNOCKED = 8.5
+_PUSHED_THEN_KNOCKED, _KNOCKED_FROM_AFAR = 8.5, 2.5
+_NOT_ON_ITS_WAY = 7.0  # it was seen to be neither here nor there, nor in between
 _VANISHED = 6.0  # with no hand near
 _LIFTED_IN_MID_THROW = 6.0
 _KNOCKED_OUT_OF_SIGHT = 2.0  # when it could as well have been picked up
@@ -38,6 +39,20 @@ class Move:
     die: Die
     colour: Colour | None
     passage: Passage
+
+
+@dataclass(frozen=True)
+class Way:
+    """Where a die must have been all the time from `first` to `last`, if a story is true."""
+
+    start: Die
+    end: Die
+    margin: float  # in widths of a die
+    first: float
+    last: float
+
+
+WasBare = Callable[[Way], bool]
 
 
 def widths_apart(one: Die, other: Die) -> float:
@@ -58,8 +73,10 @@ def before_the_throw(arrivals: Sequence[Move]) -> list[Move]:
     return [n for n in arrivals if n.passage.by_hand and n.passage.before < bare - _FLIGHT_SECONDS]
 
 
-def likely_stories(departures: Sequence[Move], arrivals: Sequence[Move], hand: bool) -> dict[Story, float]:
-    """The best story and then its rivals, with their costs above it. A `hand` may hide more dice."""
+def likely_stories(
+    departures: Sequence[Move], arrivals: Sequence[Move], hand: bool, was_bare: WasBare
+) -> dict[Story, float]:
+    """The best story, then its rivals with their costs above it. A `hand` may hide more dice."""
     if not departures or not arrivals:
         return {(None,) * len(arrivals): 0.0}
     last = max(arrivals, key=lambda new: new.passage.before).passage
@@ -71,7 +88,7 @@ def likely_stories(departures: Sequence[Move], arrivals: Sequence[Move], hand: b
         options = [
             [
                 *(
-                    (_cost_of_moving(old, new, thrown_at, with_throw), index)
+                    (_cost_of_moving(old, new, thrown_at, with_throw, was_bare), index)
                     for index, old in enumerate(departures)
                 ),
                 *[(_THROWN + _STRAY * (new in early), None)] * with_throw,
@@ -131,7 +148,9 @@ def _cost_of_the_rest(
     return lost + _THROWN_UNDER_A_HAND * (not tumbled)
 
 
-def _cost_of_moving(old: Move, new: Move, thrown_at: float, with_throw: bool) -> float:
+def _cost_of_moving(
+    old: Move, new: Move, thrown_at: float, with_throw: bool, was_bare: WasBare
+) -> float:
     went, came = old.passage, new.passage
     distance, tipped = widths_apart(old.die, new.die), old.die.face != new.die.face
     if distance > 1 and came.before <= went.after:
@@ -144,14 +163,25 @@ def _cost_of_moving(old: Move, new: Move, thrown_at: float, with_throw: bool) ->
     if went.by_hand and went.after <= thrown_at:
         cost += min(_KNOCKED_OUT_OF_SIGHT, 4 * distance)
     cost += tipped * (_TIPPED if distance < 1 else _TIPPED_ON_A_LONG_WAY)
+    looks = _cost_of_looks(old, new)
+    if went.by_hand and cost + looks < _THROWN + _RIVAL + _STRAY:
+        cost += _NOT_ON_ITS_WAY * was_bare(Way(old.die, new.die, 1, went.before, came.after))
     if went.by_hand and came.hand_in_view and not (with_throw and came.after > thrown_at):
         # It may have been pushed more than once, by way of spots where it was never read.
         slow = 4 * max(0.0, away - 0.4) + max(0.0, came.before - went.after - 1.5)
-        pushed = _PUSHED + min(slow, _SLOW_PUSH) + _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
+        pushed = (
+            _PUSHED
+            + min(slow, _SLOW_PUSH)
+            + _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
+        )
         cost = min(cost, pushed + tipped * _TIPPED)
     elif went.by_hand and with_throw:
-        cost = min(cost, _PUSHED_THEN_KNOCKED + distance / 2 + tipped * _TIPPED)
-    return cost + _cost_of_looks(old, new)
+        knocked = _PUSHED_THEN_KNOCKED + distance / 2 + tipped * _TIPPED
+        if knocked < cost and knocked + looks < _THROWN + _RIVAL:
+            near = Way(new.die, new.die, 2, max(went.before, thrown_at - 0.3), came.after)
+            knocked += _KNOCKED_FROM_AFAR * was_bare(near)
+        cost = min(cost, knocked)
+    return cost + looks
 
 
 def _cost_of_looks(old: Move, new: Move) -> float:

@@ -1,0 +1,256 @@
+"""What people do with the dice, row by row of the table in docs/playing.md."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from firmware.table.passing import after_bank
+from rules import FACES, Phase, Throw, named_rules, parse_rules, play
+from tests.soak.quick_frames import draw_quickly
+from tests.support.rig import has
+from vision import Doubt
+
+SIMPLE = named_rules("simple")
+
+
+@pytest.fixture
+def at(rig):
+    """A table in play, whose reads take as long as a Zero 2 W's."""
+
+    def make(players="Ann,Bob", rules=SIMPLE, **options):
+        table = rig(players, rules=rules, **options).start()
+        table("slow 0.4")
+        return table
+
+    return make
+
+
+def codes(state):
+    return [event["code"] for event in state["events"]]
+
+
+def test_counters_on_the_rail_and_the_same_faces_on_the_same_spots(at):
+    table = at(hands_free=True)
+    table("toss 1 1 1 2 3 5; wait 1; take 1 1 1; wait 1")
+    lying = table.tray.dice
+    table("take 2 3 5; wait 0.6")
+    table.tray.toss([die.face for die in lying], [(die.x, die.y) for die in lying], seconds=0.6)
+    has(table("wait 2"), event="throw", turn=1050, asks=None)
+
+
+@pytest.mark.parametrize("habit", ["aside 1 5", "wait 0"])
+@pytest.mark.parametrize("pictures", ["small", "all"])
+def test_counters_that_stay_are_asked_about_once(at, habit, pictures):
+    table = at(pictures=pictures)
+    table(f"toss 1 5 2 3 4 4; roll; {habit}; take 2 3 4 4; wait 0.5")
+    assert "counters" in table("toss 1 2 3 6; roll")["question"]["answers"]
+    has(table("choose counters"), turn=250, dice=[1, 2, 3, 6])
+    has(table("restart; take 2 3 6; wait 0.5; toss 5 3 4; roll"), turn=300, asks=None)
+
+
+def test_both_habits_work_within_one_turn(at):
+    table = at(hands_free=True, counters_stay=True)
+    table("toss 1 5 2 3 4 4; wait 1; aside 1; take 5 2 3 4 4; wait 0.5; toss 5 2 3 4 6; wait 1")
+    has(table("take 5; wait 0.6; take 2 3 4 6; wait 0.5; toss 2 3 4 6; wait 2"), event="bust")
+
+
+def test_a_throw_may_knock_a_counter_and_tip_it(at):
+    table = at(hands_free=True, counters_stay=True)
+    table("toss 1 2 3 4 6 6; wait 1; take 2 3 4 6 6; wait 0.6")
+    [counter] = table.tray.dice
+    far = -50 if counter.x > 0 else 50
+    table.tray.toss([5, 2, 3, 4, 4], [(far, y) for y in range(-56, 57, 28)], seconds=0.6)
+    table("wait 0.3")
+    table.tray.slide(counter, replace(counter, x=counter.x + far / 3, face=2), seconds=0.15)
+    has(table("wait 2"), turn=150, dice=[2, 3, 4, 4, 5], asks=None)
+
+
+def test_the_counters_that_stay_are_the_ones_kept(at):
+    table = at(counters_stay=True)
+    table("toss 1 5 2 3 4 4; roll; take 1 2 3 4 4; wait 0.5")
+    has(table("toss 2 2 2 3 6; roll"), kept=[5], turn=250)
+
+
+def test_unseen_counters_are_the_best_and_can_be_changed_after_the_next_throw(at):
+    table = at()
+    has(table("throw 1 5 2 3 4 4; roll; throw 2 2 2 3 6; roll"), kept=[1], turn=300)
+    has(table.menu("fix", "kept", 5), kept=[5], turn=250, dice=[2, 2, 2, 3, 6])
+
+
+def test_nothing_is_banked_past_a_forgotten_throw(at):
+    table = at()
+    table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; wait 1; throw 5 3 4; wait 1")
+    has(table("bank"), asks="missed_throw")
+    has(table("choose cancel; bank"), asks="missed_throw", scores=[0, 0])
+    has(table("choose yes"), turn=300, scores=[0, 0])
+
+
+def test_always_banks_and_the_next_time_nothing_is_asked(at):
+    table = at(hands_free=True)
+    has(table("throw 1 1 1 2 3 4; wait 1; throw 5 5 5 2 3 4; wait 1"), asks="handed_on")
+    assert codes(table("choose always")) == ["auto_bank", "bank", "on_board", "throw"]
+    has(table("throw 1 2 2 3 4 6; wait 1"), scores=[1000, 500], turn=100, asks=None)
+    has(table("hold bank"), scores=[1000, 0], turn=500)
+
+
+def test_auto_bank_asks_about_a_turn_that_it_did_not_see_whole(at):
+    table = at(hands_free=True, auto_bank=True)
+    table("throw 1 1 1 2 3 4; wait 1; restart; wait 1")
+    has(table("throw 5 5 5 2 3 4; wait 1"), asks="handed_on", scores=[0, 0])
+
+
+def test_auto_bank_asks_about_a_turn_that_may_not_be_banked(at):
+    table = at(rules=named_rules(), hands_free=True, auto_bank=True)
+    has(table("throw 1 2 2 3 4 6; wait 1; throw 5 5 5 2 3 4; wait 1"), asks="handed_on")
+    assert "always" not in table("wait 0")["question"]["answers"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "first", "second"),
+    [
+        (SIMPLE, "1 1 1 5 5 5", "1 2 2 3 4 6"),
+        (parse_rules("piggyback = true"), "1 1 1 2 3 4", "1 2 3"),
+    ],
+)
+def test_where_the_next_throw_looks_like_playing_on_it_needs_bank(at, rules, first, second):
+    table = at(rules=rules, hands_free=True, auto_bank=True)
+    points = table(f"throw {first}; wait 1.5")["turn"]
+    assert table.view.needs_bank
+    has(table(f"throw {second}; wait 1.5"), player=0, turn=points + 100)
+    has(table("bank"), asks="whose_throw")
+    has(table("choose Bob"), player=1, scores=[points, 0])
+
+
+def test_a_late_die_completes_a_throw_after_other_counters_than_the_best(at):
+    table = at(hands_free=True, counters_stay=True)
+    table("toss 1 5 5 2 3 4; wait 1; take 1 2 3 4; wait 0.6; toss 2 3 4; wait 2")
+    table.tray.toss([1], seconds=0.5)
+    has(table("wait 2"), kept=[5, 5], turn=200, dice=[1, 2, 3, 4])
+
+
+def test_a_late_die_shows_that_the_dice_were_handed_on(at):
+    table = at(hands_free=True, auto_bank=True)
+    has(table("throw 1 1 1 5 3 4; wait 1.5; throw 2 3 4 5 5; wait 2"), player=0, turn=200)
+    has(table("add 4; wait 1.5"), asks="handed_on")
+    has(table("choose banked"), player=1, scores=[1050, 0], turn=100)
+
+
+def test_a_cocked_die_is_named_within_two_seconds_and_thrown_again(at):
+    table = at(hands_free=True)
+    table.reader.distort = cocking(6)
+    has(table("toss 1 1 1 2 3 6; wait 2"), refused="unclear", turn=0)
+    assert "cocked" in table.notice.title
+    has(table("take 6; wait 0.6; toss 5; wait 1"), turn=1050, asks=None)
+
+
+def cocking(face):
+    def distort(reading):
+        dice = [replace(d, doubt=Doubt.COCKED) if d.face == face else d for d in reading.dice]
+        return replace(
+            reading, dice=tuple(dice), doubt=next(filter(None, (d.doubt for d in dice)), None)
+        )
+
+    return distort
+
+
+@pytest.mark.parametrize(
+    ("answers", "dice"),
+    [
+        ("choose yes", [1, 1, 1, 2, 3, 6]),
+        ("choose face; choose 6; choose 5; choose yes", [1, 1, 1, 2, 3, 5]),
+        ("choose remove; choose 6; choose add; choose 4; choose yes", [1, 1, 1, 2, 3, 4]),
+    ],
+)
+def test_a_second_roll_on_doubted_dice_shows_the_best_guess(at, answers, dice):
+    table = at()
+    table.reader.distort = cocking(6)
+    has(table("throw 1 1 1 2 3 6; roll"), refused="unclear")
+    has(table("roll"), asks="best_guess", turn=0)
+    has(table(answers), event="throw", dice=dice)
+    has(table("wait 10; bank"), event="bank")
+
+
+@pytest.mark.parametrize("meanwhile", ["aside 2 3", "aside 1 1 1 2 3 4", "nudge; nudge"])
+def test_dice_that_are_pushed_about_are_no_throw_but_roll_asks(at, meanwhile):
+    table = at(hands_free=True, counters_stay=True, auto_bank=True)
+    table("toss 1 1 1 2 3 4; wait 1")
+    has(table(f"{meanwhile}; wait 4"), events=[], refused=None, asks=None)
+    has(table("roll"), asks="same_faces", turn=1000)
+
+
+@pytest.mark.parametrize("hands_free", [False, True])
+def test_bank_waits_for_dice_that_tumble(at, hands_free):
+    table = at(hands_free=hands_free)
+    table("throw 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait 1")
+    table.tray.toss([2, 3, 6], seconds=1)
+    has(table("bank"), event="bust", scores=[0, 0])
+
+
+def test_a_throw_that_lay_for_a_quarter_of_a_second_under_a_passing_shadow_is_scored(at):
+    table = at(hands_free=True)
+    table("toss 1 1 1 2 3 4; wait 1; take 1 1 1 2 3 4; wait 1")
+    table.tray.toss([5, 3, 6], seconds=0.5)
+    while table.tray.moving:
+        table.actor.wait(0.01)
+    for step in range(5):
+        table.tray.shadow, table.tray.shift = step * 30 - 60, (step % 2, 0)
+        table.actor.wait(0.05)
+    has(table("take 5 3 6; wait 2"), turn=1050)
+
+
+def test_roll_on_a_throw_that_has_been_read_reads_nothing(at):
+    table = at()
+    table("toss 1 1 1 2 3 4; wait 1")
+    reads = table.reader.reads
+    has(table("roll"), turn=1000)
+    assert table.reader.reads == reads
+
+
+def test_the_menu_switches_the_habits_and_remembers_them(rig):
+    rig().menu("box", "counters_stay")
+    rig().menu("box", "auto_bank")
+    preferences = rig().snapshot.preferences
+    assert (preferences.counters_stay, preferences.auto_bank) == (True, True)
+
+
+def test_four_people_play_a_whole_game_with_one_press_at_most(rig):
+    """With the default rules, from the throw for order on. They keep their own score on paper."""
+    table = rig("4", hands_free=True, counters_stay=True, auto_bank=True)
+    draw_quickly(table)
+    paper, random, presses = Paper(table.game), Random(4), 0
+    table("slow 0.4")
+    while paper.game.phase is not Phase.OVER:
+        counters = paper.bank_or_keep()
+        if paper.game.phase is Phase.OVER:
+            table("bank")
+            presses += 1
+            break
+        last = table.tray.dice[-len(table.game.dice) :]
+        for face in counters:
+            last.remove(next(die for die in last if die.face == face))
+        for die in last if counters and last else table.tray.dice:
+            table.tray.lift(die)
+        faces = paper.throw(random)
+        has(table(f"wait 0.6; toss {' '.join(map(str, faces))}; wait 1.5"), asks=None, refused=None)
+    assert (table.game.phase, table.game.scores) == (Phase.OVER, paper.game.scores)
+    assert max(paper.game.scores) >= 10_000
+    assert presses <= 1
+
+
+class Paper:
+    def __init__(self, game):
+        self.game = game
+
+    def bank_or_keep(self):
+        """Banks 400 or more, or returns the counters."""
+        if self.game.turn_points >= 400 and (after := after_bank(self.game)):
+            self.game = after
+        return self.game.counters.dice if self.game.counters else ()
+
+    def throw(self, random):
+        game = self.game
+        count = game.dice_left(game.counters) if game.counters else game.dice_to_throw[-1]
+        faces = tuple(random.choices(FACES, k=count))
+        self.game = play(game, Throw(faces))
+        return faces
