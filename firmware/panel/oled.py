@@ -18,7 +18,7 @@ _DIMMED = 1
 
 
 class Oled:
-    """The worker draws and sends. Views that come while it is busy are skipped, but for the last."""
+    """The worker draws and sends. Of the views that come while it is busy, it takes the last."""
 
     def __init__(
         self, display: Display, settings: DisplaySettings, now: Callable[[], float], worker: Worker

@@ -18,9 +18,10 @@ from vision.tracking import Arrival, Rest, Rival
 
 # As natural logarithms of odds, like the costs of the tracker's stories.
 _MAY_BE_TRUE = 3.0
-_PICKED_UP = 2.5  # for each die that could have been a counter
+_PICKED_UP = 1.5  # for each die that could have been a counter
 _HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
 _MISTAKEN_COUNTER = 4.0
+_DISMISSED_IN_ERROR = 12.0
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,11 @@ class Case:
             if picked_up and rest.new and not Landing.at(rest).came(Arrival.LAID):
                 return rest
         return None
+
+    @property
+    def was_left_lying(self) -> bool:
+        """Whether it all lay there as more dice came. A real throw is picked up, at least in part."""
+        return any(rest.new and self.landing.numbers <= rest.numbers for rest in self.later)
 
     @property
     def is_handed_on(self) -> bool:
@@ -189,13 +195,11 @@ class Case:
     @cached_property
     def legal_stories(self) -> list["Case"]:
         """The likeliest first, then those that may well be true too and score differently."""
-        stories = (*self.landing.stories, *self._with_counters_among_them())
+        stories = (*self.landing.stories, *self._with_counters_among_them(), *self._with_unscored())
         if said := self.snapshot.progress.dice:
             stories = (*(each for each in stories if each.new == said), Rival(said, math.inf))
-        cases = (
-            (self.about(self.landing.taken_as(story)), story) for story in stories if story.new
-        )
-        costs = [(story.cost + case.oddness, case) for case, story in cases if case.is_legal]
+        cases = ((story, self.about(self.landing.taken_as(story))) for story in stories)
+        costs = [(s.cost + case.oddness, case) for s, case in cases if s.new and case.is_legal]
         costs.sort(key=lambda each: each[0])
         scores: dict[tuple[Faces, Counters | None], Case] = {}
         for cost, case in costs:
@@ -209,7 +213,7 @@ class Case:
         game = self.game
         if self.is_handed_on:
             return _HANDED_ON if after_bank(game) else _HANDED_ON_UNBANKABLE
-        if not game.mid_turn or self.count == DICE:
+        if not game.mid_turn or self.count == DICE or counters.seen_kept(self.last, self.landing):
             return 0.0
         fewest = min(game.dice_left(choice) % DICE for choice in game.choices)
         picked_up = self.snapshot.preferences.counters_stay * (self.count - max(1, fewest))
@@ -220,6 +224,19 @@ class Case:
         """Whether dice that were only moved explain what was seen nearly as well as this story."""
         costs = {each.new: each.cost for each in reversed(self.landing.stories)}
         return costs.get(frozenset(), math.inf) < costs.get(story.landing.numbers, 0) + _MAY_BE_TRUE
+
+    def _with_unscored(self) -> list[Rival]:
+        """The first die of a throw that came one by one may have been taken for one put back."""
+        since = self.evidence.after(self.last.rest.number) if self.last.rest else ()
+        dismissed = {
+            n for rest in since if rest.number < self.landing.first.number for n in rest.new
+        }
+        lying = dismissed & self.landing.rest.numbers
+        return (
+            [Rival(self.landing.numbers | lying, _DISMISSED_IN_ERROR)]
+            if lying and self.count
+            else []
+        )
 
     def _with_counters_among_them(self) -> list[Rival]:
         """Where nothing watched, counters may have been pushed aside among the new dice."""

@@ -11,6 +11,7 @@ from vision.tracking import Arrival, Rest, Rival, TrackedDie
 
 LATE_SECONDS = 1.2  # within which a die belongs to those that landed before it
 _MOST_RIVALS = 60
+_IN_TWO_PARTS = 3.5  # the cost of a story in which some dice land long after the others
 _HANDLED_SECONDS = 0.3  # and if a hand has been in between them
 
 
@@ -58,18 +59,23 @@ class Landing:
     def with_all_dice(self) -> "Landing":
         return self.taken_as(Rival(self.rest.numbers, 0))
 
-    def joined(self, rest: Rest) -> "Landing":
+    def joined(self, rest: Rest, late: bool) -> "Landing":
         """With the dice that are new at this rest, and without those that have gone."""
         more = Landing.at(rest)
         best, *rivals = sorted(
             (
-                Rival((a.new & rest.numbers) | b.new, a.cost + b.cost, a.moved | b.moved)
+                Rival(
+                    (a.new & rest.numbers) | b.new,
+                    a.cost + b.cost + _IN_TWO_PARTS * bool(late and a.new and b.new),
+                    a.moved | b.moved,
+                )
                 for a, b in product(self.stories, more.stories)
             ),
             key=lambda story: story.cost,
         )
         time, arrivals = rest.time if more.numbers else self.time, self.arrivals + more.arrivals
-        return Landing(self.first, rest, best.new, tuple(rivals[:_MOST_RIVALS]), arrivals, time)
+        others = tuple(replace(each, cost=each.cost - best.cost) for each in rivals[:_MOST_RIVALS])
+        return Landing(self.first, rest, best.new, others, arrivals, time, best.moved)
 
 
 def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) -> Landing | None:
@@ -81,7 +87,7 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
     for rest in rests[start + 1 :]:
         unfinished = landing.rest.partial or landing.rest.doubt
         handled |= rest.handled and not landing.rest.partial
-        gone = landing.numbers - rest.numbers
+        gone, late = landing.numbers - rest.numbers, False
         if gone and not (rest.new and _is_thrown_again(landing, gone, rest)):
             if all(each.die.doubt for each in landing.dice if each.number in gone):
                 continue  # a cocked die is in the hand, to be thrown again
@@ -91,6 +97,7 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
             if not (gone or _came_with(landing, rest, handled)):
                 if not is_short(landing):
                     break
+                late = True
                 if landing.first.partial or not landing.came(Arrival.THROWN):
                     # They may have been counters that tipped over as they were pushed aside.
                     landing = replace(landing, rivals=(*landing.rivals, Rival(frozenset(), 1)))
@@ -98,7 +105,7 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
             continue  # what is done to the dice after they have landed does not change the throw
         elif rest.partial and not landing.rest.partial:
             continue
-        landing, handled = landing.joined(rest), False
+        landing, handled = landing.joined(rest, late), False
     return landing
 
 

@@ -41,8 +41,7 @@ def verdict(case: Case) -> Verdict:
     made_up = not case.left_behind and 0 < case.count < story.count
     asked = questions.which_thrown(case, stories[:_MOST_STORIES]) if others or made_up else None
     if story.is_doubtful or case.may_be_nothing(story):
-        # A real throw would have been picked up, at least in part, before the next.
-        if any(rest.new and story.landing.numbers <= rest.numbers for rest in case.later):
+        if story.was_left_lying:
             return Dismiss(case.end)
         return asked or questions.same_faces(story)
     return asked or _legal(story)
@@ -79,6 +78,8 @@ def _unread(case: Case) -> Verdict:
         given_up and (case.is_put_down or not case.is_legal)
     ):
         return Dismiss(case.end, was_throw=bool(case.count) and not landing.rest.partial)
+    if case.was_left_lying and (case.is_explained or case.may_be_nothing(case)):
+        return Dismiss(case.end)
     if case.next_throw or (given_up and landing.rest.partial):
         return questions.missed_throw(case, landing.faces)
     return Refuse(Refused("unclear", cause=landing.rest.doubt or Doubt.HAND), case.end)

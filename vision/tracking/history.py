@@ -36,7 +36,7 @@ class Moment:
     end: float
     log: Picture
     hand: Mask | None
-    tumbling: bool  # something of a die's size moved, clear of any hand
+    tumbling: bool  # something of a die's size moved, and no hand with it
     taken: Mask | None = None  # where a die could be
 
 

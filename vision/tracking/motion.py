@@ -14,6 +14,7 @@ from vision.tray import Tray
 REST_SECONDS = 0.12  # two frames after the one in which a die stopped
 _FEWEST_PIXELS = 3  # of a motion; a die is 6 to 12 pixels wide
 _FEWEST_NEW_PIXELS = 10
+_WIDEST_DIE_IN_MOTION = 28  # pixels, from where it was to where it is
 _LONGEST_TUMBLE = 1.5  # whatever moves for longer must not hide the dice that lie still
 
 
@@ -53,7 +54,9 @@ class Motion:
             if time - self.tumbled_at > 2 * REST_SECONDS:
                 self._tumbling_since = time
             self.tumbled_at = time
-        self.history.add(Moment(time, time, frame.log, hand, tumbling, seen.taken))
+        # A die that rolls on beneath a still hand shows between the fingers.
+        beneath = hand is not None and max(cv2.boundingRect(moved)[2:]) <= _WIDEST_DIE_IN_MOTION
+        self.history.add(Moment(time, time, frame.log, hand, tumbling or beneath, seen.taken))
         self.frame, self._new, self._changed = frame, seen.loose | seen.at_dice, True
         self._motions = [(time, moved), *self._motions[:2]]
 

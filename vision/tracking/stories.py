@@ -79,10 +79,7 @@ def likely_stories(
     """The best story, then its rivals with their costs above it. A `hand` may hide more dice."""
     if not departures or not arrivals:
         return {(None,) * len(arrivals): 0.0}
-    last = max(arrivals, key=lambda new: new.passage.before).passage
-    bare, early = max(new.passage.after for new in arrivals), before_the_throw(arrivals)
-    # Dice that lay there at this time were not in the hand for the throw.
-    thrown_at = (max(bare, last.before - 2) + last.before) / 2 - _FLIGHT_SECONDS
+    thrown_at, early = _time_of_throw(arrivals), before_the_throw(arrivals)
     found: dict[Story, float] = {}
     for with_throw in True, False:
         options = [
@@ -101,6 +98,16 @@ def likely_stories(
     best = min(found.values())
     near = sorted((s for s in found if found[s] <= best + _RIVAL), key=found.__getitem__)
     return {story: found[story] - best for story in near}
+
+
+def _time_of_throw(arrivals: Sequence[Move]) -> float:
+    """Dice that lay there at this time were not in the hand for the throw."""
+    passages = [new.passage for new in arrivals]
+    bare = max(came.after for came in passages)
+    # A hand that lingers hides a die for long after it has landed.
+    in_view = [c for c in passages if c.tumbled and not c.by_hand and c.before > bare]
+    last = max(came.before for came in in_view or passages)
+    return (max(bare, last - 2) + last) / 2 - _FLIGHT_SECONDS
 
 
 def _cheapest(
