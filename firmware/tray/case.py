@@ -77,7 +77,7 @@ class Case:
 
     @property
     def was_left_lying(self) -> bool:
-        """Whether it all lay there as more dice came. A real throw is picked up, at least in part."""
+        """Whether it all lay there as more dice came. Some of a real throw is picked up first."""
         return any(rest.new and self.landing.numbers <= rest.numbers for rest in self.later)
 
     @property
@@ -158,7 +158,7 @@ class Case:
         if not self.is_explained:
             return False
         could_be_thrown = thrown or (self.is_legal and not landing.came(Arrival.LAID))
-        return self.left_behind or self.is_amid_handling or not could_be_thrown
+        return self.left_behind or not could_be_thrown
 
     @property
     def is_doubtful(self) -> bool:
@@ -180,7 +180,7 @@ class Case:
             pushed = any(
                 d.arrival is Arrival.PUSHED and d.earliest > self.landing.time for d in rest.dice
             )
-            if pushed or before.numbers - rest.numbers:
+            if pushed or any(not d.hidden and d.number not in rest.numbers for d in before.dice):
                 return True
         return False
 

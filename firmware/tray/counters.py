@@ -7,6 +7,7 @@ from firmware.table.corrections import faces_of
 from firmware.tray.evidence import LastThrow, faces_shown, lies_at
 from firmware.tray.landings import Landing
 from rules import DICE, Counters, Game, Phase, without
+from vision.tracking import TrackedDie
 
 
 def left_behind(last: LastThrow, landing: Landing) -> bool:
@@ -61,6 +62,12 @@ def seen_kept(last: LastThrow, landing: Landing) -> Counters | None:
         if landing.numbers.isdisjoint(numbers) and (choice := choices.get(_faces(last, numbers))):
             return choice
     return None
+
+
+def no_counters(last: LastThrow, landing: Landing) -> list[TrackedDie]:
+    """The dice of the last throw that seem to have stayed, though they score nothing."""
+    scoring = {face for choice in last.now.game.choices for face in choice.dice}
+    return [d for d in landing.others if d.number in last.places and d.die.face not in scoring]
 
 
 def is_default(game: Game, counters: Counters) -> bool:

@@ -182,8 +182,11 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
         sure = replace(progress, claims=progress.claims | {Claim.THROWN}, dice=numbers)
         case = Case(replace(snapshot, progress=sure), last, replace(everything, numbers=numbers))
     elif unscored:
-        unseen = [replace(d, arrival=Arrival.UNSEEN) for d in rest.dice if d.number in unscored]
-        case = case.about(Landing(rest, rest, unscored, arrivals=tuple(unseen)))
+        undone = snapshot.record.undone[:1] if snapshot.record else ()
+        again = any(unscored == {place.number for place in step.places} for step in undone)
+        arrival = Arrival.THROWN if again else Arrival.UNSEEN
+        dice = tuple(replace(d, arrival=arrival) for d in rest.dice if d.number in unscored)
+        case = case.about(Landing(rest, rest, unscored, arrivals=dice))
     found = verdict(case) if unscored or recount or progress.claims else Dismiss(case.end)
     if isinstance(found, Refuse):
         return _refuse_or_guess(case, found, press) if not rest.doubt else _guess(case)

@@ -11,7 +11,7 @@ from vision.tracking import Arrival, Rest, Rival, TrackedDie
 
 LATE_SECONDS = 1.2  # within which a die belongs to those that landed before it
 _MOST_RIVALS = 60
-_IN_TWO_PARTS = 3.5  # the cost of a story in which some dice land long after the others
+_IN_TWO_PARTS = 4.5  # the cost of a story in which some dice land long after the others
 _HANDLED_SECONDS = 0.3  # and if a hand has been in between them
 
 

@@ -1,5 +1,6 @@
 """The questions about a landing. Each answer is the command that carries it out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from firmware.config.preferences import Preference
@@ -19,6 +20,7 @@ from firmware.table.passing import after_bank, passing_on
 from firmware.tray.case import Case
 from firmware.tray.evidence import faces_shown
 from rules import Bank, EndTurn, Move, Throw
+from vision.tracking import TrackedDie
 
 
 def ask(code: str, cancel: Command, *answers: Answer, dice: Faces = ()) -> Ask:
@@ -65,6 +67,12 @@ def counter_in_tray(case: Case, *more: Answer) -> Ask:
     yes = Answer("yes", Vouch(Claim.ALL_THROWN))
     dice = faces_shown(case.landing.others)
     return ask("counter_in_tray", PutOff(case.end), yes, *more, dice=dice)
+
+
+def left_in_tray(case: Case, dice: Sequence[TrackedDie]) -> Ask:
+    """Like `counter_in_tray`, but about these dice alone."""
+    thrown = Vouch(Claim.THROWN, case.landing.numbers.union(each.number for each in dice))
+    return ask("counter_in_tray", PutOff(case.end), Answer("yes", thrown), dice=faces_shown(dice))
 
 
 def handed_on(case: Case, score: Score, *more: Answer) -> Ask:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from firmware.table.commands import Answer, Ask, Claim, Dismiss, PutOff, Refuse, Score
 from firmware.table.events import Refused
 from firmware.table.passing import after_bank
-from firmware.tray import questions
+from firmware.tray import counters, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import lies_at
 from firmware.tray.late_dice import late_dice
 from rules import DICE, Bank, Phase, Throw
 from vision import Doubt
+from vision.tracking import Rival
 
 Verdict = Score | Dismiss | Refuse | Ask
 
@@ -92,6 +93,12 @@ def _illegal(case: Case) -> Verdict:
     given_up = not case.is_lying or any(rest.new for rest in case.later)
     if given_up and (snapshot.progress.told >= case.end or not snapshot.preferences.hands_free):
         return Dismiss(case.end, was_throw=True)
+    if case.left_behind and snapshot.preferences.counters_stay and not given_up:
+        # A die may have landed just where it lay before, with the same face.
+        others = counters.no_counters(case.last, case.landing)
+        numbers = case.landing.numbers.union(each.number for each in others)
+        if others and case.about(case.landing.taken_as(Rival(numbers, 0))).is_legal:
+            return questions.left_in_tray(case, others)
     if case.left_behind and case.game.mid_turn and case.count in case.game.dice_to_throw:
         return questions.counter_in_tray(case, Answer("counters", case.score))
     if case.left_behind and not given_up and everything in (*case.game.dice_to_throw, DICE):

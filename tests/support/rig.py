@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from firmware.clock import VirtualClock
@@ -38,8 +39,11 @@ class TruthReader:
 
     def labelled(self, picture):
         """It is read as the tray is now, however much later that happens."""
-        picture = picture.view(Labelled)
+        picture = picture.copy().view(Labelled)
         picture.truth = self._truth()
+        for die in self.tray.dice_now():  # the tracker looks at a die's colour
+            seen = self._seen(die)
+            cv2.circle(picture, (int(seen.x), int(seen.y)), int(seen.size * 0.6), die.make.body, -1)
         return picture
 
     def _truth(self):

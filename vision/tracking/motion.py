@@ -14,7 +14,7 @@ from vision.tray import Tray
 REST_SECONDS = 0.12  # two frames after the one in which a die stopped
 _FEWEST_PIXELS = 3  # of a motion; a die is 6 to 12 pixels wide
 _FEWEST_NEW_PIXELS = 10
-_WIDEST_DIE_IN_MOTION = 28  # pixels, from where it was to where it is
+_WIDEST_DIE_IN_MOTION = 36  # pixels, from where it was to where it is
 _LONGEST_TUMBLE = 1.5  # whatever moves for longer must not hide the dice that lie still
 
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
+import numpy as np
+
 from vision.reading import Die
 from vision.tracking.history import Passage
 
@@ -29,7 +31,13 @@ _NOT_ON_ITS_WAY = 7.0  # it was seen to be neither here nor there, nor in betwee
 _VANISHED = 6.0  # with no hand near
 _LIFTED_IN_MID_THROW = 6.0
 _KNOCKED_OUT_OF_SIGHT = 2.0  # when it could as well have been picked up
-_TIPPED, _TIPPED_ON_A_LONG_WAY = 5.3, 3.0
+_TIPPED = 5.3  # by a push
+# A die that is knocked a long way usually tips over, and one that hardly moves cannot.
+_KNOCK_WIDTHS, _TIPPED_BY_A_KNOCK, _NOT_TIPPED_BY_A_KNOCK = (
+    (0.4, 0.9, 1.5),
+    (6.5, 3.8, 2.6),
+    (0, 0, 0.8),
+)
 
 
 @dataclass(frozen=True)
@@ -169,7 +177,9 @@ def _cost_of_moving(
         cost = min(cost, distance / 2 + 2 * away)  # the table tilted
     if went.by_hand and went.after <= thrown_at:
         cost += min(_KNOCKED_OUT_OF_SIGHT, 4 * distance)
-    cost += tipped * (_TIPPED if distance < 1 else _TIPPED_ON_A_LONG_WAY)
+    if tipped or with_throw:
+        costs = _TIPPED_BY_A_KNOCK if tipped else _NOT_TIPPED_BY_A_KNOCK
+        cost += float(np.interp(distance, _KNOCK_WIDTHS, costs))
     looks = _cost_of_looks(old, new)
     if went.by_hand and cost + looks < _THROWN + _RIVAL + _STRAY:
         cost += _NOT_ON_ITS_WAY * was_bare(Way(old.die, new.die, 1, went.before, came.after))
