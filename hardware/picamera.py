@@ -10,10 +10,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.camera import Exposure, Picture, Tuning
+from hardware.camera import GLANCE_WIDTH, Exposure, Picture, Tuning
 from hardware.errors import CameraError
 from hardware.geometry import LENS_HEIGHT
-from hardware.glance import shrink
+from hardware.glance import from_yuv420, shrink
 
 PICTURE_WIDTH = 1280
 _FORMAT = "XBGR8888"  # red, green, blue and padding, in that order in memory
@@ -53,8 +53,12 @@ class PiCamera:
                 return _picture(request)
 
     def glance(self) -> Picture:
-        with self._streaming(), self._frame() as request, _mapped(request) as frame:
-            return _blue_first(shrink(frame.array))
+        with self._streaming(), self._frame() as request:
+            small = self._camera.camera_configuration()["lores"]
+            with _mapped(request, "lores" if small else "main") as frame:
+                if small:
+                    return from_yuv420(frame.array, small["size"][0])
+                return _blue_first(shrink(frame.array))
 
     def tune(self, tuning: Tuning) -> None:
         self._tuning = tuning
@@ -167,9 +171,13 @@ def _configure(camera: Any) -> None:
     """Stream the sensor's whole view. Given only a small size, it would pick a cropped mode."""
     width, height = camera.sensor_resolution
     size = (PICTURE_WIDTH, PICTURE_WIDTH * height // width // 16 * 16)
+    # A Pi's image processor scales a second stream for nothing. Its colours have half the width.
+    small = (2 * GLANCE_WIDTH, 2 * GLANCE_WIDTH * size[1] // size[0] // 4 * 4)
+    has_processor = "ColorFilterArrangement" in camera.camera_properties  # as picamera2 tells
     camera.configure(
         camera.create_preview_configuration(
             main={"size": size, "format": _FORMAT},
+            lores={"size": small, "format": "YUV420"} if has_processor else None,
             sensor={"output_size": (width // 2, height // 2)},  # every module's binned mode
             buffer_count=_BUFFERS,
             queue=False,
@@ -202,10 +210,10 @@ def _lens_position(tuning: Tuning) -> float:
     return 1000 / LENS_HEIGHT if tuning.lens_position is None else float(tuning.lens_position)
 
 
-def _mapped(request: Any) -> Any:
+def _mapped(request: Any, stream: str = "main") -> Any:
     from picamera2 import MappedArray
 
-    return MappedArray(request, "main")
+    return MappedArray(request, stream)
 
 
 def _picture(request: Any) -> Picture:

@@ -15,8 +15,10 @@ def left_behind(last: LastThrow, landing: Landing) -> bool:
     game = last.now.game
     if game.phase is Phase.ORDER or len(landing.numbers) == DICE:
         return False
+    if game.dice_to_throw == (DICE,):
+        return any(d.number in last.scored for d in landing.others)
     if not game.mid_turn:
-        return not game.piggyback and any(d.number in last.scored for d in landing.others)
+        return False
     return not _with_those_that_stayed(last, landing, game.choices)
 
 

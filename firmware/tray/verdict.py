@@ -87,7 +87,8 @@ def _unread(case: Case) -> Verdict:
 
 
 def _illegal(case: Case) -> Verdict:
-    if not case.count or (case.is_put_down and not case.claimed(Claim.THROWN)):
+    only_moved = case.left_behind and not all(story.new for story in case.landing.stories)
+    if not case.count or ((only_moved or case.is_put_down) and not case.claimed(Claim.THROWN)):
         return Dismiss(case.end)
     snapshot, everything = case.snapshot, len(case.landing.rest.dice)
     given_up = not case.is_lying or any(rest.new for rest in case.later)

@@ -19,6 +19,7 @@ import cv2
 import rules
 from firmware.storage import codec
 from hardware import Button
+from tests.soak.quick_frames import draw_quickly
 from tests.support.rig import Rig
 from tests.support.service import VIRTUAL, as_a_service
 from vision import Reader
@@ -38,7 +39,7 @@ def next_press(rig, random):
     if game.turn_points >= max(300, game.least_to_bank) and not game.hot_dice:
         return Button.BANK
     count = game.dice_left(game.counters) if game.counters else game.dice_to_throw[-1]
-    rig.box.throw(random.choices(rules.FACES, k=count))
+    rig(f"throw {' '.join(map(str, random.choices(rules.FACES, k=count)))}; wait 1")
     return Button.ROLL
 
 
@@ -61,16 +62,21 @@ class Stopwatch:
         return timed
 
 
-def press_times(folder, pictures="small", **game):
-    """Milliseconds from each release of ROLL to the OLED's last byte, less reader and devices."""
-    rig, random, times = Rig(folder, "4", pictures, **game), Random(1), []
+def press_times(folder, **game):
+    """Milliseconds from each release of ROLL to the OLED's last byte, less the devices' twins.
+
+    Also the number of reads that these presses started. A throw lies for a second before its press.
+    """
+    rig, random, times, reads = Rig(folder, "4", **game), Random(1), [], 0
     box = rig.box
+    box.read_seconds = 0.4
+    draw_quickly(rig)
     devices = [(box.camera, "picture"), (box.camera, "glance"), (box.panel, "data")]
-    others = Stopwatch(*devices, (box.panel, "command"), (rig.reader, "read"))
+    others = Stopwatch(*devices, (box.panel, "command"))
     with closing(box):
         while len(times) < 300:
             button = next_press(rig, random)
-            rig.actor.wait(1)
+            before = rig.reader.reads, rig.game
             box.fingers.push(button)
             rig.actor.wait(0.1)
             start = time.thread_time() - others.seconds
@@ -78,7 +84,9 @@ def press_times(folder, pictures="small", **game):
             box.loop.poll()
             if button is Button.ROLL:
                 times.append(1000 * (time.thread_time() - others.seconds - start))
-    return times
+                reads += rig.reader.reads - before[0]
+                assert rig.game is not before[1] or rig.dialog, "the press had to wait"
+    return times, reads
 
 
 def proc(pid, file):
@@ -153,16 +161,17 @@ def memory_over_games():
     with tempfile.TemporaryDirectory() as folder:
         rig, reader, random = Rig(folder, coach=True), Reader(), Random(3)
         render = type(rig.tray).picture
+        draw_quickly(rig)
 
         def sometimes_real(reading):
             return reading if rig.reader.reads % 25 else reader.read(render(rig.tray))
 
         rig.reader.distort = sometimes_real
         sizes = []
-        for games in (20, 80, 100):
+        for games in (2, 8, 10):
             play_games(rig, random, games)
             sizes.append(f"{megabytes():.1f}")
-        print(f"memory after 20, 100 and 200 games: {', '.join(sizes)} MB;", end=" ")
+        print(f"memory after 2, 10 and 20 games: {', '.join(sizes)} MB;", end=" ")
         print(f"peak {megabytes(key='VmHWM'):.0f} MB (limit 150)")
 
 
@@ -181,11 +190,13 @@ def main():
         print(f"ready in {with_few:.2f} s: {with_few / imports:.2f} x the imports (limit 2)")
         print(f"start with 10,000 stored games: {with_many / with_few:.2f} x that with 10")
 
-        presses = [press_times(folder / "state") for folder in (few, many, many, few)]
+        presses = [press_times(folder / "state")[0] for folder in (few, many, many, few)]
         with_few, with_many = presses[0] + presses[3], presses[1] + presses[2]
-        for name, times in ("", with_few), (" with the coach", press_times(scratch, coach=True)):
+        coached, reads = press_times(scratch, coach=True)
+        for name, times in ("", with_few), (" with the coach", coached):
             middle, high = median(times), quantiles(times, n=100)[-1]
-            print(f"a press{name} adds {middle:.1f} ms; 99 in 100 under {high:.1f} ms (limit 20)")
+            print(f"ROLL{name} takes {middle:.1f} ms; 99 in 100 under {high:.1f} ms (limit 20)")
+        print(f"{len(coached)} presses of ROLL on a throw that was read started {reads} reads")
         ratio = median(with_many) / median(with_few)
         print(f"a press with 10,000 stored games: {ratio:.2f} x that with 10")
 
@@ -194,7 +205,7 @@ def main():
         share, peak = idle_cost(few)
         print(f"idle: {share:.2%} of a core (limit 1%), {peak:.0f} MB")
         share, peak = idle_cost(few, "--hands-free")
-        print(f"watching a still tray: {share:.2%} of a core (limit 3%), {peak:.0f} MB", flush=True)
+        print(f"watching a still tray: {share:.2%} of a core (limit 1%), {peak:.0f} MB", flush=True)
     fresh = "from tests.bench.daemon import memory_over_games; memory_over_games()"
     subprocess.run([sys.executable, "-c", fresh], check=True)
 

@@ -126,7 +126,7 @@ def test_a_late_die_completes_a_throw_after_other_counters_than_the_best(at):
     table = at(hands_free=True, counters_stay=True)
     table("toss 1 5 5 2 3 4; wait 1; take 1 2 3 4; wait 0.6; toss 2 3 4; wait 2")
     table.tray.toss([1], seconds=0.5)
-    has(table("wait 2"), kept=[5, 5], turn=200, dice=[1, 2, 3, 4])
+    has(table("wait 2; choose yes"), kept=[5, 5], turn=200, dice=[1, 2, 3, 4])
 
 
 def test_a_late_die_shows_that_the_dice_were_handed_on(at):

@@ -162,7 +162,7 @@ def test_a_throw_closes_the_scoreboard(table):
 def test_deeper_in_the_menu_throws_wait_in_order(table):
     table(f"hold roll; roll; {FIRST}; take 1 5; wait 1; throw 2 2 2 6; wait 1")
     has(table("throw 3; wait 1"), asks="menu", turn=0)
-    state = table("hold roll; wait 0.2")
+    state = table("hold roll")
     assert [event["code"] for event in state["events"]] == ["throw", "throw", "bust"]
 
 

@@ -5,12 +5,14 @@ import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 
 MODULE_2 = {"FrameDurationLimits": (23_894, 11_767_556, 33_333), "AeFlickerMode": (0, 1, 0)}
 MODULE_2["AeFlickerPeriod"] = (100, 1_000_000, None)
 MODULE_3 = MODULE_2 | {"AfMode": (0, 2, 0), "LensPosition": (0.0, 15.0, 1.0)}
 EXPOSURE_US = 10_000
+PADDING = 64  # of each row of a YUV420 picture
 
 
 class Module:
@@ -19,6 +21,7 @@ class Module:
     def __init__(self, controls=MODULE_3, resolution=(4608, 2592)):
         self.offered, self.resolution = controls, resolution
         self.ids = ["/base/soc/i2c0mux/i2c@1/imx708@1a"]
+        self.has_lores, self.mapped = True, []
         self.format = None  # given whatever is asked for
         self.colour = (200, 100, 20)  # red, green, blue
         self.in_flight = []  # the colours of frames that were exposed before now
@@ -54,6 +57,7 @@ class Picamera2:
     def __init__(self, module):
         self.module = module
         self.camera_controls, self.sensor_resolution = module.offered, module.resolution
+        self.camera_properties = {"ColorFilterArrangement": 0} if module.has_lores else {}
         self.config, self.started, self.timestamp = None, False, 0
 
     def create_preview_configuration(self, **config):
@@ -91,7 +95,8 @@ class Picamera2:
             colour, metadata = (0, 0, 0), metadata | module.searching
         module.held += 1
         return SimpleNamespace(
-            size=self.config["main"]["size"],
+            config=self.config,
+            mapped=module.mapped,
             colour=colour,
             get_metadata=lambda: metadata,
             release=lambda: setattr(module, "held", module.held - 1),
@@ -110,5 +115,14 @@ class Picamera2:
 
 @contextmanager
 def mapped_array(request, stream):
-    width, height = request.size
-    yield SimpleNamespace(array=np.full((height, width, 4), (*request.colour, 255), np.uint8))
+    request.mapped.append(stream)
+    width, height = request.config[stream]["size"]
+    if request.config[stream]["format"] != "YUV420":
+        yield SimpleNamespace(array=np.full((height, width, 4), (*request.colour, 255), np.uint8))
+        return
+    grey, red, blue = cv2.cvtColor(np.uint8([[request.colour]]), cv2.COLOR_RGB2YCrCb)[0, 0]
+    planes = [
+        np.pad(np.full((height // n, width // n), value), ((0, 0), (0, PADDING // n))).ravel()
+        for value, n in ((grey, 1), (blue, 2), (red, 2))
+    ]
+    yield SimpleNamespace(array=np.concatenate(planes).reshape(-1, width + PADDING))

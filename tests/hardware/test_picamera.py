@@ -1,5 +1,6 @@
 import sys
 
+import numpy as np
 import pytest
 
 from hardware import CameraError, Exposure, Tuning, picamera
@@ -29,10 +30,14 @@ def test_nothing_is_opened_until_a_picture_is_wanted(module, camera):
     assert module.opened == []
 
 
-def test_pictures_and_glances_show_the_same_view_blue_first(module, camera):
+@pytest.mark.parametrize("stream", ["lores", "main"])
+def test_pictures_and_glances_show_the_same_view_blue_first(module, camera, stream):
+    module.has_lores = stream == "lores"
     glance, picture = camera.glance(), camera.picture()
     assert (glance.shape, picture.shape) == ((90, 160, 3), (720, 1280, 3))
-    assert glance[0, 0].tolist() == picture[0, 0].tolist() == BLUE_FIRST
+    assert picture[0, 0].tolist() == BLUE_FIRST
+    assert np.allclose(glance, BLUE_FIRST, atol=1)
+    assert module.mapped == [stream, "main"]
     assert len(module.opened) == 1
     assert camera.exposure() == Exposure(EXPOSURE_US, gain=3.0)
 
@@ -109,7 +114,7 @@ def test_a_fault_closes_the_camera_and_the_next_call_recovers(module, camera, lo
         look(camera)
     assert not module.opened[0].started
     setattr(module, fault, False)
-    assert look(camera)[0, 0].tolist() == BLUE_FIRST
+    assert look(camera)[0, 0].tolist() == pytest.approx(BLUE_FIRST, abs=1)
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ def test_no_camera_is_one_line(camera):
 @pytest.mark.parametrize(("sizes", "binned"), SENSORS.values(), ids=SENSORS)
 def test_picamera2_picks_the_mode_that_sees_everything(camera, sizes, binned):
     with picamera2.Picamera2() as real:
-        real._is_rpi_camera = lambda: True
+        real.camera_properties["ColorFilterArrangement"] = 0  # a raw sensor, as on a Pi
         real._raw_modes = [{"format": "SBGGR10_CSI2P", "size": size} for size in sizes]
         real.sensor_resolution, real.sensor_format = sizes[-1], "SBGGR10_CSI2P"
         configs = []
@@ -128,6 +128,7 @@ def test_picamera2_picks_the_mode_that_sees_everything(camera, sizes, binned):
     assert chosen.output_size.to_tuple() == binned
     width, height = configs[0]["main"]["size"]
     assert width / height == pytest.approx(binned[0] / binned[1], rel=0.005)
+    assert configs[0]["lores"]["size"] == (width // 4, height // 4)
 
 
 def test_libcamera_takes_the_controls_of_a_module_3(camera):
@@ -157,6 +158,7 @@ def test_focus_and_exposure_keep_to_the_real_signatures(monkeypatch):
         for name in (name for name in vars(type(fake)) if not name.startswith("_")):
             getattr(strict, name).side_effect = getattr(fake, name)
         strict.camera_controls = fake.camera_controls
+        strict.camera_properties = fake.camera_properties
         strict.sensor_resolution = fake.sensor_resolution
         return strict
 

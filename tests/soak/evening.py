@@ -191,7 +191,7 @@ class Evening:
         self.hands.lift([cocked])
         self.hands.withdraw()
         self.wait(0.4)
-        self.hands.throw([die.face])
+        self.hands.throw([die.face], gently=True)
 
     def roll(self):
         game = self.truth

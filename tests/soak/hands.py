@@ -74,7 +74,7 @@ class Hands:
             self.tray.put_back(laid)
         self.withdraw()
 
-    def throw(self, faces):
+    def throw(self, faces, gently=False):
         """They land anywhere, and now and then on the spot of an old die of their face."""
         tray, before = self.tray, self.tray.dice
         self.move(AT_THE_RIM, 2)
@@ -84,7 +84,7 @@ class Hands:
         lingers = self.chance(0.1)
         self.move((40, 110) if lingers else OUTSIDE, 3)
         tray.hand = tray.hand if lingers else False
-        if before and self.chance(0.15):
+        if before and not gently and self.chance(0.15):
             self._knock(self.random.choice(before), tip=self.chance(0.15))
         return landing
 

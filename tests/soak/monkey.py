@@ -180,11 +180,16 @@ class Monkey:
         elif before.phase is rules.Phase.OVER:
             rig.menu("new_game", "yes", "same")
         else:
-            rig.box.throw(self.faces(before.dice_to_throw[0]))
-            self.press("roll")
-            while rig.game is before:
-                rig("choose yes")
+            faces = self.faces(before.dice_to_throw[0])
+            rig(f"throw {' '.join(map(str, faces))}; wait 1")
+            for _ in range(50):  # one for each throw that was never pressed for
+                if rig.game is before:
+                    rig(f"choose {self.way_on(rig.dialog)}" if rig.dialog else "roll")
         assert rig.game is not before
+
+    def way_on(self, dialog):
+        offered = [option.code for option in dialog.options]
+        return "bust" if "bust" in offered else offered[1]
 
 
 def replay(record):
@@ -212,7 +217,7 @@ def evening(seed, seen, actions=EVENING, real=False):
         patch.object(screens, "draw", screens.draw if real or seed % 4 == 0 else lambda _: BLANK),
         patch.object(Display, "show", show if real else lambda display, *_: display.check()),
     ):
-        pictures, game = "all" if real else "none", {"rules": random.choice(RULES)}
+        pictures, game = "all" if real else "dots", {"rules": random.choice(RULES)}
         rig = Rig(folder, random.choice(PLAYERS), pictures, seed, **game)
         with closing(rig.box):
             monkey = Monkey(rig, random, seen)

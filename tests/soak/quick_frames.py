@@ -53,7 +53,7 @@ def _padded(layer, blank):
 
 def draw_quickly(rig):
     """Make the rig's camera, and its stand-in for the reader, use these."""
-    tray, blank = rig.tray, rig.tray.picture()
+    tray = rig.tray
     lens = replace(tray.lens, width=GLANCE_WIDTH)
 
     def frame():
@@ -79,5 +79,5 @@ def draw_quickly(rig):
             picture = cv2.warpAffine(picture, move, picture.shape[1::-1], borderMode=1)
         return scenery.expose(picture, tray.light, tray._grain)
 
-    rig.draw_with(frame, blank)
+    rig.draw_with(frame)
     rig.reader._cover = lambda hand: hand_sprite(hand, lens).through[..., 0] < 64

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -18,7 +19,7 @@ from hardware.virtual import Hand
 from hardware.virtual.scenery import hand_sprite
 from vision import Die, Doubt, Reader, Reading
 
-GREY = np.full((12, 16, 3), 128, np.uint8)
+FELT = np.full((120, GLANCE_WIDTH, 3), (60, 110, 40), np.uint8)
 
 
 class Labelled(np.ndarray):
@@ -75,7 +76,7 @@ class TruthReader:
 
 
 class Rig:
-    """`pictures` is what gets drawn: "all", for the real reader; "small", to watch; or "none"."""
+    """`pictures` is what gets drawn: "all", for the real reader; "small" frames; or "dots"."""
 
     def __init__(self, folder, players="Ann,Bob", pictures="small", seed=1, known=(), **game):
         settings = Settings(game=GameSettings(known, **game))
@@ -87,18 +88,26 @@ class Rig:
         )
         self.tray = self.reader.tray = self.box.tray
         self.actor = Actor(self.box)
-        if pictures == "small":
-            draw, lens = self.tray.picture, self.tray.lens
-            blank = np.full((lens.height, lens.width, 3), 128, np.uint8)
-            self.draw_with(lambda: draw(GLANCE_WIDTH), blank)
-        elif pictures == "none":
-            self.draw_with(lambda: GREY, GREY)
+        if pictures != "all":
+            small = partial(self.tray.picture, GLANCE_WIDTH)
+            self.draw_with(small if pictures == "small" else self._dots)
         if players:
             self.box.begin(parse_players(players))
 
-    def draw_with(self, frame, picture):
-        labelled = self.reader.labelled
-        self.tray.picture = lambda width=0: frame() if width == GLANCE_WIDTH else labelled(picture)
+    def draw_with(self, frame):
+        lens, labelled = self.tray.lens, self.reader.labelled
+        blank = np.full((lens.height, lens.width, 3), 128, np.uint8)
+        self.tray.picture = lambda width=0: frame() if width == GLANCE_WIDTH else labelled(blank)
+
+    def _dots(self):
+        """The least that shows the tracker a change."""
+        frame, lens = FELT.copy(), replace(self.tray.lens, width=GLANCE_WIDTH)
+        for die in self.tray.dice_now():
+            x, y = lens.project((die.x, die.y, die.make.size))
+            cv2.circle(frame, (int(x), int(y)), 4, (240, 240, 240), -1)
+        if self.tray.hand:
+            frame[60:, 60:110] = Hand().skin
+        return frame if self.tray.light > 0.05 else frame // 64
 
     def __call__(self, script):
         """Play lines, split at ; too, and return the last state printed."""

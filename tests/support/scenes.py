@@ -2,10 +2,12 @@
 
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 
 from firmware.panel import screens
 from rules import named_rules, parse_rules
 from tests.support.rig import Rig
+from vision import Doubt
 
 CROWD = "Zoë,Ångström,Maximiliana von Hohenzollern,Дмитрий,Ελένη,José,Nguyễn,李明,Al,Bo,Cy,Di"
 START = "bank; choose Ann"
@@ -15,6 +17,8 @@ FINAL = f"{START}; throw 1 1 1 1 1 1; roll; throw 5 2 3 4 6 6; roll; bank"
 BIG = "throw 1 1 1 1 1 1; roll; throw 1 2 3 4 5 6; roll; "
 RICH = f"bank; choose Zoë; {BIG * 10} throw 2 2 2 5 5 6; roll"
 MENU = f"{MID_TURN}; hold roll"
+SIX = f"{START}; throw 1 1 1 5 5 5; roll"
+SIMPLE = named_rules("simple")
 PIGGYBACK = parse_rules("piggyback = true")
 
 SCENES = {
@@ -44,6 +48,14 @@ SCENES = {
         {},
     ),
     "handed-on": (f"{MID_TURN}; throw 1 2 3 3 4 6; roll; roll", {}),
+    "missed-throw": (f"{OPENED}; throw 1 5 2 3 4 4; wait 1; throw 2 2 2 6; roll; roll", {}),
+    "whose-throw": (f"{SIX}; throw 2 2 3 4 6 6; wait 1; bank; roll", {"rules": SIMPLE}),
+    "needs-bank": (SIX, {"rules": SIMPLE, "hands_free": True, "auto_bank": True}),
+    "which-thrown": (
+        f"{START}; throw 1 5 2 3 4 4; roll; throw 1 5 2 2 2 6; restart; roll; roll",
+        {"counters_stay": True},
+    ),
+    "box": (f"{MENU}; choose box; roll", {}),
     "scoreboard": (MENU, {}),
     "menu": (f"{MENU}; roll", {}),
     "fix-face": (f"{MENU}; choose fix; choose face; choose 6; roll", {}),
@@ -80,6 +92,7 @@ def all_screens():
     for name in SCENES:
         yield name, screen_of(name)
     yield "no-camera", _without_camera()
+    yield "best-guess", _with_a_doubt()
     yield "bad-settings", screens.message("settings.toml", "unknown key 'buttons.rol'; is it roll?")
 
 
@@ -95,4 +108,11 @@ def _without_camera():
         rig(MID_TURN)
         rig.box.camera.fault = "no camera is connected"
         rig("wait 20")
+        return rig.box.panel.screen()
+
+
+def _with_a_doubt():
+    with tempfile.TemporaryDirectory() as folder, closing((rig := Rig(folder)).box):
+        rig.reader.distort = lambda reading: replace(reading, doubt=Doubt.BLURRED)
+        rig(f"{START}; throw 1 5 2 3 4 4; roll; roll; roll")
         return rig.box.panel.screen()

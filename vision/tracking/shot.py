@@ -37,7 +37,7 @@ class Shot:
         """Whether all that the older one has to tell can be read in this one."""
         if not (older.shows_hand and older.watched and older.motion is self.motion):
             return False
-        return np.count_nonzero(older.new_things & older.frame.beyond(self.frame)) < _FEWEST_GONE
+        return cv2.countNonZero(older.new_things & older.frame.beyond(self.frame)) < _FEWEST_GONE
 
     def disc(self, die: Die) -> Disc:
         """Covers the die in the frame, with its sides and its shadow."""
