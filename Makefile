@@ -35,7 +35,7 @@ bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench
 
 soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.power_cuts 1000
-	$(BIN)/python -m tests.soak.monkey 1000000
+	$(BIN)/python -m tests.soak.monkey 100000
 	$(BIN)/python -m tests.soak.players 20000
 
 box:

@@ -57,7 +57,8 @@ def _words(question: Question, now: Moment) -> tuple[str, str, dict[str, str]]:
             labels = {"banked": f"Banked {points}", "bust": "Bust", "always": "Bank, and never ask"}
             return "Dice handed on?", words.what_happened(game), labels | stay
         case "missed_throw":
-            return "Count this throw?", "was missed", {"yes": "Yes, count it", "no": "No, drop it"}
+            labels = {"yes": "Yes, count it", "no": "No, drop it", "none": "Drop all but the last"}
+            return "Count this throw?", "was missed", labels
         case "which_thrown":
             return "Which were thrown?", "", {"no": "None: no throw"}
         case "whose_throw":

@@ -75,6 +75,12 @@ class Case:
                 return rest
         return None
 
+    @cached_property
+    def last_throw(self) -> Rest | None:
+        """The same for the latest of all the throws that followed it."""
+        following = self.next_throw
+        return following and (self.about(Landing.at(following)).last_throw or following)
+
     @property
     def was_left_lying(self) -> bool:
         """Whether it all lay there as more dice came. Some of a real throw is picked up first."""

@@ -46,8 +46,10 @@ def same_faces(case: Case) -> Ask:
 
 def missed_throw(case: Case, faces: Faces) -> Ask:
     yes = Answer("yes", Vouch(Claim.COUNTS, faces=faces))
-    drop = Answer("no", Dismiss(case.end, was_throw=True))
-    return ask("missed_throw", PutOff(case.evidence.latest.number), yes, drop, dice=faces)
+    answers = [yes, Answer("no", Dismiss(case.end, was_throw=True))]
+    if case.last_throw is not case.next_throw and case.last_throw:
+        answers.append(Answer("none", Dismiss(case.last_throw.number - 1, was_throw=True)))
+    return ask("missed_throw", PutOff(case.evidence.latest.number), *answers, dice=faces)
 
 
 def which_thrown(case: Case, stories: list[Case]) -> Ask:

@@ -86,6 +86,12 @@ def test_nothing_is_banked_past_a_forgotten_throw(at):
     has(table("choose yes"), turn=300, scores=[0, 0])
 
 
+def test_idle_throws_are_dropped_with_one_answer(at):
+    table = at()
+    has(table("throw 1 2 3 4 6 6; wait 1; " * 8 + "throw 5 5 5 2 3 4; roll"), asks="missed_throw")
+    has(table("choose none"), turn=500, asks=None)
+
+
 def test_always_banks_and_the_next_time_nothing_is_asked(at):
     table = at(hands_free=True)
     has(table("throw 1 1 1 2 3 4; wait 1; throw 5 5 5 2 3 4; wait 1"), asks="handed_on")
