@@ -11,7 +11,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from hardware.camera import Picture, Tuning
+from hardware import mjpeg
+from hardware.camera import GLANCE_WIDTH, Picture, Tuning
 from hardware.errors import CameraError
 from hardware.glance import shrink
 from hardware.opencv_log import quietly
@@ -23,7 +24,7 @@ _BUFFERS = 2
 _FRAME_SECONDS = 2
 _SETTLE_FRAMES = 20  # webcams don't say when their exposure has settled
 _SETTLE_SECONDS = 1.5
-_TRIES = 3  # a frame now and then is damaged on the bus
+_TRIES = 5  # a frame now and then is damaged on the bus
 
 # From linux/videodev2.h, for a control that OpenCV does not offer.
 _VIDIOC_S_CTRL = 0xC008561C
@@ -42,11 +43,11 @@ class Webcam:
         self._timestamp = 0.0  # of the latest frame, in monotonic seconds
 
     def picture(self) -> Picture:
-        return self._fresh(cv2.IMREAD_COLOR, since=time.monotonic())
+        return self._fresh(0, since=time.monotonic())
 
     def glance(self) -> Picture:
         # A frame that came in since the last glance will do, and a reduced JPEG decodes quickly.
-        return shrink(self._fresh(cv2.IMREAD_REDUCED_COLOR_4, since=time.monotonic() - 0.1))
+        return shrink(self._fresh(2 * GLANCE_WIDTH, since=time.monotonic() - 0.1))
 
     def tune(self, tuning: Tuning) -> None:
         self._flicker_hz = tuning.flicker_hz
@@ -65,7 +66,7 @@ class Webcam:
             with suppress(cv2.error):
                 capture.release()
 
-    def _fresh(self, decoding: int, since: float) -> Picture:
+    def _fresh(self, least_width: int, since: float) -> Picture:
         with self._streaming() as capture:
             # The driver's buffers fill up and then wait, however long ago that was.
             for _ in range(_BUFFERS + 1):
@@ -73,7 +74,7 @@ class Webcam:
                 if since <= self._timestamp <= time.monotonic():
                     break
             for _ in range(_TRIES):
-                if (picture := self._decode(capture, decoding)) is not None:
+                if (picture := self._decode(capture, least_width)) is not None:
                     return picture
                 self._grab(capture)
             raise CameraError(f"the webcam at {self._path} gives damaged pictures")
@@ -125,11 +126,11 @@ class Webcam:
         if 0 < before == self._timestamp:  # some drivers give no timestamps at all
             raise CameraError("the webcam is frozen: its frames' timestamps have stopped")
 
-    def _decode(self, capture: cv2.VideoCapture, decoding: int) -> Picture | None:
+    def _decode(self, capture: cv2.VideoCapture, least_width: int) -> Picture | None:
         retrieved, frame = capture.retrieve()
         if not retrieved:
             return None
-        decoded = cv2.imdecode(frame, decoding) if self._compressed else frame
+        decoded = mjpeg.decode(frame.tobytes(), least_width) if self._compressed else frame
         return None if decoded is None or decoded.ndim != 3 else np.asarray(decoded, np.uint8)
 
     def _avoid_flicker(self) -> None:

@@ -1,11 +1,15 @@
 import time
+from functools import cache
+from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
 from hardware import CameraError, Tuning
+from hardware.virtual import VirtualTray
 from hardware.webcam import Webcam
+from vision import Reader
 
 NOW, BEFORE = [20, 100, 200], [0, 0, 0]
 
@@ -17,6 +21,7 @@ class Capture:
         self.has_mjpeg, self.has_timestamps = True, True
         self.waiting = self.damaged = 0
         self.unplugged = self.frozen = self.open = False
+        self.frames = []  # given in turn, in place of a plain colour
         self.settings, self.milliseconds = {}, 0.0
 
     def __call__(self, path, backend):
@@ -43,6 +48,8 @@ class Capture:
         return not self.unplugged
 
     def retrieve(self):
+        if self.frames:
+            return True, np.frombuffer(self.frames.pop(0), np.uint8).reshape(1, -1)
         frame = np.full((360, 640, 3), self.colour, np.uint8)
         if self.settings.get(cv2.CAP_PROP_CONVERT_RGB, 1):
             is_yuyv = self.settings[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"YUYV")
@@ -117,3 +124,40 @@ def test_the_real_opencv_refuses_what_is_no_webcam_and_prints_nothing(webcam, ca
     with pytest.raises(CameraError, match="video0 is not a webcam"):
         webcam.picture()
     assert capfd.readouterr() == ("", "")
+
+
+FACES = (1, 2, 3, 4, 5, 6)
+# Blocks between restart markers, and whether the camera pads its frames as Logitech's do.
+KINDS = [(0, False), (40, False), (0, True), (40, True), (80, True)]
+
+
+@cache
+def frame_of_dice(restarts, padded):
+    tray = VirtualTray(restarts + padded)
+    tray.throw(FACES)
+    options = [cv2.IMWRITE_JPEG_QUALITY, 85, cv2.IMWRITE_JPEG_RST_INTERVAL, restarts]
+    frame = cv2.imencode(".jpg", tray.picture(640), options)[1].tobytes()
+    marker = b"\xff\xd0" if restarts else b"\xff\xd9"
+    head, scan, data = frame.partition(b"\xff\xda")
+    return head + scan + data.replace(marker, bytes(12 * padded) + marker)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_whole_frame_is_taken_and_its_decoder_prints_nothing(capture, webcam, kind, capfd):
+    capture.frames = [frame_of_dice(*kind)] * 2
+    assert Reader().read(webcam.picture()).faces == FACES
+    assert webcam.glance().shape == (120, 160, 3)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_frame_that_lost_a_piece_is_read_as_sure_and_wrong(capture, webcam, kind):
+    """A hundred of each kind, each followed by a whole frame."""
+    random, whole, reader = Random(str(kind)), frame_of_dice(*kind), Reader()
+    for _ in range(100):
+        start, lost = random.randrange(len(whole)), random.choice([20, 200, 1012, 3060, 10**6])
+        capture.frames = [whole[:start] + whole[start + lost :], whole]
+        picture = webcam.picture()
+        if capture.frames:  # it took the damaged one
+            reading = reader.read(picture)
+            assert reading.faces == FACES or not reading.sure
