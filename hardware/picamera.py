@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -16,19 +17,22 @@ from hardware.geometry import LENS_HEIGHT
 from hardware.glance import from_yuv420, shrink
 
 PICTURE_WIDTH = 1280
+ROOT = Path("/")
 _FORMAT = "XBGR8888"  # red, green, blue and padding, in that order in memory
 _BUFFERS = 3  # a Zero 2 W has little memory for them
 
 _FRAME_US = 33_333
-_LONGEST_EXPOSURE_US = 66_666
+_LONGEST_EXPOSURE_US = 66_666  # where the modules' normal mode ends; the long one goes to 120 ms
 _FRAME_SECONDS = 2.0  # with no frame for this long, the camera has failed
-_FOCUS_SECONDS = 4.0
+_FOCUS_SECONDS = 40.0  # a scan takes up to 110 frames, and one was seen to take 25 s
+_BOOT_SECONDS = 15.0  # for a Pi 5's image processor to appear
 _SETTLE_SECONDS = 1.5
 _SETTLE_FRAMES = 6  # new controls take this long to reach the pictures
 
 # libcamera's enumerations, by number: its older bindings lack some of the names.
 _AF_MANUAL = 0
 _AE_SEARCHING = 1
+_AE_NORMAL, _AE_LONG = 0, 2
 _FLICKER_OFF, _FLICKER_MANUAL = 0, 1
 
 
@@ -67,8 +71,13 @@ class PiCamera:
         with self._streaming():
             if "AfMode" not in self._camera.camera_controls:
                 return None
-            if self._camera.autofocus_cycle(wait=_FOCUS_SECONDS):
-                with self._frame():
+            try:
+                focused = self._camera.autofocus_cycle(wait=_FOCUS_SECONDS)
+            except TimeoutError:
+                self._camera.cancel_all_and_flush()
+                focused = False
+            with self._frame():  # this tells a slow lens from a camera that has failed
+                if focused:
                     self.tune(replace(self._tuning, lens_position=self._metadata["LensPosition"]))
             self._applied = None  # hold the lens there, or put it back if it found nothing
             return _lens_position(self._tuning)
@@ -139,7 +148,30 @@ class PiCamera:
         return int(self._metadata["SensorTimestamp"] - 1000 * self._metadata.get("ExposureTime", 0))
 
 
-def _open() -> Any:
+def load_library() -> None:
+    """Import picamera2 ahead of time, as that takes seconds. The first picture reports a fault."""
+    deadline = time.monotonic() + _BOOT_SECONDS
+    while _lacks_image_processor() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    with suppress(Exception):
+        _import()
+
+
+def _lacks_image_processor() -> bool:
+    """Imported now, picamera2 would take this Pi 5 for an older Pi until the program ends."""
+    with suppress(OSError):
+        if b"bcm2712" in (ROOT / "proc/device-tree/compatible").read_bytes():
+            return not any(
+                name.read_text().startswith("pispbe")
+                and os.access(ROOT / "dev" / name.parent.name, os.R_OK | os.W_OK)
+                for name in ROOT.glob("sys/class/video4linux/video*/name")
+            )
+    return False
+
+
+def _import() -> tuple[Any, Any]:
+    if _lacks_image_processor():
+        raise CameraError("the Pi 5's image processor is not there yet, or takes the group video")
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
     try:
         import libcamera
@@ -148,6 +180,11 @@ def _open() -> Any:
         raise CameraError(
             "picamera2 is not installed: on a Pi, apt install python3-picamera2"
         ) from error
+    return libcamera, Picamera2
+
+
+def _open() -> Any:
+    libcamera, Picamera2 = _import()  # noqa: N806
     if not hasattr(Picamera2, "cancel_all_and_flush"):
         raise CameraError("picamera2 is older than 0.3.20: apt install python3-picamera2")
 
@@ -197,6 +234,9 @@ def _controls(tuning: Tuning, offered: dict[str, tuple[Any, Any, Any]]) -> dict[
         controls["AeFlickerMode"] = _FLICKER_MANUAL if tuning.flicker_hz else _FLICKER_OFF
         if tuning.flicker_hz:
             controls["AeFlickerPeriod"] = 1_000_000 // (2 * tuning.flicker_hz)
+    if "AeExposureMode" in offered:
+        is_long = (tuning.longest_exposure_us or 0) > _LONGEST_EXPOSURE_US
+        controls["AeExposureMode"] = _AE_LONG if is_long else _AE_NORMAL
     if "FrameDurationLimits" in offered:
         # No exposure outlasts its frame. This is the only cap that leaves exposure automatic.
         shortest = offered["FrameDurationLimits"][0]

@@ -11,8 +11,10 @@ _GLANCES = 6
 _SETTLING_GLANCES = 4
 _BANDS = 0.01  # of the brightness; a sensor's noise is well under this
 
-_USUAL_LIMIT_US, _UTMOST_LIMIT_US = 66_666, 125_000
+_USUAL_LIMIT_US, _UTMOST_LIMIT_US = 66_666, 120_000  # of libcamera's normal and long modes
 _CLEAN_GAIN = 8.0
+# In the normal mode a Module 1 can reach no more than 60 ms at gain 8 under a flickering lamp.
+_STARVED = 60_000 * 7
 _HEADROOM = 4  # the light may fall to a quarter
 
 
@@ -56,4 +58,4 @@ def longest_exposure(exposure: Exposure | None, mains_hz: int | None) -> int | N
 
 def is_starved(exposure: Exposure | None) -> bool:
     """Whether the camera makes up for poor light with so much gain that the picture is noisy."""
-    return bool(exposure and exposure.microseconds * exposure.gain > _USUAL_LIMIT_US * _CLEAN_GAIN)
+    return bool(exposure and exposure.microseconds * exposure.gain > _STARVED)

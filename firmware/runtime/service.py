@@ -17,7 +17,7 @@ from firmware.panel import screens
 from firmware.runtime.devices import open_display, wired_devices
 from firmware.runtime.loop import Loop
 from firmware.storage import NewerFormat, check_format
-from hardware import DeviceError
+from hardware import DeviceError, picamera
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +39,7 @@ def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any])
     settings = _wait_for_good_files(settings_path, state, stopped)
     if settings is None:
         return
+    _load_slow_libraries(settings)
     try:
         loop = Loop(settings, wired_devices(settings), RealClock(), flags, SystemRandom())
     except DeviceError as error:
@@ -57,6 +58,12 @@ def notify(message: str) -> None:
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
             line.setblocking(False)
             line.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
+
+
+def _load_slow_libraries(settings: Settings) -> None:
+    """Before READY: later it would freeze the first screen, and count against the watchdog."""
+    if settings.camera.kind == "pi":
+        picamera.load_library()
 
 
 def _wait_for_good_files(

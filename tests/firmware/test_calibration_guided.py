@@ -12,7 +12,7 @@ import pytest
 from firmware.calibration import load_calibration, survey
 from firmware.calibration.file import calibration_text
 from firmware.calibration.guided import TRIAL_THROWS, GuidedRun
-from firmware.calibration.tuning import Flicker, find_flicker, longest_exposure
+from firmware.calibration.tuning import Flicker, find_flicker, is_starved, longest_exposure
 from firmware.errors import InputError
 from hardware import Exposure, Tuning
 from hardware.virtual import VirtualCamera, VirtualTray
@@ -163,13 +163,18 @@ def test_flicker_that_no_setting_cures_is_reported():
 def test_sunlight_does_not_shorten_the_exposure_that_a_lamp_will_need():
     sun, cabin = Exposure(300, 1.0), Exposure(66_000, 8.0)
     assert longest_exposure(sun, None) == 66_666
-    assert longest_exposure(cabin, None) == 125_000
+    assert longest_exposure(cabin, None) == 120_000
     assert longest_exposure(None, 50) is None
 
 
 def test_daylight_keeps_the_known_mains_and_high_gain_is_too_dark():
     found = Player(Module3(gain=16)).run(Tuning(flicker_hz=60))
     assert (found.calibration.tuning.flicker_hz, codes(found)) == (60, ["too_dark"])
+
+
+def test_a_module_1_at_the_end_of_its_range_is_starved():
+    assert is_starved(Exposure(60_000, 8.0))
+    assert not is_starved(Exposure(60_000, 6.0))
 
 
 def test_an_outline_that_the_person_rejects_is_not_used():

@@ -92,3 +92,14 @@ def test_it_never_falls_back_to_virtual_devices(tmp_path):
     command = [sys.executable, "-m", "firmware", "run", "--state", tmp_path]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+
+
+def test_picamera2_is_imported_before_the_service_is_ready(settings, monkeypatch):
+    settings.write_text(VIRTUAL.replace('kind = "virtual"', 'kind = "pi"'))
+    done = []
+    monkeypatch.setattr(service.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(service.picamera, "load_library", lambda: done.append("import"))
+    monkeypatch.setattr(service, "notify", lambda message: done.append(message.split("=")[0]))
+    monkeypatch.setattr(service.Loop, "run", lambda *_, **__: None)
+    service.serve(settings, None, {})
+    assert done == ["import", "READY", "STOPPING"]

@@ -10,6 +10,7 @@ import numpy as np
 
 MODULE_2 = {"FrameDurationLimits": (23_894, 11_767_556, 33_333), "AeFlickerMode": (0, 1, 0)}
 MODULE_2["AeFlickerPeriod"] = (100, 1_000_000, None)
+MODULE_2["AeExposureMode"] = (0, 3, 0)
 MODULE_3 = MODULE_2 | {"AfMode": (0, 2, 0), "LensPosition": (0.0, 15.0, 1.0)}
 EXPOSURE_US = 10_000
 PADDING = 64  # of each row of a YUV420 picture
@@ -28,6 +29,7 @@ class Module:
         self.searching = {}  # the metadata while it looks for the exposure ...
         self.searching_frames = 0  # ... for so many frames
         self.sharp_at = 4.2  # None where there is nothing to focus on
+        self.focus_seconds = 1.0
         self.taken = self.silent = self.frozen = False
         self.controls, self.held, self.opened = {}, 0, []
 
@@ -104,6 +106,8 @@ class Picamera2:
 
     def autofocus_cycle(self, wait):
         self.set_controls({"AfMode": 1, "LensPosition": self.module.sharp_at or 1.0})
+        if self.module.silent or self.module.focus_seconds > wait:
+            raise TimeoutError
         return self.module.sharp_at is not None
 
     def cancel_all_and_flush(self):

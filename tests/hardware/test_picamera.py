@@ -75,6 +75,8 @@ def test_an_untuned_lens_is_focused_on_the_tray(module, camera):
         (Tuning(flicker_hz=60), "AeFlickerPeriod", 8_333),
         (Tuning(flicker_hz=60), "AeFlickerMode", 1),
         (Tuning(longest_exposure_us=50_000), "FrameDurationLimits", (33_333, 50_000)),
+        (Tuning(longest_exposure_us=66_666), "AeExposureMode", 0),
+        (Tuning(longest_exposure_us=120_000), "AeExposureMode", 2),
         (Tuning(longest_exposure_us=1_000), "FrameDurationLimits", (23_894, 23_894)),
     ],
 )
@@ -148,3 +150,38 @@ def test_closing_never_raises(module, camera):
     module.opened[0].cancel_all_and_flush = lambda: 1 / 0
     camera.close()
     assert not module.opened[0].started
+
+
+@pytest.mark.parametrize(("seconds", "held_at"), [(25, 4.2), (1000, 3.0)])
+def test_a_slow_lens_is_waited_for_and_one_that_never_ends_is_no_fault(
+    module, camera, seconds, held_at
+):
+    module.focus_seconds = seconds
+    camera.tune(Tuning(lens_position=3.0))
+    assert camera.autofocus() == held_at
+    camera.picture()
+    assert (module.controls["LensPosition"], len(module.opened)) == (held_at, 1)
+
+
+def test_a_ribbon_that_comes_loose_while_focusing_is_still_named(module, camera):
+    camera.picture()
+    module.silent = True
+    with pytest.raises(CameraError, match="ribbon"):
+        camera.autofocus()
+
+
+def test_a_pi_5_imports_picamera2_only_once_its_image_processor_is_there(
+    module, camera, tmp_path, monkeypatch
+):
+    def make(path, text):
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).write_text(text)
+
+    monkeypatch.setattr(picamera, "ROOT", tmp_path)
+    make("proc/device-tree/compatible", "raspberrypi,5-model-b\0brcm,bcm2712\0")
+    make("sys/class/video4linux/video20/name", "pispbe-input\n")
+    with pytest.raises(CameraError, match="image processor"):
+        camera.picture()
+    monkeypatch.setattr(picamera.time, "sleep", lambda _: make("dev/video20", ""))
+    picamera.load_library()
+    assert camera.picture()[0, 0].tolist() == BLUE_FIRST

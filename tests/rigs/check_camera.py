@@ -147,6 +147,8 @@ def test_libcamera_takes_the_controls_of_a_module_3(camera):
 def test_our_numbers_are_libcameras():
     names = libcamera.controls
     assert names.AfModeEnum(picamera._AF_MANUAL) == names.AfModeEnum.Manual
+    assert names.AeExposureModeEnum(picamera._AE_NORMAL) == names.AeExposureModeEnum.Normal
+    assert names.AeExposureModeEnum(picamera._AE_LONG) == names.AeExposureModeEnum.Long
     assert names.AeStateEnum(picamera._AE_SEARCHING) == names.AeStateEnum.Searching
     assert names.AeFlickerModeEnum(picamera._FLICKER_OFF) == names.AeFlickerModeEnum.Off
     assert names.AeFlickerModeEnum(picamera._FLICKER_MANUAL) == names.AeFlickerModeEnum.Manual
