@@ -8,10 +8,12 @@ STATE=/var/lib/tenk
 UNIT=/etc/systemd/system/tenk.service
 POWER_RULE=/etc/polkit-1/rules.d/50-tenk.rules
 MODULES=/etc/modules-load.d/tenk.conf
+USER_DROP_IN=$UNIT.d/user.conf
 BOOT_CONFIG=/boot/firmware/config.txt
 
 I2C_BEGINS='# Ten Thousand dice table: begin'
 I2C_ENDS='# Ten Thousand dice table: end'
+SPEAKER_OVERLAY=dtoverlay=max98357a
 
 fail() {
     echo "$(basename "$0"): $*" >&2
@@ -22,12 +24,23 @@ require_root() {
     [ "$(id -u)" = 0 ] || fail "this needs root: sudo make $(basename "$0")"
 }
 
+# Whether this name is a person's login, and not one of the system's users.
+is_login() {
+    local number
+    number=$(id -u "$1" 2> /dev/null) && [ "$number" -ge 1000 ]
+}
+
+# The service must not have a person's rights, and a person may well be called tenk.
+service_user() {
+    if is_login tenk; then echo tenk-table; else echo tenk; fi
+}
+
 # Not so in a chroot, where a card's image is being prepared.
 systemd_is_running() {
     [ -d /run/systemd/system ]
 }
 
-# The two functions below take the path of config.txt. A Pi with half of that file does not
+# The functions below take the path of config.txt. A Pi with half of that file does not
 # boot, so they write the new one beside it and then rename it.
 
 # Adds our lines, unless they are there already, perhaps with a slower speed that a long wire needs.
@@ -37,6 +50,13 @@ turn_on_i2c() {
         awk 1 "$1"  # with its last line ended
         printf '%s\n' "$I2C_BEGINS" '[all]' 'dtparam=i2c_arm=on,i2c_baudrate=400000' "$I2C_ENDS"
     } > "$1.new"
+    put_in_place "$1"
+}
+
+# Among our lines, so that restore_i2c takes it away too.
+turn_on_speaker() {
+    grep -q "^$SPEAKER_OVERLAY" "$1" && return
+    sed "/^$I2C_ENDS/i $SPEAKER_OVERLAY" "$1" > "$1.new"
     put_in_place "$1"
 }
 

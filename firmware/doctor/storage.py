@@ -45,7 +45,10 @@ def check_storage(settings: Settings, host: Host) -> Iterator[Finding]:
         yield warning(text, "Make room: sudo apt clean") if free_mb < _LITTLE_ROOM_MB else ok(text)
     if folder.is_dir() and group_of(folder) == SERVICE:
         for path in _closed_to_its_owner(folder):
-            yield failed(f"the service may not use {path}", f"Run: sudo chown -R tenk: {folder}")
+            yield failed(
+                f"the service may not use {path}",
+                f"Run: sudo chown -R --reference={folder} {folder}",
+            )
     if (folder / database.FILE_NAME).exists():
         yield _check_games(folder / database.FILE_NAME)
 

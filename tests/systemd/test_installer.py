@@ -52,3 +52,20 @@ def test_nothing_is_removed_if_the_end_of_our_lines_was_deleted(config):
     call("turn_on_i2c", config)
     config.write_text(config.read_text().rsplit("#", 1)[0] + "dtparam=spi=on\n")
     assert call("restore_i2c", config)[-2:] == [I2C, "dtparam=spi=on"]
+
+
+def test_the_speaker_is_turned_on_once_and_goes_with_the_rest(config):
+    call("turn_on_i2c", config)
+    call("turn_on_speaker", config)
+    call("turn_on_i2c", config)
+    assert call("turn_on_speaker", config)[-3:] == ["[all]", I2C, "dtoverlay=max98357a"]
+    call("restore_i2c", config)
+    assert config.read_text() == FRESH
+
+
+@pytest.mark.parametrize(
+    ("id_of_tenk", "user"), [("false", "tenk"), ("echo 996", "tenk"), ("echo 1000", "tenk-table")]
+)
+def test_a_login_named_tenk_is_not_the_services_user(id_of_tenk, user):
+    script = f'. "{SYSTEMD}/common.sh"; id() {{ {id_of_tenk}; }}; service_user'
+    assert subprocess.check_output(["bash", "-euc", script], text=True) == f"{user}\n"
