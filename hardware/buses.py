@@ -17,7 +17,7 @@ def i2c_bus(port: int, address: int) -> Bus:
 
 def spi_bus(port: int, device: int, dc: int, reset: int, pins: gpiozero.Factory) -> Bus:
     """SPI, with data/command and reset on these BCM pins."""
-    outputs = _Outputs(pins)
+    outputs = _Outputs(pins, reset)
     try:
         return cast(
             Bus,
@@ -41,8 +41,8 @@ class _Outputs:
 
     LOW, HIGH, OUT = 0, 1, "out"
 
-    def __init__(self, pins: gpiozero.Factory) -> None:
-        self._pins = pins
+    def __init__(self, pins: gpiozero.Factory, reset: int) -> None:
+        self._pins, self._reset = pins, reset
         self._outputs: dict[int, Any] = {}
 
     def setup(self, number: int, _direction: str) -> None:
@@ -52,7 +52,10 @@ class _Outputs:
         self._outputs[number].value = level
 
     def close(self) -> None:
-        for output in self._outputs.values():
+        while self._outputs:
+            number, output = self._outputs.popitem()
+            if number == self._reset:  # left floating, it could wipe a parting message
+                output.pin.input_with_pull("up")
             output.close()
 
 

@@ -1,6 +1,7 @@
 """gpiozero's lgpio pins, mended. Use `hardware.pins`, which prepares the import of lgpio."""
 
 import os
+import time
 from pathlib import Path
 
 import lgpio
@@ -33,8 +34,15 @@ class _HeaderPin(LGPIOPin):
         """Give the line back. gpiozero keeps it claimed, so no other program could borrow it."""
         if self.factory.pins.pop(self.info, None) is self:
             self.when_changed = None
-            super().close()
+            if self.pull != "up":  # gpiozero would leave it floating
+                super().close()
             lgpio.gpio_free(self.factory._handle, self._number)
+
+    def _call_when_changed(self, chip: int, gpio: int, level: int, ticks: int) -> None:
+        """lgpio counts from the boot or from 1970, and gpiozero takes it to be from the boot."""
+        since_boot = ticks - time.time_ns() + time.monotonic_ns()
+        ticks = min(ticks, since_boot, key=lambda each: abs(each - time.monotonic_ns()))
+        super()._call_when_changed(chip, gpio, level, ticks)
 
 
 def _open_header() -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """From the buttons going down and up to presses and holds, through bounce, mashing and sticking."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -10,6 +11,7 @@ HOLD_SECONDS = 0.8
 STUCK_SECONDS = 8.0
 _SHORTEST_PRESS = 0.01  # anything shorter is a contact bouncing
 _SHORTEST_GAP = 0.04  # and so is a press that follows a release sooner than this
+_DELIVERY_SECONDS = 0.1  # for an edge to reach the loop, once the program runs
 
 
 class Gesture(Enum):
@@ -25,6 +27,7 @@ class _State:
     released: float = -math.inf
     spent: bool = False  # this time down has had its effect, or is to have none
     stuck: bool = False
+    hold_at: float = math.inf  # when to look whether it is still down
 
 
 class PressDecoder:
@@ -49,7 +52,7 @@ class PressDecoder:
         return min(
             math.inf
             if state.down is None or state.stuck
-            else state.down + (STUCK_SECONDS if state.spent else HOLD_SECONDS)
+            else (state.down + STUCK_SECONDS if state.spent else state.hold_at)
             for state in self._states.values()
         )
 
@@ -67,6 +70,7 @@ class PressDecoder:
                 other.spent = True  # both at once mean nothing
             too_soon = time < max(self._deaf_until, state.released + _SHORTEST_GAP)
             state.down, state.spent = time, too_soon or bool(pushed)
+            state.hold_at = time + HOLD_SECONDS
             return None
         since, state.down, state.stuck = state.down, None, False
         if since is None or time - since < _SHORTEST_PRESS:
@@ -74,13 +78,30 @@ class PressDecoder:
         state.released = time
         return None if state.spent else Gesture[button.name]
 
-    def hold(self, now: float) -> Gesture | None:
-        """The hold that is due by now, if any. Call it before each change too."""
+    def hold_before(self, time: float) -> Gesture | None:
+        """The hold that came before an edge at this time, if any. Call it before each change."""
+        return self._hold(time, lambda _button, _state: True)
+
+    def hold(self, now: float, is_down: Callable[[Button], bool]) -> Gesture | None:
+        """The hold that is due by now. `is_down` reads the pin."""
+
+        def is_sure(button: Button, state: _State) -> bool:
+            if now < state.hold_at:
+                return False
+            # If the program has stood still, the edge of a release may be on its way.
+            if now > state.hold_at + _DELIVERY_SECONDS or not is_down(button):
+                state.hold_at = now + _DELIVERY_SECONDS
+                return False
+            return True
+
+        return self._hold(now, is_sure)
+
+    def _hold(self, time: float, is_sure: Callable[[Button, _State], bool]) -> Gesture | None:
         for button, state in self._states.items():
             if state.down is None:
                 continue
-            if not state.spent and now >= state.down + HOLD_SECONDS:
+            if not state.spent and time >= state.down + HOLD_SECONDS and is_sure(button, state):
                 state.spent = True
                 return Gesture[f"HOLD_{button.name}"]
-            state.stuck = now >= state.down + STUCK_SECONDS
+            state.stuck = state.spent and time >= state.down + STUCK_SECONDS
         return None

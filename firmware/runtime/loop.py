@@ -156,7 +156,7 @@ class Loop:
         """Do whatever is due, after waiting this long at most for something to come."""
         self._drain(wait)
         if not self._lent:
-            self._gesture(self._presses.hold(self._clock.now()))
+            self._gesture(self._presses.hold(self._clock.now(), self._devices.buttons.is_down))
             with self._guarded():
                 self.camera.poll(self._wants_camera)
             self._publish([])
@@ -190,7 +190,7 @@ class Loop:
                 item = self._queue.get_nowait()
 
     def _edge(self, edge: _Edge) -> None:
-        self._gesture(self._presses.hold(edge.time))
+        self._gesture(self._presses.hold_before(edge.time))
         if edge.down:
             self._shown_revision = self.snapshot.revision
             self.camera.look_now()
@@ -290,7 +290,7 @@ class Loop:
         if not self._lender.devices.take():
             return
         buttons, now = self._devices.buttons, self._clock.now
-        buttons.open(lambda button, down: self._queue.put(_Edge(button, down, now())))
+        buttons.watch(lambda button, down, age: self._queue.put(_Edge(button, down, now() - age)))
         for button in filter(buttons.is_down, Button):
             self._presses.change(button, True, now())
         self._presses.ignore_until(now())

@@ -31,7 +31,7 @@ class VirtualBox:
         self.tray = VirtualTray(seed, now=clock.now)
         self.camera = VirtualCamera(self.tray)
         self.panel = VirtualPanel(settings.display.driver)
-        self.fingers = VirtualFingers(settings.buttons.roll, settings.buttons.bank)
+        self.fingers = VirtualFingers(settings.buttons.roll, settings.buttons.bank, clock.now)
         self.read_seconds = 0.0  # that each read takes, on top of its own time
         display = Display(settings.display.driver, lambda: self.panel)
         devices = Devices(self.fingers.buttons, display, self.camera, power_off=lambda: None)

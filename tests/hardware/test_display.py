@@ -70,3 +70,4 @@ def test_spi_tells_commands_from_data_by_its_pin_and_frees_it(monkeypatch):
         display.show(NOISE)
         assert panel.screen().tobytes() == NOISE.tobytes()
         display.close()
+        assert (pins.pin(25).pull, pins.pin(25).state) == ("up", True), "RES must not float"

@@ -2,6 +2,7 @@ import importlib
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import gpiozero
@@ -9,7 +10,7 @@ import pytest
 from gpiozero.pins.local import LocalPiFactory
 from gpiozero.pins.mock import MockFactory
 
-from hardware import ButtonError, Buttons, header_pins, pins
+from hardware import Button, ButtonError, Buttons, header_pins, pins
 
 PI_5 = 0xD04170
 
@@ -61,6 +62,22 @@ def test_closed_buttons_leave_their_lines_free_for_another_program(pi_with):
         assert (lgpio.claimed, len(lgpio.callbacks)) == ({(0, 17), (0, 27)}, 2)
         buttons.close()
         assert (lgpio.claimed, lgpio.callbacks) == (set(), [])
+
+
+@pytest.mark.parametrize("clock", [time.monotonic_ns, time.time_ns])
+def test_an_edge_has_the_kernels_time_on_either_of_its_clocks(pi_with, clock):
+    lgpio, edges = pi_with("pinctrl-rp1"), []
+    buttons = Buttons(17, 27, header_pins)
+    buttons.watch(lambda *edge: edges.append(edge))
+    lgpio.callbacks[0](0, 17, 0, clock() - 100 * 10**9)
+    assert edges == [(Button.ROLL, True, pytest.approx(100, abs=10))]
+    buttons.close()
+
+
+def test_a_pin_that_is_pulled_up_stays_so_when_it_is_closed(pi_with):
+    lgpio = pi_with("pinctrl-rp1")
+    gpiozero.InputDevice(25, pull_up=True, pin_factory=header_pins()).close()
+    assert (lgpio.pulls[25], lgpio.claimed) == (lgpio.SET_PULL_UP, set())
 
 
 def test_closing_the_factory_frees_everything(pi_with):
