@@ -70,6 +70,23 @@ ZERO_Z = FLOOR + 5
 _FULL_SIZE_HOLES = [(x, y) for x in around(TRAY_END + 89.5, 58) for y in around(RIBBON_Y - 2.5, 49)]
 _FULL_SIZE_Z = FLOOR + 10
 
+# The optional speaker stands behind a grille in the end wall, beside BANK and clear of either Pi.
+_SPEAKER_DIAMETER = 40.0
+_SPEAKER_Y = -30.0
+_SPEAKER_Z = FLOOR + 2 + _SPEAKER_DIAMETER / 2
+
+
+def _speaker_mount() -> tuple[Manifold, Manifold]:
+    """What to add for the speaker, a cradle for its rim, and what to take away, the grille."""
+    wall, radius = CONSOLE_X[1] - SHELL, _SPEAKER_DIAMETER / 2 + PLAY
+    cradle = block((wall - 5, wall + 1), around(_SPEAKER_Y, 2 * radius + 4), (TABLE, _SPEAKER_Z))
+    cradle -= along_x(circle((_SPEAKER_Y, _SPEAKER_Z), 2 * radius), (wall - 6, wall))
+    slots = (
+        along_x(gable(around(_SPEAKER_Y + y, 2.5), around(_SPEAKER_Z - 1, tall)), around(wall, 8))
+        for y, tall in ((-12, 16), (-6, 26), (0, 30), (6, 26), (12, 16))
+    )
+    return cradle, union(slots)
+
 
 def _pi_mount(holes: list[Point], top: float, power_from_hole: float) -> tuple[Manifold, Manifold]:
     """What to add for a Pi, and what to take away: pilot holes and a door for the power plug."""
@@ -118,7 +135,9 @@ def console() -> Manifold:
     zero_posts, zero_cuts = _pi_mount(ZERO_HOLES, ZERO_Z, 50.5)
     full_size_posts, full_size_cuts = _pi_mount(_FULL_SIZE_HOLES, _FULL_SIZE_Z, 7.7)
     foot = block(_FOOT_X, _FOOT_Y, (TABLE, SOCKET_Z[1]), 2)
+    cradle, grille = _speaker_mount()
     cuts = [
+        grille,
         zero_cuts,
         full_size_cuts,
         _mast_socket(),
@@ -133,7 +152,7 @@ def console() -> Manifold:
             for y in range(8, 60, 7)
         ),
     ]
-    return union([outside - inside, foot, zero_posts, full_size_posts]) - union(cuts)
+    return union([outside - inside, foot, zero_posts, full_size_posts, cradle]) - union(cuts)
 
 
 def lid() -> Manifold:

@@ -7,8 +7,8 @@ connectors:
   Pi:
     type: 40-pin header
     show_pincount: false
-    pins: [1, 3, 5, 6, 9, 11, 13, 14]
-    pinlabels: [3V3, GPIO2, GPIO3, GND, GND, GPIO17, GPIO27, GND]
+    pins: [1, 3, 5, 6, 9, 11, 13, 14, 2, 7, 12, 35, 39, 40]
+    pinlabels: [3V3, GPIO2, GPIO3, GND, GND, GPIO17, GPIO27, GND, 5V, GPIO4, GPIO18, GPIO19, GND, GPIO21]
     notes: |
       Pin 1 is on the inner row,
       at the memory card's end.
@@ -24,6 +24,13 @@ connectors:
     show_pincount: false
     pins: [A, B]
   BANK: *button
+  Amplifier:
+    type: MAX98357A, optional
+    show_pincount: false
+    pins: [VIN, SD, BCLK, LRC, GND, DIN]
+    notes: |
+      The speaker goes to + and -.
+      GAIN stays open.
 
 cables:
   Display lead:
@@ -41,6 +48,11 @@ cables:
     length: 0.2
     colors: [OG, BK]
     show_wirenumbers: false
+  Sound lead:
+    type: Jumper wires, socket to socket
+    length: 0.2
+    colors: [RD, VT, WH, GY, BK, BN]
+    show_wirenumbers: false
 
 connections:
   - - Pi: [1, 3, 5, 6]
@@ -52,3 +64,6 @@ connections:
   - - Pi: [13, 14]
     - Bank lead: [1, 2]
     - BANK: [A, B]
+  - - Pi: [2, 7, 12, 35, 39, 40]
+    - Sound lead: [1-6]
+    - Amplifier: [VIN, SD, BCLK, LRC, GND, DIN]

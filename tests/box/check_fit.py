@@ -134,6 +134,20 @@ def test_the_camera_fits():
     assert not any(collide(rod(x, y, 1.5, z, z + 5), case()) for x, y in camera_holes())
 
 
+def test_the_speaker_and_its_amplifier_fit():
+    """A speaker of 40 mm that is 20 mm deep, and a board of 20 x 18 mm with plugs on its pins."""
+    wall = extent(part("console"))[1, 0] - 2.4
+    speaker = rod(0, 0, 40, -20, 0).rotate((0, 90, 0)).translate((wall, -30, 21))
+    amplifier = box((wall - 70, -20, 0), (wall - 50, -2, 30))
+    low = extent(part("lid"))[0, 2]
+    buttons = [rod(x, y, 37, 0, low) for x, y in holes(part("lid"), low + 1, 30.0, 30.5)]
+    for room in (speaker, amplifier):
+        assert not any(collide(room, other) for other in (case(), *buttons))
+    assert collide(speaker.translate((0, 0, -1)), case()), "it must rest in its cradle"
+    way_out = rod(0, 0, 30, 0, 2.4).rotate((0, 90, 0)).translate((wall, -30, 21))
+    assert (way_out - case()).volume() > 0.3 * way_out.volume()
+
+
 def test_the_buttons_fit():
     """Sanwa OBSF-30: a 30 mm hole in a 2 to 4 mm panel, a 33.2 mm rim, and tabs 31.7 mm down."""
     low, top = extent(part("lid"))[:, 2]
