@@ -15,3 +15,7 @@ class CameraError(DeviceError):
 
 class DisplayError(DeviceError):
     """The OLED does not answer."""
+
+
+class SpeakerError(DeviceError):
+    """Nothing could be said or played."""

@@ -87,3 +87,15 @@ def _cells(small: Picture, outline: Outline, *, coloured: bool) -> list[list[str
         [click.style("▀", fg=codes[a], bg=codes[b]) for a, b in zip(upper, lower, strict=True)]
         for upper, lower in zip(rows[::2], rows[1::2], strict=True)
     ]
+
+
+def sketch(sample: Sample, outline: Outline, room: tuple[int, int] = (80, 44)) -> tuple[str, ...]:
+    """For the OLED: the view's edges dotted, and the outline solid. A lit pixel is a #."""
+    scale = min(have / side for have, side in zip(room, sample.size, strict=True))
+    size = np.maximum(np.multiply(sample.size, scale).astype(int), 1)
+    small = cv2.resize(sample.picture, size.tolist(), interpolation=cv2.INTER_AREA)
+    lit = cv2.Canny(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX), 80, 200)
+    lit[np.indices(lit.shape).sum(axis=0) % 2 == 1] = 0
+    corners = np.rint(np.array(outline.corners) * (size - 1)).astype(np.int32)
+    cv2.polylines(lit, [corners], True, (255,))
+    return tuple("".join("#" if pixel else "." for pixel in row) for row in lit)

@@ -4,9 +4,12 @@ from dataclasses import replace
 from typing import Any, Literal, Protocol, get_args
 
 from firmware.config.settings import GameSettings
-from rules import RuleSet, rules_as_values, rules_from_values
+from rules import RuleSet, named_rules, rule_names, rules_as_values, rules_from_values
 
-Preference = Literal["rules", "coach", "hands_free", "counters_stay", "auto_bank"]
+Preference = Literal[
+    "rules", "coach", "hands_free", "counters_stay", "auto_bank", "large_type", "sound", "volume"
+]
+Choice = RuleSet | bool | int | str
 
 
 class PreferenceStore(Protocol):
@@ -23,7 +26,8 @@ class Preferences:
     ) -> None:
         self.settings = settings
         self._store = store
-        self._flags = flags
+        self.given_rules: RuleSet | None = flags.get("rules")
+        self._flags = dict(flags)
         self._chosen: dict[str, Any] = {}
         for name, stored in store.preferences().items():
             if name not in get_args(Preference):
@@ -36,18 +40,28 @@ class Preferences:
                 self._save(name, getattr(settings, name))
         self.current = replace(settings, **self._chosen | flags)
 
-    def choose(self, name: Preference, value: RuleSet | bool) -> None:
-        self._flags.pop(name, None)
-        self._chosen[name] = value
+    def choose(self, name: Preference, value: Choice) -> None:
+        if self._is_for_this_run(value):
+            self._flags[name] = value
+        else:
+            self._flags.pop(name, None)
+            self._chosen[name] = value
+            self._save(name, value)
         self.current = replace(self.settings, **self._chosen | self._flags)
-        self._save(name, value)
 
-    def _save(self, name: str, value: RuleSet | bool) -> None:
+    def _is_for_this_run(self, value: Choice) -> bool:
+        """Rules that came with a flag go with it, also after a change to them."""
+        if not isinstance(value, RuleSet) or not self.given_rules:
+            return False
+        listed = (self.settings.rules, *map(named_rules, rule_names()))
+        return value.name == self.given_rules.name and value not in listed
+
+    def _save(self, name: str, value: Choice) -> None:
         setting = getattr(self.settings, name)
         self._store.save_preference(
             name, {"chosen": _storable(value), "setting": _storable(setting)}
         )
 
 
-def _storable(value: RuleSet | bool) -> object:
+def _storable(value: Choice) -> object:
     return rules_as_values(value) if isinstance(value, RuleSet) else value

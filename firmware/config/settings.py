@@ -17,6 +17,8 @@ from rules import Player, RuleSet, named_rules
 SYSTEM_SETTINGS = Path("/etc/tenk/settings.toml")
 SYSTEM_STATE = Path("/var/lib/tenk")
 
+LOUDEST = 5
+
 _DEFAULT_RULES = named_rules()
 _Pin = Annotated[int, whole_number(2, 27)]  # a BCM number
 _IdleSeconds = Annotated[int, whole_number(5, 86_400)]
@@ -30,6 +32,9 @@ class GameSettings:
     coach: bool = False
     counters_stay: bool = False  # counters may stay in the tray
     auto_bank: bool = False  # the next player's throw banks the last turn
+    large_type: bool = False  # between turns, one score at a time
+    sound: Literal["off", "chimes", "voice"] = "voice"
+    volume: Annotated[int, whole_number(1, LOUDEST)] = 4
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,11 @@ class CameraSettings:
 
 
 @dataclass(frozen=True)
+class SpeakerSettings:
+    device: str = "plughw:CARD=MAX98357A"  # an ALSA name, since HDMI is a card too
+
+
+@dataclass(frozen=True)
 class PathSettings:
     state: Path | None = None
     calibration: Path | None = None
@@ -73,6 +83,7 @@ class Settings:
     buttons: ButtonSettings = field(default_factory=ButtonSettings)
     display: DisplaySettings = field(default_factory=DisplaySettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
+    speaker: SpeakerSettings = field(default_factory=SpeakerSettings)
     paths: PathSettings = field(default_factory=PathSettings)
 
     @property
@@ -104,7 +115,7 @@ def load_settings(given: Path | None = None) -> Settings:
     text = read_toml_text(path)
     try:
         settings = _settings(tomllib.loads(text), path.parent)
-        _refuse_shared_pins(settings)
+        pins_in_use(settings)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return settings
@@ -128,6 +139,7 @@ def _settings(document: dict[str, object], folder: Path) -> Settings:
             RuleSet: lambda name: load_rules(_text(name, "a rule set's name or file"), folder),
             Path | None: lambda path: folder / expanded(_text(path, "a path")),
             int | str: _camera_device,
+            str: lambda name: _text(name, "a device's name"),
         },
     )
 
@@ -151,7 +163,8 @@ def _camera_device(value: object) -> int | str:
     return _text(value, "a whole number from 0, or a path")
 
 
-def _refuse_shared_pins(settings: Settings) -> None:
+def pins_in_use(settings: Settings) -> dict[int, str]:
+    """What has each GPIO. One that is wanted twice raises `InputError`."""
     display = settings.display
     pins = {"buttons.roll": settings.buttons.roll, "buttons.bank": settings.buttons.bank}
     users: dict[int, str] = {}
@@ -163,3 +176,4 @@ def _refuse_shared_pins(settings: Settings) -> None:
     for key, pin in pins.items():
         if users.setdefault(pin, key) != key:
             raise InputError(f"{key}: GPIO{pin} is already used by {users[pin]}")
+    return users

@@ -9,6 +9,7 @@ from firmware.config.settings import Settings, load_settings, settings_file
 from firmware.doctor import system
 from firmware.doctor.findings import Finding, Person, failed, ok, skipped
 from firmware.doctor.host import INSTALL, Host
+from firmware.doctor.speaker import check_speaker
 from firmware.doctor.storage import check_storage
 from firmware.errors import InputError
 from firmware.runtime.locks import borrow_devices
@@ -21,7 +22,7 @@ _BEFORE = {
 _DEVICES = ("display", "buttons", "camera", "focus", "calibration", "reading")
 _NEED_A_PICTURE = {"focus", "calibration", "reading"}
 _AFTER = {"storage": check_storage, "power": system.check_power, "service": system.check_service}
-PARTS = ("settings", *_BEFORE, *_DEVICES, *_AFTER)
+PARTS = ("settings", *_BEFORE, *_DEVICES, "speaker", *_AFTER)
 
 _Findings = Iterator[tuple[str, Finding]]
 
@@ -59,6 +60,9 @@ class Examination:
         wanted = {*parts, "camera"} if _NEED_A_PICTURE & set(parts) else parts
         if devices := [part for part in _DEVICES if part in wanted]:
             yield from self._of_devices(devices)
+        if "speaker" in parts:
+            check = partial(check_speaker, self.settings, self.host, self._person)
+            yield from _run("speaker", check)
         for part in filter(parts.__contains__, _AFTER):
             yield from _run(part, partial(_AFTER[part], self.settings, self.host))
 

@@ -1,7 +1,7 @@
 """What the OLED can lay over the game: a notice, or a question or menu with its options."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from firmware.table.commands import Command
 
@@ -24,6 +24,9 @@ class Option:
     dice: tuple[int, ...] = ()  # drawn before the label
 
 
+Then = Command | Callable[[], "Dialog"]
+
+
 @dataclass(frozen=True)
 class Dialog:
     code: str
@@ -32,6 +35,9 @@ class Dialog:
     text: str = ""
     dice: tuple[int, ...] = ()  # drawn before the text
     selected: int = 0
+    withheld: tuple[Option, ...] = ()  # not offered, since the rules would refuse them
+    sketch: tuple[str, ...] = ()  # drawn beside the options: rows of . and #
+    meter: float | None = None  # drawn in place of the text, from 0 to 1
 
 
 def dialog(
@@ -44,3 +50,9 @@ def dialog(
 ) -> Dialog:
     """Its first option changes nothing, so that mashing a button does no harm."""
     return Dialog(code, title, (Option("cancel", cancel), *options), text, tuple(dice))
+
+
+def withholding(asked: Dialog, *codes: str) -> Dialog:
+    offered = tuple(option for option in asked.options if option.code not in codes)
+    withheld = tuple(option for option in asked.options if option.code in codes)
+    return replace(asked, options=offered, withheld=withheld)

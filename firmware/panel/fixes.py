@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from firmware.panel import words
-from firmware.panel.dialogs import Dialog, Option, dialog
+from firmware.panel.dialogs import Dialog, Option, Then, dialog, withholding
 from firmware.table import commands as do
 from firmware.table.commands import Command, Faces
+from firmware.table.passing import after_bank
 from firmware.table.record import Moment, Place
 from rules import DICE, FACES, Bank, Counters, EndTurn, Game, Keep, Throw
-
-Then = Command | Callable[[], Dialog]
 
 
 def fixes(now: Moment) -> Iterator[Option]:
@@ -35,6 +34,12 @@ def fixes(now: Moment) -> Iterator[Option]:
     if len(others := [c for c in before.choices if before.dice_left(c) == count]) > 1:
         kept = partial(_counters, "Which were kept?", others, do.ChangeKept)
         yield Option("kept", "Change what was kept", kept)
+
+
+def late_fixes(now: Moment) -> Iterator[Option]:
+    """Those of a bust that the computer has played on from."""
+    if (earlier := now.before_computer()) is not now and earlier.open_throw():
+        yield from (option for option in fixes(earlier) if option.code in ("face", "retype"))
 
 
 def enter(game: Game) -> Dialog:
@@ -72,7 +77,8 @@ def _counters(title: str, choices: Sequence[Counters], then: Callable[[Faces], C
 def _handed_on(game: Game) -> Dialog:
     banked = Option("banked", f"Banked {game.turn_points}", do.GiveToNext(Bank()))
     bust = Option("bust", "Bust", do.GiveToNext(EndTurn(bust=True)))
-    return dialog("handed_on", "Dice handed on?", [banked, bust], words.what_happened(game))
+    asked = dialog("handed_on", "Dice handed on?", [banked, bust], words.what_happened(game))
+    return asked if after_bank(game) else withholding(asked, "banked")
 
 
 def _by_hand(game: Game, then: Callable[[Faces], Command]) -> Dialog:

@@ -1,45 +1,70 @@
-"""The menu under the scoreboard."""
+"""The menu under the scoreboard, and the shortcuts under both buttons."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from firmware.config.preferences import Preference
-from firmware.panel import seating, words
+from firmware.config.settings import LOUDEST
+from firmware.panel import calibrating, seating, words
 from firmware.panel.dialogs import Dialog, Option, dialog
-from firmware.panel.fixes import fixes
+from firmware.panel.fixes import fixes, late_fixes
+from firmware.panel.house_rules import house_rules
 from firmware.table.commands import Play, PowerOff, Redo, SetPreference
 from firmware.table.record import Moment
 from firmware.table.snapshot import Snapshot
-from rules import EndTurn, Phase, named_rules, rule_names
+from rules import EndTurn, Phase
+
+_COMMON_FIXES = ("kept", "counters", "face")
 
 
 def menu(snapshot: Snapshot) -> Dialog:
     """Its first option is drawn as the scoreboard."""
+    now = snapshot.record.now if snapshot.record else None
     options = [
-        *(_corrections(snapshot, snapshot.record.now) if snapshot.record else ()),
-        Option("rules", "House rules", partial(_house_rules, snapshot)),
+        *(_corrections(snapshot, now) if now else ()),
+        Option("rules", "House rules", partial(house_rules, snapshot)),
         _switch(snapshot, "coach"),
         _switch(snapshot, "hands_free"),
         Option("power_off", "Power off", partial(_power_off, snapshot)),
+        *(_late_fix(now) if now and not any(fixes(now)) else ()),
         Option("box", "The box", partial(_box, snapshot)),
     ]
     return dialog("menu", "Menu", options, cancel="Back")
 
 
+def shortcuts(snapshot: Snapshot, now: Moment) -> Dialog:
+    """The common jobs, which the menu has too."""
+    possible = {option.code: option for option in (*fixes(now), *late_fixes(now))}
+    options = [
+        *([seating.same_players(now.game, "Play again")] if now.game.winners else ()),
+        *(possible[code] for code in _COMMON_FIXES if code in possible),
+        *([] if snapshot.calibrated else [calibrating.START]),
+    ]
+    return dialog("shortcuts", "Shortcuts", options, cancel="Back")
+
+
 def _corrections(snapshot: Snapshot, now: Moment) -> Iterator[Option]:
-    game, known = now.game, snapshot.preferences.players
-    new_game = Option("new_game", "New game", partial(seating.new_game, game, known))
+    game = now.game
+    new_game = Option("new_game", "New game", partial(seating.new_game, game, snapshot))
     if game.phase is Phase.OVER:
         yield new_game
     if options := list(fixes(now)):
-        yield Option("fix", "Fix this throw", partial(dialog, "fix", "Fix this throw", options))
+        yield _fix([*options, *late_fixes(now)])
     if game.phase in (Phase.PLAY, Phase.FINAL):
         yield Option("end_turn", "End turn, no points", Play((EndTurn(),)))
     yield Option("redo", "Redo", Redo())
-    yield Option("players", "Players", partial(seating.players, game, known))
+    yield Option("players", "Players", partial(seating.players, game, snapshot))
     if game.phase is not Phase.OVER:
         yield new_game
+
+
+def _late_fix(now: Moment) -> Iterator[Option]:
+    if options := list(late_fixes(now)):
+        yield _fix(options)
+
+
+def _fix(options: list[Option]) -> Option:
+    return Option("fix", "Fix this throw", partial(dialog, "fix", "Fix this throw", options))
 
 
 def _switch(snapshot: Snapshot, name: Preference) -> Option:
@@ -49,21 +74,24 @@ def _switch(snapshot: Snapshot, name: Preference) -> Option:
 
 
 def _box(snapshot: Snapshot) -> Dialog:
-    switches = [_switch(snapshot, "counters_stay"), _switch(snapshot, "auto_bank")]
-    return dialog("box", "The box", switches)
-
-
-def _house_rules(snapshot: Snapshot) -> Dialog:
-    now = snapshot.preferences.rules
-    sets = {name: named_rules(name) for name in rule_names()}
-    if snapshot.own_rules not in sets.values():
-        sets["own"] = snapshot.own_rules
-    switched = replace(now, bank_hot_dice=not now.bank_hot_dice)
-    options = [Option("hot_dice", words.hot_dice_rule(switched), SetPreference("rules", switched))]
-    options += [
-        Option(code, each.name, SetPreference("rules", each)) for code, each in sets.items()
+    options = [
+        calibrating.START,
+        Option("sound", f"Sound: {snapshot.preferences.sound}", partial(_sound, snapshot)),
+        _switch(snapshot, "large_type"),
+        _switch(snapshot, "counters_stay"),
+        _switch(snapshot, "auto_bank"),
     ]
-    return dialog("rules", "House rules", options, f"Now: {now.name}")
+    return dialog("box", "The box", options)
+
+
+def _sound(snapshot: Snapshot) -> Dialog:
+    now = snapshot.preferences
+    labels = {"off": "Off", "chimes": "Chimes only", "voice": "Voice"}
+    options = [Option(code, label, SetPreference("sound", code)) for code, label in labels.items()]
+    levels = [Option(str(n), str(n), SetPreference("volume", n)) for n in range(1, LOUDEST + 1)]
+    volume = partial(dialog, "volume", "Volume", levels, f"Now: {now.volume} of {LOUDEST}")
+    options.append(Option("volume", f"Volume: {now.volume}", volume))
+    return dialog("sound", "Sound", options, f"Now: {now.sound}")
 
 
 def _power_off(snapshot: Snapshot) -> Dialog:

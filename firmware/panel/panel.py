@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from firmware.panel import questions, seating, words
-from firmware.panel.dialogs import Dialog, Notice
-from firmware.panel.menu import menu
+from firmware.panel import calibrating, questions, seating, words
+from firmware.panel.dialogs import Dialog, Notice, Option
+from firmware.panel.menu import menu, shortcuts
 from firmware.panel.presses import Gesture
 from firmware.panel.view import View
 from firmware.table import commands as do
@@ -15,6 +15,8 @@ from firmware.table.passing import needs_bank
 from firmware.table.snapshot import Snapshot
 from firmware.table.table import MOMENT_SECONDS
 from rules import Bank, EndTurn, Throw
+
+_LARGE_SECONDS = 2.0  # for which each score is shown
 
 
 class Panel:
@@ -31,6 +33,8 @@ class Panel:
         self._needs_bank = False
         self._undone_at: int | None = None  # the revision, if the last gesture was an undo
         self.follow(snapshot, [])
+        if not snapshot.calibrated and not snapshot.game:
+            self._announce(Notice("Not calibrated yet", "Both buttons, then BANK"))
 
     @property
     def dialog(self) -> Dialog | None:
@@ -39,24 +43,32 @@ class Panel:
     @property
     def is_in_use(self) -> bool:
         """Whether a player is on the way to an option, which must not change under the finger."""
+        if self._snapshot.calibrating:
+            return True
         if not self._snapshot.game or not self.dialog:
             return False
-        glanced_at = self._question or self.dialog.code == "menu"
+        glanced_at = self._question or self.dialog.code in ("menu", "shortcuts")
         return not glanced_at or len(self._dialogs) > 1 or self.dialog.selected > 0
 
     @property
     def deadline(self) -> float:
         """When the view next changes by itself."""
-        ends = (self._noticed_at + MOMENT_SECONDS, self._snapshot.moved_at + MOMENT_SECONDS)
+        ends = [self._noticed_at + MOMENT_SECONDS, self._snapshot.moved_at + MOMENT_SECONDS]
+        if (large := self._large) is not None:
+            ends.append(self._snapshot.moved_at + MOMENT_SECONDS + (large + 1) * _LARGE_SECONDS)
         return min((end for end in ends if end > self._now()), default=math.inf)
 
     def press(self, gesture: Gesture, revision: int) -> None:
         """`revision` is the one that was shown as the button went down."""
         self._notice = self._undone_at = None
+        if self.dialog and not self.dialog.options:
+            return
         if self.dialog:
             self._press_in(self.dialog, gesture, revision)
         elif gesture is Gesture.HOLD_ROLL:
             self._open(menu(self._snapshot))
+        elif gesture is Gesture.BOTH and self._snapshot.record:
+            self._open(shortcuts(self._snapshot, self._snapshot.record.now))
         elif gesture is Gesture.HOLD_BANK:
             self._undone_at = revision + 1
             self._send(do.Request(do.Undo(), revision))
@@ -64,11 +76,19 @@ class Panel:
             command = do.Roll() if gesture is Gesture.ROLL else do.BankTurn()
             self._send(do.Request(command, revision))
 
+    def choose(self, option: Option, revision: int) -> None:
+        if callable(option.then):
+            self._dialogs.append(option.then())
+        else:
+            self._leave(option.then, min(revision, self._revision))
+
     def follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         """Take in what has happened, whoever made it happen."""
         before, self._snapshot = self._snapshot, snapshot
         if snapshot.revision != before.revision:
             self._follow_revision(before)
+        if snapshot.calibrating != before.calibrating:
+            self._follow_prompt()
         if snapshot.game is not before.game:
             self._notice = None
             self._needs_bank = bool(snapshot.game and needs_bank(snapshot.game))
@@ -89,8 +109,10 @@ class Panel:
         """Back to the game, or to the question that has to be answered first."""
         snapshot, record = self._snapshot, self._snapshot.record
         self._dialogs, self._question, self._revision = [], snapshot.question, snapshot.revision
-        if not record:
-            self._dialogs = [seating.setup(snapshot.preferences.players)]
+        if snapshot.calibrating:
+            self._dialogs, self._question = [calibrating.worded(snapshot.calibrating)], None
+        elif not record:
+            self._dialogs = [seating.setup(snapshot)]
         elif snapshot.question:
             self._dialogs = [questions.worded(snapshot.question, record.now)]
 
@@ -109,26 +131,40 @@ class Panel:
             hint=words.hint(snapshot.hint, game) if game and snapshot.hint else "",
             computer_waits=snapshot.computer_waits,
             needs_bank=preferences.auto_bank and self._needs_bank,
+            large=self._large,
             warning=words.warning(snapshot.faults[0]) if snapshot.faults else "",
             activity=snapshot.activity if game and preferences.hands_free else None,
         )
 
+    @property
+    def _large(self) -> int | None:
+        snapshot = self._snapshot
+        if not (snapshot.preferences.large_type and snapshot.game) or snapshot.game.mid_turn:
+            return None
+        return max(0, int((self._now() - snapshot.moved_at - MOMENT_SECONDS) / _LARGE_SECONDS))
+
+    def _follow_prompt(self) -> None:
+        """The meter moves under the finger, which must stay where it is."""
+        was = self.dialog
+        self.close_menu()
+        if was and self.dialog and was.code == self.dialog.code:
+            self._dialogs[-1] = replace(self.dialog, selected=was.selected)
+
     def _follow_revision(self, before: Snapshot) -> None:
         """A menu that is in use stays as it is, and what is chosen in it will be refused."""
         answered = self._question and self._question != self._snapshot.question
-        if answered or not before.game or not self.is_in_use:
+        if answered or not before.game or self._snapshot.calibrating or not self.is_in_use:
             self.close_menu()
 
     def _press_in(self, dialog: Dialog, gesture: Gesture, revision: int) -> None:
-        if gesture is Gesture.ROLL:
-            following = (dialog.selected + 1) % len(dialog.options)
+        if gesture in (Gesture.ROLL, Gesture.BOTH):
+            step = 1 if gesture is Gesture.ROLL else -1
+            following = (dialog.selected + step) % len(dialog.options)
             self._dialogs[-1] = replace(dialog, selected=following)
         elif gesture is Gesture.BANK:
-            then = dialog.options[dialog.selected].then
-            if callable(then):
-                self._dialogs.append(then())
-            else:
-                self._leave(then, min(revision, self._revision))
+            self.choose(dialog.options[dialog.selected], revision)
+        elif self._snapshot.calibrating:
+            self.choose(dialog.options[0], revision)
         elif gesture is Gesture.HOLD_BANK and len(self._dialogs) > 1:
             self._dialogs.pop()
         elif self._snapshot.game or len(self._dialogs) > 1:

@@ -11,6 +11,7 @@ HOLD_SECONDS = 0.8
 STUCK_SECONDS = 8.0
 _SHORTEST_PRESS = 0.01  # anything shorter is a contact bouncing
 _SHORTEST_GAP = 0.04  # and so is a press that follows a release sooner than this
+_TOGETHER_SECONDS = 0.1  # between the two fingers of a press of both buttons
 _DELIVERY_SECONDS = 0.1  # for an edge to reach the loop, once the program runs
 
 
@@ -19,6 +20,7 @@ class Gesture(Enum):
     BANK = "bank"
     HOLD_ROLL = "hold roll"
     HOLD_BANK = "hold bank"
+    BOTH = "both"
 
 
 @dataclass
@@ -36,6 +38,7 @@ class PressDecoder:
     def __init__(self) -> None:
         self._states = {button: _State() for button in Button}
         self._deaf_until = -math.inf
+        self._both_since: float | None = None
 
     @property
     def stuck(self) -> list[Button]:
@@ -58,7 +61,7 @@ class PressDecoder:
 
     def ignore_until(self, time: float) -> None:
         """Drop every press that began before this time."""
-        self._deaf_until = time
+        self._deaf_until, self._both_since = time, None
         for state in self._states.values():
             state.spent = True
 
@@ -66,16 +69,23 @@ class PressDecoder:
         state = self._states[button]
         if down:
             pushed = [s for s in self._states.values() if s.down is not None and not s.stuck]
-            for other in pushed:
-                other.spent = True  # both at once mean nothing
             too_soon = time < max(self._deaf_until, state.released + _SHORTEST_GAP)
+            for other in (each for each in pushed if each is not state):
+                together = time - (other.down or 0.0) <= _TOGETHER_SECONDS
+                if together and not too_soon and not other.spent:
+                    self._both_since = time
+                other.spent = True  # neither counts by itself
             state.down, state.spent = time, too_soon or bool(pushed)
             state.hold_at = time + HOLD_SECONDS
             return None
         since, state.down, state.stuck = state.down, None, False
+        both_since, self._both_since = self._both_since, None
         if since is None or time - since < _SHORTEST_PRESS:
             return None
         state.released = time
+        # Something that lies on both buttons means nothing.
+        if both_since is not None and _SHORTEST_PRESS <= time - both_since < HOLD_SECONDS:
+            return Gesture.BOTH
         return None if state.spent else Gesture[button.name]
 
     def hold_before(self, time: float) -> Gesture | None:

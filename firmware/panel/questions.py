@@ -3,7 +3,7 @@
 from functools import partial
 
 from firmware.panel import fixes, words
-from firmware.panel.dialogs import Dialog, Option, dialog
+from firmware.panel.dialogs import Dialog, Option, dialog, withholding
 from firmware.table.commands import Faces, Question, Vouch
 from firmware.table.record import Moment
 from rules import DICE, FACES, Game, without
@@ -24,7 +24,8 @@ def worded(question: Question, now: Moment) -> Dialog:
     options[0] = Option("cancel", labels.get("cancel", "Cancel"), question.answers[0].command)
     if question.code == "best_guess":
         return _best_guess(game, dice, options[0])
-    return Dialog(question.code, title, tuple(options), text, dice)
+    impossible = [each.code for each in question.answers if not each.possible]
+    return withholding(Dialog(question.code, title, tuple(options), text, dice), *impossible)
 
 
 def no_camera(game: Game) -> Dialog:

@@ -6,33 +6,40 @@ from functools import partial
 
 import rules
 from firmware.config.names import fill_seats, spare_name
-from firmware.panel.dialogs import Dialog, Option, dialog
-from firmware.table.commands import Command, NewGame, Play
+from firmware.panel import calibrating
+from firmware.panel.dialogs import Dialog, Option, Then, dialog, withholding
+from firmware.table.commands import NewGame, Play
+from firmware.table.snapshot import Snapshot
 from rules import FEWEST_PLAYERS, MOST_PLAYERS, Game, Phase, Player, Strength
 
 _COMPUTER = Player("Computer", Strength.GOOD)
 
 
-def setup(known: Sequence[Player]) -> Dialog:
+def setup(snapshot: Snapshot) -> Dialog:
     """The box's first question. There is no game yet, so there is nothing to cancel."""
+    known = snapshot.preferences.players
     named = max(0, len(known) - FEWEST_PLAYERS)
-    options = tuple(_tables(known))
+    options = (*_tables(known), *([] if snapshot.calibrated else [calibrating.START]))
     return Dialog("players", "TEN THOUSAND", options, "Who is playing?", selected=named)
 
 
-def new_game(game: Game, known: Sequence[Player]) -> Dialog:
-    same = Option("same", "Same players", NewGame(game.players))
+def same_players(game: Game, label: str = "Same players") -> Option:
+    return Option("same", label, NewGame(game.players))
+
+
+def new_game(game: Game, snapshot: Snapshot) -> Dialog:
+    same, known = same_players(game), snapshot.preferences.players
     who = partial(dialog, "players", "Who is playing?", [same, *_tables(known)])
     text = "" if game.phase is Phase.OVER else "This one is not over"
     return dialog("new_game", "New game?", [Option("yes", "Yes, new game", who)], text)
 
 
-def players(game: Game, known: Sequence[Player]) -> Dialog:
-    def who(title: str, then: Callable[[int], Command | Callable[[], Dialog]]) -> partial[Dialog]:
+def players(game: Game, snapshot: Snapshot) -> Dialog:
+    def who(title: str, then: Callable[[int], Then]) -> partial[Dialog]:
         seats = [Option(p.name, p.name, then(seat)) for seat, p in enumerate(game.players)]
         return partial(dialog, "who", title, seats)
 
-    name, over = spare_name(game.players, known), game.phase is Phase.OVER
+    name, over = spare_name(game.players), game.phase is Phase.OVER
     options = [Option("score", "Set a score", who("Whose?", lambda s: partial(_score, game, s)))]
     if len(game.players) < MOST_PLAYERS and not over:
         add = who("Sitting after whom?", lambda seat: Play((rules.AddPlayer(seat + 1, name),)))
@@ -49,7 +56,8 @@ def _tables(known: Sequence[Player]) -> Iterator[Option]:
         seated = fill_seats(known, seats)
         names = f": {', '.join(p.name for p in seated)}" if known else " players"
         yield Option(str(seats), f"{seats}{names}", NewGame(seated))
-    solo = Player(spare_name([_COMPUTER], known) if known else "P1"), _COMPUTER
+    people = [player for player in known if not player.computer]
+    solo = Player(spare_name([_COMPUTER], people) if people else "P1"), _COMPUTER
     yield Option("solo", "1 and the computer", NewGame(solo))
 
 
@@ -72,4 +80,8 @@ def _score(game: Game, seat: int, change: int = 0, selected: int = 0) -> Dialog:
     ]
     done = Option("done", f"Make it {score}", Play((rules.SetScore(seat, score),)))
     asked = dialog("score", game.players[seat].name, [*steps, done], f"New score: {score}")
+    try:
+        rules.play(game, rules.SetScore(seat, score))
+    except rules.IllegalMove:
+        asked = withholding(replace(asked, text=f"{score} is not possible"), "done")
     return replace(asked, selected=selected)

@@ -17,5 +17,6 @@ class View:
     hint: str = ""  # the coach's line
     computer_waits: bool = False
     needs_bank: bool = False  # the next throw would not bank this turn, as it does others
+    large: int | None = None  # in large type: how many seats on from the last turn's to show
     warning: str = ""  # a fault that lasts, in a word or two
     activity: Activity | None = None  # in the tray, when playing hands-free

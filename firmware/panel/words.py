@@ -1,6 +1,7 @@
 """The OLED's words for events, refusals and faults. A line holds about 24 letters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import rules
 from firmware.panel.dialogs import Notice
@@ -15,6 +16,9 @@ SWITCHES = {
     "hands_free": "Hands-free",
     "counters_stay": "Counters stay",
     "auto_bank": "Auto-bank",
+    "large_type": "Large type",
+    "sound": "Sound",
+    "volume": "Volume",
 }
 _DOUBTS: dict[str, tuple[str, str]] = {
     Doubt.HAND: ("A hand is in the way", "Take it out, then ROLL"),
@@ -47,7 +51,7 @@ _FAULTS = {
     "bank_stuck": ("BANK STUCK", "BANK is stuck", "Work it loose"),
     "no_camera": ("NO CAMERA", "No camera", "ROLL enters dice by hand"),
     "bad_calibration": ("CALIBRATE", "Damaged, so not used:", "{}"),
-    "camera_moved": ("CAM MOVED", "The camera has moved", "Run tenk calibrate"),
+    "camera_moved": ("CAM MOVED", "The camera has moved", "Play on, or calibrate"),
 }
 
 
@@ -71,19 +75,28 @@ def what_happened(game: Game) -> str:
     return f"What did {game.player.name} do?"
 
 
-def hot_dice_rule(rule_set: RuleSet) -> str:
-    return "Hot dice may bank" if rule_set.bank_hot_dice else "Hot dice must roll"
+def _change_of_rules(chosen: RuleSet, was: RuleSet) -> str:
+    if chosen == replace(was, bank_hot_dice=not was.bank_hot_dice):
+        return "Hot dice may bank" if chosen.bank_hot_dice else "Hot dice must roll"
+    if chosen == replace(was, target=chosen.target) != was:
+        return f"Play to {chosen.target}"
+    if chosen == replace(was, opening=chosen.opening) != was:
+        return f"Opening: {chosen.opening or 'none'}"
+    return chosen.name
 
 
 def hint(best: Hint, game: Game) -> str:
     """Like "keep 1, throw 5: wins 61%"."""
-    play = f"throw {best.throw}" if best.throw else "bank"
+    play, wins = f"throw {best.throw}" if best.throw else "bank", "wins "
     if best.counters and (best.throw or best.counters != game.counters):
         all_dice = best.counters.dice == game.dice
         play = f"keep {'all' if all_dice else faces(best.counters.dice)}, {play}"
+        if len(best.counters.dice) > 3 and not all_dice:  # or the chance would be cut off
+            play = play.replace(faces(best.counters.dice), "".join(map(str, best.counters.dice)))
+            wins = ""
     if best.wins is None:
         return f"{play}: ~{best.points:.0f}"
-    return f"{play}: wins {'' if best.exact else '~'}{best.wins:.0%}"
+    return f"{play}: {wins}{'' if best.exact else '~'}{best.wins:.0%}"
 
 
 def warning(fault: Fault) -> str:
@@ -104,10 +117,12 @@ def notice(event: events.Event, game: Game | None) -> Notice | None:
             title = "Undone:" if isinstance(event, events.Undone) else "Redone:"
             return Notice(title, _step(step, before) if step and before else "new game")
         case events.PreferenceSet(value=RuleSet() as chosen, was=RuleSet() as was):
-            switched = chosen.name == was.name and chosen.bank_hot_dice != was.bank_hot_dice
-            return Notice("From the next game:", hot_dice_rule(chosen) if switched else chosen.name)
-        case events.PreferenceSet(name, on):
+            when = "In this game:" if not game or game.rules == chosen else "From the next game:"
+            return Notice(when, _change_of_rules(chosen, was))
+        case events.PreferenceSet(name, bool(on)):
             return Notice(f"{SWITCHES[name]} is {'on' if on else 'off'}")
+        case events.PreferenceSet(name, value):
+            return Notice(f"{SWITCHES[name]}: {value}")
         case events.Woke():
             return Notice("Awake", "That press did no more")
         case events.PoweringOff():
@@ -146,6 +161,8 @@ def _what_to_throw(game: Game, lying: int) -> str:
 
 def _step(done: Step, before: Moment) -> str:
     """A step in a few words, for undo and redo."""
+    if isinstance(done.moves[-1], rules.SetScore) and isinstance(done.moves[0], rules.SetScore):
+        return _move(done.moves[-1], before.game)
     if done.replaces:
         return "fix of the throw"
     if isinstance(done.moves[0], rules.Keep) and len(done.moves) > 1:

@@ -6,7 +6,7 @@ from functools import partial
 
 import hardware
 from firmware.config.settings import ButtonSettings, DisplaySettings, Settings
-from hardware import Buttons, Camera, Display
+from hardware import Buttons, Camera, Display, Speaker
 from hardware.picamera import PiCamera
 from hardware.power import power_off
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
@@ -21,11 +21,14 @@ class Devices:
     display: Display
     camera: Camera
     power_off: Callable[[], None]
+    speaker: Speaker | None = None
 
 
 def wired_devices(settings: Settings) -> Devices:
     buttons, display = _buttons(settings.buttons), open_display(settings.display)
-    return Devices(buttons, display, open_camera(settings), power_off)
+    return Devices(
+        buttons, display, open_camera(settings), power_off, Speaker(settings.speaker.device)
+    )
 
 
 def open_camera(settings: Settings) -> Camera:

@@ -26,9 +26,11 @@ from firmware.table.computer import Computer
 from firmware.table.events import Bust, Event, Refused, Thrown
 from firmware.table.snapshot import Press, Snapshot
 from firmware.table.table import Table
+from firmware.tray.calibrator import Calibrator
 from firmware.tray.camera_loop import CameraLoop
 from firmware.tray.decide import decide
 from firmware.tray.reading import MakeReader
+from firmware.voice.voice import Voice
 from hardware import Button, DeviceError
 from rules import RuleSet
 from vision import Reader
@@ -89,6 +91,7 @@ class Loop:
                 clock.now,
                 lambda: self.camera.latest_rest,
                 self._power_off,
+                lambda answer: self.calibrator.answer(answer),
             )
             self.snapshot = self._table.snapshot
             self.camera: CameraLoop = CameraLoop(
@@ -100,9 +103,15 @@ class Loop:
                 settings.state_dir,
                 self.snapshot.record.tray if self.snapshot.record else (),
             )
+            self.calibrator: Calibrator = Calibrator(
+                devices.camera, self.camera, clock.now, worker("calibration")
+            )
             stack.callback(self._let_go)
+            self.snapshot = replace(self.snapshot, calibrated=self._is_calibrated)
+            self.voice = Voice(self.snapshot, devices.speaker, clock.now, worker("speaker"))
+            stack.callback(self.voice.close)
             self.panel = Panel(self.snapshot, self.send, clock.now)
-            self._listeners: list[Listener] = [self.panel.follow]
+            self._listeners: list[Listener] = [self.panel.follow, self.voice.follow]
             self._take_devices()
             self._resources = stack.pop_all()
         self._think()
@@ -143,6 +152,7 @@ class Loop:
             self.panel.deadline,
             self.oled.worker.deadline,
             self.camera.deadline(self._wants_camera),
+            self.calibrator.deadline,
             self._computers_time,
             self._clock.now() + _PRESS_SECONDS if self.is_deciding else math.inf,
         )
@@ -150,7 +160,8 @@ class Loop:
     @property
     def is_deciding(self) -> bool:
         """Whether a press is waiting for the tray."""
-        return bool(self.snapshot.press and not self.snapshot.question and not self._lent)
+        away = self._lent or self.calibrator.prompt
+        return bool(self.snapshot.press and not self.snapshot.question and not away)
 
     def poll(self, wait: float = 0.0) -> None:
         """Do whatever is due, after waiting this long at most for something to come."""
@@ -159,6 +170,7 @@ class Loop:
             self._gesture(self._presses.hold(self._clock.now(), self._devices.buttons.is_down))
             with self._guarded():
                 self.camera.poll(self._wants_camera)
+                self.calibrator.poll()
             self._publish([])
             self._drain()  # a stuck button's undo is put back before play goes on
             self._play_by_itself()
@@ -171,7 +183,11 @@ class Loop:
     @property
     def _wants_camera(self) -> bool:
         hands_free = self.snapshot.preferences.hands_free and self.snapshot.game is not None
-        return hands_free or not self.oled.asleep
+        return (hands_free or not self.oled.asleep) and not self.calibrator.prompt
+
+    @property
+    def _is_calibrated(self) -> bool:
+        return self.camera.calibration_file.calibration is not None and not self.camera.knocked
 
     @property
     def _computers_time(self) -> float:
@@ -261,20 +277,26 @@ class Loop:
         self._table.carry_out(do.Request(dismiss, self._table.snapshot.revision))
 
     def _publish(self, events: Sequence[Event]) -> None:
-        table, activity = self._table.snapshot, self.camera.activity
-        now = table, tuple(faults(self._store, self.camera, self._presses.stuck)), activity
-        if events or now != self._published:
-            self._published = now
-            snapshot = self.snapshot = replace(table, faults=now[1], activity=activity)
+        box: dict[str, Any] = {
+            "faults": tuple(faults(self._store, self.camera, self._presses.stuck)),
+            "activity": self.camera.activity,
+            "calibrated": self._is_calibrated,
+            "calibrating": self.calibrator.prompt,
+        }
+        if events or (self._table.snapshot, box) != self._published:
+            self._published = self._table.snapshot, box
+            snapshot = self.snapshot = replace(self._table.snapshot, **box)
             for listener in self._listeners:
                 with self._guarded() if events != [Refused("error")] else suppress(Exception):
                     listener(snapshot, events)
 
     def _chores(self) -> None:
         if self._lender.is_asked():
-            if not self._lent:
+            if not self._lent and self.calibrator.abandon():
                 self._let_go(lent=True)
             return
+        if self.oled.asleep and self.calibrator.prompt and self.calibrator.abandon():
+            self.camera.close()
         if self._lent:
             self._take_devices()
         self.camera.reload_calibration()
@@ -308,6 +330,8 @@ class Loop:
         if not self._lent:
             with self._guarded():
                 self.oled.show(self.panel.view())
+            with self._guarded():
+                self.voice.poll()
 
     def _power_off(self) -> bool:
         try:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from firmware.config.preferences import Preference
+from firmware.config.preferences import Choice, Preference
 from firmware.table.events import Refused
 from firmware.table.record import Place
-from rules import Move, Player, RuleSet
+from rules import Move, Player
 
 Faces = tuple[int, ...]
 
@@ -76,12 +76,17 @@ class NewGame:
 @dataclass(frozen=True)
 class SetPreference:
     name: Preference
-    value: RuleSet | bool
+    value: Choice
 
 
 @dataclass(frozen=True)
 class ComputersMove:
     pass
+
+
+@dataclass(frozen=True)
+class Calibrate:
+    answer: str  # `start`, or an answer to the snapshot's prompt
 
 
 @dataclass(frozen=True)
@@ -154,6 +159,7 @@ class Answer:
     code: str
     command: "Command"
     dice: Faces = ()
+    possible: bool = True  # if not, the rules would refuse it, and it is not to be offered
 
 
 @dataclass(frozen=True)
@@ -183,6 +189,7 @@ Command = (
     | NewGame
     | SetPreference
     | ComputersMove
+    | Calibrate
     | Wake
     | PowerOff
     | Score

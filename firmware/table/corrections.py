@@ -1,18 +1,42 @@
-"""Each correction of the last throw, as the step that stands in for it."""
+"""Each correction, as the step that stands in for it."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from firmware.table.commands import ChangeFace, ChangeKept, Faces, GiveToNext, Retype
 from firmware.table.events import Refusal
 from firmware.table.passing import passing_on
 from firmware.table.record import Moment, Place, Step
-from rules import BadDice, Keep, Move, Throw, without
+from rules import BadDice, IllegalMove, Keep, Move, SetScore, Throw, without
 
 Correction = ChangeFace | Retype | ChangeKept | GiveToNext
 
 
+def by_hand(now: Moment, moves: tuple[Move, ...]) -> Step:
+    """A score that is set twice over leaves no trace of the first, which may have cost a turn."""
+    step = Step(moves)
+    if len(moves) != 1 or not isinstance(again := moves[0], SetScore):
+        return step
+    run = [m.move for m in takewhile(lambda m: isinstance(m.move, SetScore), now.backward())]
+    others = [move for move in run if isinstance(move, SetScore) and move.seat != again.seat]
+    afresh = Step((*reversed(others), again), replaces=len(run))
+    with suppress(IllegalMove):
+        if now.after(afresh).game.seat != now.after(step).game.seat:
+            return afresh
+    return step
+
+
 def corrected(now: Moment, correction: Correction) -> Step:
+    """It also takes back whatever the computer has played since the throw."""
+    earlier = now.before_computer()
+    step = _corrected(earlier, correction)
+    since = sum(1 for _ in takewhile(lambda moment: moment is not earlier, now.backward()))
+    return replace(step, replaces=step.replaces + since)
+
+
+def _corrected(now: Moment, correction: Correction) -> Step:
     throw = now.open_throw()
     if not (throw and throw.step and throw.before):
         raise Refusal("nothing_to_fix")
@@ -41,9 +65,16 @@ def in_place_of_last_throw(now: Moment, step: Step) -> Step:
     kept, first = throw.before_throw() is not throw.before, step.moves[0]
     holds = kept and isinstance(first, Throw) and len(first.dice) == len(throw.game.dice)
     earlier = [throw.before.move] if holds and throw.before and throw.before.move else []
-    # Counters were named for the dice as they were; changes to the players still hold.
-    later = [m.move for m in since if m.move and not isinstance(m.move, Keep)]
-    return replace(step, moves=(*earlier, *step.moves, *later), replaces=len(since) + 1 + kept)
+    fixed = replace(step, moves=(*earlier, *step.moves), replaces=len(since) + 1 + kept)
+    # Changes to the players still hold, and so do counters that the throw still has.
+    for move in (moment.move for moment in since if moment.move):
+        if not isinstance(move, Keep) or move.dice in _counters(now.after(fixed)):
+            fixed = replace(fixed, moves=(*fixed.moves, move))
+    return fixed
+
+
+def _counters(now: Moment) -> list[Faces]:
+    return [choice.dice for choice in now.game.choices]
 
 
 def showing(places: Iterable[Place], faces: Faces) -> tuple[Place, ...]:

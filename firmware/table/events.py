@@ -6,8 +6,9 @@ from itertools import islice
 from typing import ClassVar
 
 import rules
+from firmware.config.preferences import Choice
 from firmware.table.record import Moment, PlayingOn, Step
-from rules import Game, Phase, RuleSet
+from rules import Game, Phase
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,8 @@ class Redone:
 @dataclass(frozen=True)
 class PreferenceSet:
     code: str  # the preference's name
-    value: RuleSet | bool
-    was: RuleSet | bool
+    value: Choice
+    was: Choice
 
 
 @dataclass(frozen=True)
@@ -158,11 +159,12 @@ def refused(error: rules.IllegalMove) -> Refused:
 def events_of_step(now: Moment) -> Iterator[Event]:
     """What the step that led to this moment did, in order."""
     moves = now.step.moves if now.step else ()
+    played = any(isinstance(move, PlayingOn) for move in moves)
     for moment in reversed(list(islice(now.backward(), len(moves)))):
         assert moment.before
         assert moment.move
         # Counters that go with a throw, and what a correction plays again, are no news.
-        if len(moves) == 1 or isinstance(moment.move, PlayingOn):
+        if isinstance(moment.move, PlayingOn) or (moment is now and not played):
             yield from _events_of_move(moment.move, moment.before.game, moment.game)
 
 

@@ -92,6 +92,11 @@ class Moment:
         """The last real throw, while it can still be fixed."""
         return None if self.since_open_throw() is None else self.last_real_throw()
 
+    def before_computer(self) -> "Moment":
+        """The moment before the moves that the computer has made since a person's last."""
+        made = (m for m in self.backward() if not m.step or m.step.source is not Source.COMPUTER)
+        return next(made)
+
     def before_throw(self) -> "Moment":
         """For a throw: the moment before it, and before the counters that went with it."""
         before = self.before

@@ -1,13 +1,15 @@
 """Keeps the game: each change passes the rules, is saved, and only then can be shown."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from typing import Protocol
 
 import rules
 from firmware.table.events import Event, GameBegun, Redone, Refusal, Undone, events_of_step
-from firmware.table.record import GameRecord, Place, Step
-from rules import Player, RuleSet
+from firmware.table.record import GameRecord, Moment, Place, Step
+from rules import IllegalMove, Phase, Player, RuleSet
 
 
 class GameStore(Protocol):
@@ -40,6 +42,16 @@ class Scorekeeper:
             record = replace(record, previous=self.record.key, tray=self.record.tray)
         self._keep(record)
         return GameBegun()
+
+    def take_rules(self, rule_set: RuleSet) -> None:
+        """During the throw for order, it is not too late for this game."""
+        record = self.record
+        if record and record.game.phase is Phase.ORDER:
+            first = Moment(replace(record.moments[0].game, rules=rule_set))
+            steps = record.steps[: record.position]
+            with suppress(IllegalMove):  # a score that was set, and that these rules cannot have
+                moments = tuple(accumulate(steps, Moment.after, initial=first))
+                self._keep(replace(record, moments=moments, steps=steps))
 
     def play(self, step: Step, tray: tuple[Place, ...] = ()) -> list[Event]:
         record = self.current.after(step)

@@ -50,11 +50,26 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class Prompt:
+    """What calibration wants of the person at the tray."""
+
+    code: str
+    step: int  # from 1
+    answers: tuple[str, ...] = ("cancel", "yes")  # none while it is working
+    likeliest: str = "yes"
+    cause: str = ""  # the code of a piece of advice
+    dice: Faces = ()
+    sharpness: float | None = None
+    sketch: tuple[str, ...] = ()  # of the camera's view: rows of . for dark and # for lit
+
+
+@dataclass(frozen=True)
 class Snapshot:
     revision: int = 0  # rises whenever the game or the question changes
     record: GameRecord | None = None
     preferences: GameSettings = field(default_factory=GameSettings)
     own_rules: RuleSet = field(default_factory=named_rules)  # those of the settings
+    given_rules: RuleSet | None = None  # with a flag
     question: Question | None = None
     press: Press | None = None
     progress: Progress = field(default_factory=Progress)
@@ -63,6 +78,8 @@ class Snapshot:
     computer_waits: bool = False
     faults: tuple[Fault, ...] = ()  # the gravest first
     activity: Activity | None = None  # in the tray, while it is watched
+    calibrated: bool = True  # and the calibration fits the camera's view
+    calibrating: Prompt | None = None
 
     @property
     def game(self) -> Game | None:

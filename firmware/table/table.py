@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
-from firmware.config.preferences import Preference, Preferences
+from firmware.config.preferences import Choice, Preference, Preferences
 from firmware.table import commands as do
 from firmware.table.computer import Computer
-from firmware.table.corrections import corrected, in_place_of_last_throw
+from firmware.table.corrections import by_hand, corrected, in_place_of_last_throw
 from firmware.table.events import (
     Event,
     PoweringOff,
@@ -41,10 +41,12 @@ class Table:
         now: Callable[[], float],
         latest_rest: Callable[[], int] = lambda: 0,
         power_off: Callable[[], bool] = lambda: False,
+        calibrate: Callable[[str], None] = lambda _answer: None,
     ) -> None:
         self._keeper = Scorekeeper(store)
         self._preferences, self._computer = preferences, computer
         self._now, self._latest_rest, self._power_off = now, latest_rest, power_off
+        self._calibrate = calibrate
         self._scored_unpressed = -math.inf
         self._prepared: RuleSet | None = None
         self._hinted: Game | None = None
@@ -53,6 +55,7 @@ class Table:
             record=record,
             preferences=preferences.current,
             own_rules=preferences.settings.rules,
+            given_rules=preferences.given_rules,
             moved_at=now(),
             computer_waits=bool(record and record.undone),  # or it would play over an undo
         )
@@ -113,7 +116,7 @@ class Table:
             case do.Roll() | do.BankTurn():
                 self._press(command)
             case do.Play(moves):
-                events = keeper.play(Step(moves))
+                events = keeper.play(by_hand(keeper.current.now, moves))
                 if any(isinstance(move, Throw | Start) for move in moves):
                     self._done_with(self._latest_rest())  # whatever lies there is not to count too
                 self._change(press=None)
@@ -135,6 +138,8 @@ class Table:
                 self._change(press=None)
                 if strength := game.player.computer:
                     return keeper.play(self._computer.step(game, strength))
+            case do.Calibrate(answer):
+                self._calibrate(answer)
             case do.Wake():
                 return [Woke()]
             case do.PowerOff():
@@ -186,9 +191,11 @@ class Table:
         self._change(press=None if score.ends_press else self.snapshot.press)
         return [self._prefer(score.switch_on, True), *events] if score.switch_on else events
 
-    def _prefer(self, name: Preference, value: RuleSet | bool) -> Event:
+    def _prefer(self, name: Preference, value: Choice) -> Event:
         was = getattr(self._preferences.current, name)
         self._preferences.choose(name, value)
+        if isinstance(value, RuleSet):
+            self._keeper.take_rules(value)
         self._hinted = None
         self._change(hint=None)
         return PreferenceSet(name, value, was)

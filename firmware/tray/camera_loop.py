@@ -48,6 +48,7 @@ class CameraLoop:
         self._now, self._state_dir = now, state_dir
         self.calibration_file = CalibrationFile(calibration_file)
         self.knocked = False
+        self.empty_since_knock: tuple[Picture, Reading] | None = None  # to find the tray in
         self._rests: tuple[Rest, ...] = (self._watch.remembered,)
         self._report: Report | None = None  # none while the camera rests
         self._orders: Orders | None = None  # that the camera's worker has in hand
@@ -81,6 +82,11 @@ class CameraLoop:
         """Whether a picture has been taken that is not yet among the evidence."""
         following = self._orders is not None and bool(self._orders.readings)
         return bool(self._shots or self._being_read or self._readings or following)
+
+    @property
+    def is_resting(self) -> bool:
+        """Whether the camera is free for another use."""
+        return self._report is None and self._camera_worker.started is None
 
     def evidence(self) -> Evidence:
         report, now, reading = self._report, self._now(), self.is_busy
@@ -117,7 +123,7 @@ class CameraLoop:
 
     def reload_calibration(self) -> None:
         if self.calibration_file.reload():
-            self.knocked = False
+            self.knocked, self.empty_since_knock = False, None
 
     def note_scored(self) -> None:
         self._scored = self._picture
@@ -153,6 +159,8 @@ class CameraLoop:
                 assert shot
                 reading, self.knocked = result
                 self._readings.append((shot, reading))
+                if self.knocked and not reading.dice and not reading.doubt:
+                    self.empty_since_knock = shot.picture, reading
             return True
         if done := self._camera_worker.collect():
             orders, self._orders = self._orders, None

@@ -80,7 +80,7 @@ def left_in_tray(case: Case, dice: Sequence[TrackedDie]) -> Ask:
 def handed_on(case: Case, score: Score, *more: Answer) -> Ask:
     """`score` is that of the six dice alone."""
     answers = [
-        Answer("banked", after_ending(case, score, Bank())),
+        Answer("banked", after_ending(case, score, Bank()), possible=bool(after_bank(case.game))),
         Answer("bust", after_ending(case, score, EndTurn(bust=True))),
     ]
     if after_bank(case.game) and not case.snapshot.preferences.auto_bank:

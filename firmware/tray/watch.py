@@ -66,4 +66,5 @@ class Watch:
     def stop(self) -> None:
         """Let the camera rest, or another program use it."""
         self._tracker.interrupt()
+        self._tuning = None  # calibration may try others
         self._camera.close()

@@ -19,7 +19,7 @@ _PRESS_SECONDS = 0.1  # down, and as long again before it
 _EMPTY_SECONDS = 0.5  # while the dice are shaken
 _TUMBLE_SECONDS = 0.6
 _SLIDE_SECONDS = 0.3
-_PRINTING = ("roll", "bank", "hold", "choose", "wait", "restart", "video")
+_PRINTING = ("roll", "bank", "both", "hold", "choose", "wait", "restart", "video")
 
 
 class Actor:
@@ -53,6 +53,8 @@ class Actor:
             case "nudge":
                 tray.nudge(_SLIDE_SECONDS)
                 self.wait(_SLIDE_SECONDS)
+            case "knock":
+                tray.shift = (tray.shift[0] + line.millimetres, tray.shift[1])
             case "hand":
                 tray.hand = line.word == "on"
             case "photo":
@@ -61,8 +63,10 @@ class Actor:
                 self._show_video(line)
             case "roll" | "bank":
                 self.press(Button(line.command))
+            case "both":
+                self.press(Button.ROLL, Button.BANK)
             case "hold":
-                self.press(Button(line.word), HOLD_SECONDS + _PRESS_SECONDS)
+                self.press(Button(line.word), seconds=HOLD_SECONDS + _PRESS_SECONDS)
             case "choose":
                 self.choose(line.word)
             case "wait":
@@ -75,11 +79,13 @@ class Actor:
         box.line.forget()
         return state
 
-    def press(self, button: Button, seconds: float = _PRESS_SECONDS) -> None:
+    def press(self, *buttons: Button, seconds: float = _PRESS_SECONDS) -> None:
         self.wait(_PRESS_SECONDS)
-        self.box.fingers.push(button)
+        for button in buttons:
+            self.box.fingers.push(button)
         self.wait(seconds)
-        self.box.fingers.release(button)
+        for button in buttons:
+            self.box.fingers.release(button)
         self.box.loop.poll()
         while self.box.loop.is_deciding:
             self._step(math.inf)
@@ -96,6 +102,12 @@ class Actor:
         matches = [n for n, code in enumerate(codes) if code == wanted] or [
             n for n, code in enumerate(codes) if _bare(code) == _bare(wanted)
         ]
+        withheld = [answer for answer in question.withheld if answer.code == _bare(wanted)]
+        if withheld and not matches:
+            # Older scripts name it, and get the refusal that they always got.
+            self.box.loop.panel.choose(withheld[0], self.box.loop.snapshot.revision)
+            self.box.loop.poll()
+            return
         if not matches:
             raise InputError(f"cannot choose {wanted!r}: the answers are {', '.join(codes)}")
         for _ in range(self.box.loop.oled.asleep + (matches[0] - question.selected) % len(codes)):

@@ -12,7 +12,7 @@ from firmware.runtime.loop import Loop
 from firmware.table.commands import NewGame, Request
 from firmware.tray.reading import MakeReader, Reads
 from firmware.virtual.state import StateLine
-from hardware import Display
+from hardware import Display, Speaker
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
 from rules import Player
 from vision import EmptyTray, Picture, Reader, Reading, Tray
@@ -26,6 +26,7 @@ class VirtualBox:
         flags: dict[str, Any] | None = None,
         seed: int | None = None,
         make_reader: MakeReader = Reader,
+        speaker: Speaker | None = None,
     ) -> None:
         self.clock = clock
         self.tray = VirtualTray(seed, now=clock.now)
@@ -34,7 +35,7 @@ class VirtualBox:
         self.fingers = VirtualFingers(settings.buttons.roll, settings.buttons.bank, clock.now)
         self.read_seconds = 0.0  # that each read takes, on top of its own time
         display = Display(settings.display.driver, lambda: self.panel)
-        devices = Devices(self.fingers.buttons, display, self.camera, power_off=lambda: None)
+        devices = Devices(self.fingers.buttons, display, self.camera, lambda: None, speaker)
         random, chosen = Random(None if seed is None else f"computer {seed}"), flags or {}
 
         def slow_reader(tray: Tray | None) -> Reads:
@@ -72,6 +73,7 @@ class VirtualBox:
     def _start(self) -> None:
         self.loop, self.line = self._boot(), StateLine()
         self.loop.listen(self.line.follow)
+        self.loop.voice.on_said = self.line.hear
 
 
 class _SlowReader:

@@ -1,6 +1,7 @@
 """Reads a script for the virtual table. It is checked whole before its first line is played."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from vision import PictureError, load_picture
 
 LONGEST_WAIT = 86_400
 SLOWEST_READ = 5
+HARDEST_KNOCK = 99  # mm
 _WITH_FACES = ("throw", "toss", "take", "aside", "add")
-_COMMANDS = [*_WITH_FACES, "nudge", "hand", "photo", "video", "slow"]
-_COMMANDS += ["roll", "bank", "hold", "choose", "wait", "restart"]
+_COMMANDS = [*_WITH_FACES, "nudge", "hand", "photo", "video", "slow", "knock"]
+_COMMANDS += ["roll", "bank", "both", "hold", "choose", "wait", "restart"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Line:
     faces: tuple[int, ...] = ()
     word: str = ""  # of hand, hold and choose
     seconds: float = 0.0
+    millimetres: int = 0
     file: Path = Path()
 
 
@@ -70,9 +73,9 @@ def _parse(number: int, command: str, rest: str, folder: Path) -> Line:
             return Line(number, command, faces=faces)
         case _ if command in _WITH_FACES:
             raise InputError(f"{command} needs faces, like: {command} 1 5")
-        case "nudge" | "roll" | "bank" | "restart", "":
+        case "nudge" | "roll" | "bank" | "both" | "restart", "":
             return Line(number, command)
-        case "nudge" | "roll" | "bank" | "restart", _:
+        case "nudge" | "roll" | "bank" | "both" | "restart", _:
             raise InputError(f"nothing may follow {command}, but {rest[:40]!r} does")
         case ("hand", "on" | "off") | ("hold", "roll" | "bank"):
             return Line(number, command, word=plain(rest))
@@ -86,6 +89,10 @@ def _parse(number: int, command: str, rest: str, folder: Path) -> Line:
             return Line(number, command, file=folder / rest.strip('"'))
         case "choose", _:
             return Line(number, command, word=rest)
+        case "knock", _ if re.fullmatch(r"-?[0-9]{1,2}", rest):
+            return Line(number, command, millimetres=int(rest))
+        case "knock", _:
+            raise InputError(f"knock takes -{HARDEST_KNOCK} to {HARDEST_KNOCK} mm, like: knock 25")
         case "wait" | "slow", _:
             return Line(number, command, seconds=_seconds(command, rest))
         case _:

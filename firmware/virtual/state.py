@@ -16,6 +16,7 @@ _MOST_EVENTS = 1000  # the page may never ask for them
 class _News:
     snapshot: Snapshot
     events: tuple[Event, ...] = ()
+    said: tuple[str, ...] = ()
 
 
 class StateLine:
@@ -25,11 +26,15 @@ class StateLine:
         self._news = _News(Snapshot())
 
     def follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
-        self._news = _News(snapshot, (*self._news.events, *events)[-_MOST_EVENTS:])
+        events = (*self._news.events, *events)[-_MOST_EVENTS:]
+        self._news = replace(self._news, snapshot=snapshot, events=events)
+
+    def hear(self, text: str) -> None:
+        self._news = replace(self._news, said=(*self._news.said, text)[-_MOST_EVENTS:])
 
     def forget(self) -> None:
         """So that nothing is told twice."""
-        self._news = replace(self._news, events=())
+        self._news = replace(self._news, events=(), said=())
 
     def state(self, dialog: Dialog | None) -> dict[str, Any]:
         news = self._news
@@ -50,6 +55,7 @@ class StateLine:
                 "question": question,
                 "faults": [fault.code for fault in news.snapshot.faults],
                 "events": [_fields(e) for e in news.events if not isinstance(e, Refused)],
+                "said": " ".join(news.said) or None,
             }
         )
 

@@ -109,13 +109,18 @@ def test_a_bouncing_button_is_one_press(table):
     assert table("wait 0")["question"]["selected"] == 1
 
 
-def test_mashing_both_buttons_does_nothing(table):
+@pytest.mark.parametrize(
+    ("apart", "seconds", "asks"), [(0.03, 0.1, "shortcuts"), (0.03, 2, None), (0.3, 0.1, None)]
+)
+def test_mashing_both_buttons_changes_nothing(table, apart, seconds, asks):
     before = table(f"{THOUSAND}; wait 1")
-    for seconds in (0.1, 2):
-        chatter(table, Button.BANK, [(True, 0.03)])
+    for _ in range(5):
+        chatter(table, Button.BANK, [(True, apart)])
         chatter(table, Button.ROLL, [(True, seconds), (False, 0.03)])
         chatter(table, Button.BANK, [(False, 0.2)])
-    assert table("wait 0") == before
+    after = table("wait 0")
+    has(after, asks=asks)
+    assert after | {"question": None} == before
 
 
 def test_a_stuck_button_is_named_its_undo_is_put_back_and_the_other_works(table):

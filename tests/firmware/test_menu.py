@@ -78,7 +78,7 @@ def test_holds_leave_and_go_back(table):
 def test_mashing_one_button_in_a_question_changes_nothing(table):
     before = table(THOUSAND)
     table("hold roll" + "; roll" * 25 + "; hold roll; hold roll; bank")
-    assert table("wait 0") == before | {"event": None, "events": []}
+    assert table("wait 0") == before | {"event": None, "events": [], "said": None}
 
 
 def misread(table, face, taken_for):

@@ -78,13 +78,15 @@ class TruthReader:
 class Rig:
     """`pictures` is what gets drawn: "all", for the real reader; "small" frames; or "dots"."""
 
-    def __init__(self, folder, players="Ann,Bob", pictures="small", seed=1, known=(), **game):
+    def __init__(
+        self, folder, players="Ann,Bob", pictures="small", seed=1, known=(), speaker=None, **game
+    ):
         settings = Settings(game=GameSettings(known, **game))
         self.folder = Path(folder)
         self.reader = TruthReader()
         make_reader = Reader if pictures == "all" else lambda tray: self.reader
         self.box = VirtualBox(
-            settings.with_state(self.folder), VirtualClock(), {}, seed, make_reader
+            settings.with_state(self.folder), VirtualClock(), {}, seed, make_reader, speaker
         )
         self.tray = self.reader.tray = self.box.tray
         self.actor = Actor(self.box)

@@ -26,6 +26,8 @@ def draw(view: View) -> Image.Image:
         turn.throw(canvas, view, game)
     elif view.fresh and game.ending and game.ending.outcome is not Outcome.PASS:
         turn.ending(canvas, view, game, game.ending)
+    elif view.large is not None:
+        board.large_score(canvas, view, game, view.large)
     else:
         board.between_turns(canvas, view, game)
     if view.notice:

@@ -19,11 +19,24 @@ def between_turns(canvas: Canvas, view: View, game: Game) -> None:
     if not _last_turn(canvas, game, room):
         opening = view.new_phase and game.phase is Phase.PLAY and not end
         template = "{} starts" if opening else "{} is next"
-        left = canvas.dice(game.dice, 0, 0) + 2 if opening and game.dice else 0
+        thrown_for = opening and all(player.order_throws for player in game.players)
+        left = canvas.dice(game.player.order_throws[-1:], 0, 0) + 2 if thrown_for else 0
         canvas.text(
             fitted(template, name_of(game, game.seat), BOLD, room - left), left, 0, room, BOLD
         )
     _scores(canvas, game)
+    next_up(canvas, view, game)
+
+
+def large_score(canvas: Canvas, view: View, game: Game, onward: int) -> None:
+    """One player's score, as large as it goes. It starts with whoever has just played."""
+    seat = ((game.ending.seat if game.ending else game.seat) + onward) % len(game.players)
+    name, room = name_of(game, seat), canvas.corner(view)
+    if 2 * TEXT.width(name) <= room:
+        canvas.put_centred(art.doubled(TEXT.render(name)), 0, right=room)
+    else:
+        canvas.put_centred(BOLD.render(name, room), 5, right=room)
+    canvas.put_centred(art.doubled(big(str(game.scores[seat]), WIDTH // 2, 17)), 21)
     next_up(canvas, view, game)
 
 
@@ -35,12 +48,15 @@ def scoreboard(canvas: Canvas, view: View, game: Game) -> None:
 
 
 def glimpse(canvas: Canvas, game: Game, seat: int) -> None:
-    """Four scores in two lines: everyone's, or this seat's and those that follow."""
+    """Two lines: everyone's score, or the leader's, this seat's, the next and a count."""
     count = len(game.players)
-    first = seat if count > 4 else 0
-    for index in range(min(count, 4)):
+    seats = list(range(count))
+    if count > 4:
+        seats = list(dict.fromkeys((game.ranking[0], seat, game.seat, *game.ranking)))[:3]
+        canvas.put_right(SMALL.render(f"and {count - 3} more"), LINES[1] + 2)
+    for index, shown in enumerate(seats):
         row, column = divmod(index, 2) if count > 2 else (index, 0)
-        _score(canvas, game, (first + index) % count, column, 1 + (count > 2), LINES[row], TEXT)
+        _score(canvas, game, shown, column, 1 + (count > 2), LINES[row], TEXT)
 
 
 def next_up(canvas: Canvas, view: View, game: Game) -> None:

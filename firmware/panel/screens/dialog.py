@@ -1,20 +1,28 @@
 """Questions, menus and plain messages."""
 
 from firmware.panel.dialogs import Dialog
+from firmware.panel.screens import art
 from firmware.panel.screens.canvas import WIDTH, Canvas, legible
 from firmware.panel.screens.font import BOLD, SMALL, TEXT
 from firmware.panel.view import View
 
 _ROW = 11
 _BOTTOM = 56
+_SHARPEST = 0.75
 
 
 def options(canvas: Canvas, view: View, asked: Dialog) -> None:
     room = canvas.corner(view)
     title = legible(asked.title, view.game)
     canvas.text(title, 0, 0, room, BOLD if BOLD.width(title) <= room else TEXT)
-    top = 12
-    if asked.text or asked.dice:
+    top, edge = 12, 0
+    if asked.sketch:
+        edge = canvas.put(art.drawn(" ".join(asked.sketch)), 0, 11) + 4
+    if asked.meter is not None:
+        end = canvas.put_right(TEXT.render(f"{asked.meter:.2f}"), 11) - 4
+        canvas.invert(0, 12, max(3, round(end * min(1, asked.meter / _SHARPEST))), 8)
+        top += _ROW
+    elif asked.text or asked.dice:
         left = canvas.dice(asked.dice, 0, 11) + 2 if asked.dice else 0
         canvas.text(legible(asked.text, view.game), left, 11)
         top += _ROW
@@ -24,14 +32,15 @@ def options(canvas: Canvas, view: View, asked: Dialog) -> None:
     right = WIDTH - 4 * (count > rows)
     for row, option in enumerate(asked.options[first : first + rows]):
         y = top + _ROW * row
-        left = canvas.dice(option.dice, 3, y + 1) + 3 if option.dice else 3
+        left = canvas.dice(option.dice, edge + 3, y + 1) + 3 if option.dice else edge + 3
         canvas.text(legible(option.label, view.game), left, y + 1, right - 2)
         if first + row == asked.selected:
-            canvas.invert(0, y, right, _ROW)
+            canvas.invert(edge, y, right - edge, _ROW)
     if count > rows:
         length = max(3, _ROW * rows * rows // count)
         canvas.invert(WIDTH - 3, top + (_ROW * rows - length) * first // (count - rows), 3, length)
-    canvas.buttons("next", "choose")
+    if count:
+        canvas.buttons("next", "choose")
 
 
 def message(canvas: Canvas, title: str, text: str) -> None:

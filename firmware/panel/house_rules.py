@@ -1,0 +1,54 @@
+"""The menu's "house rules"."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from firmware.panel.dialogs import Dialog, Option, dialog
+from firmware.table.commands import SetPreference
+from firmware.table.snapshot import Snapshot
+from rules import RuleSet, named_rules, rule_names
+
+_TARGETS = (1000, 2000, 3000, 4000, 5000, 7500, 10_000, 15_000, 20_000)
+_OPENINGS = (0, 300, 350, 500, 750, 1000)
+
+
+def house_rules(snapshot: Snapshot) -> Dialog:
+    now = snapshot.preferences.rules
+    sets = {name: named_rules(name) for name in rule_names()}
+    if snapshot.own_rules not in sets.values():
+        sets["own"] = snapshot.own_rules
+    hot = f"Bank hot dice: {'on' if now.bank_hot_dice else 'off'}"
+    options = [
+        _choice("hot_dice", hot, replace(now, bank_hot_dice=not now.bank_hot_dice)),
+        *(_choice(code, each.name, each) for code, each in sets.items()),
+        Option("target", f"Target: {now.target or 'none'}", partial(_target, now)),
+        Option("opening", f"Opening: {now.opening or 'none'}", partial(_opening, now)),
+    ]
+    if snapshot.given_rules and snapshot.given_rules not in sets.values():
+        options.append(_choice("file", snapshot.given_rules.name, snapshot.given_rules))
+    playing = snapshot.record.moments[0].game.rules if snapshot.record else now
+    when = "Now" if playing == now else "Next game"
+    return dialog("rules", "House rules", options, f"{when}: {now.name}")
+
+
+def _target(now: RuleSet) -> Dialog:
+    changed = {points: replace(now, target=points) for points in _TARGETS}
+    return dialog("target", "Play to", _possible(changed), f"Now: {now.target or 'none'}")
+
+
+def _opening(now: RuleSet) -> Dialog:
+    changed = {points: replace(now, opening=points) for points in _OPENINGS}
+    return dialog(
+        "opening", "To get on the board", _possible(changed), f"Now: {now.opening or 'none'}"
+    )
+
+
+def _possible(changed: dict[int, RuleSet]) -> Iterable[Option]:
+    for points, each in changed.items():
+        if max(each.opening, each.least_bank) <= each.target:
+            yield _choice(str(points), str(points or "None"), each)
+
+
+def _choice(code: str, label: str, rules: RuleSet) -> Option:
+    return Option(code, label, SetPreference("rules", rules))
