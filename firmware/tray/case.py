@@ -66,6 +66,15 @@ class Case:
         """Whether all its dice are still in the tray."""
         return self.landing.numbers <= self.evidence.latest.numbers
 
+    @property
+    def is_given_up(self) -> bool:
+        """Whether play has gone on without it."""
+        return not self.is_lying or any(rest.new for rest in self.later)
+
+    @property
+    def has_legal_count(self) -> bool:
+        return self.count in self.game.dice_to_throw or self.is_handed_on
+
     @cached_property
     def next_throw(self) -> Rest | None:
         """The first rest with dice that were thrown after one of its own was picked up."""
@@ -228,6 +237,8 @@ class Case:
 
     def may_be_nothing(self, story: "Case") -> bool:
         """Whether dice that were only moved explain what was seen nearly as well as this story."""
+        if self.snapshot.press and story.landing.came(Arrival.THROWN) and not story.is_explained:
+            return False
         costs = {each.new: each.cost for each in reversed(self.landing.stories)}
         return costs.get(frozenset(), math.inf) < costs.get(story.landing.numbers, 0) + _MAY_BE_TRUE
 

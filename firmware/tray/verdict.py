@@ -74,9 +74,9 @@ def _legal(case: Case) -> Verdict:
 
 def _unread(case: Case) -> Verdict:
     landing = case.landing
-    given_up = not case.is_lying or any(rest.new for rest in case.later)
+    given_up = case.is_given_up
     if not (case.count or landing.rest.partial) or (
-        given_up and (case.is_put_down or not case.is_legal)
+        given_up and (case.is_put_down or not case.has_legal_count)
     ):
         return Dismiss(case.end, was_throw=bool(case.count) and not landing.rest.partial)
     if case.was_left_lying and (case.is_explained or case.may_be_nothing(case)):
@@ -87,11 +87,14 @@ def _unread(case: Case) -> Verdict:
 
 
 def _illegal(case: Case) -> Verdict:
-    only_moved = case.left_behind and not all(story.new for story in case.landing.stories)
+    only_moved = not (case.has_legal_count or all(story.new for story in case.landing.stories))
+    only_moved = only_moved and case.left_behind
     if not case.count or ((only_moved or case.is_put_down) and not case.claimed(Claim.THROWN)):
         return Dismiss(case.end)
     snapshot, everything = case.snapshot, len(case.landing.rest.dice)
-    given_up = not case.is_lying or any(rest.new for rest in case.later)
+    given_up = case.is_given_up
+    if given_up and case.has_legal_count and snapshot.progress.told < case.end:
+        return questions.missed_throw(case, case.landing.faces)
     if given_up and (snapshot.progress.told >= case.end or not snapshot.preferences.hands_free):
         return Dismiss(case.end, was_throw=True)
     if case.left_behind and snapshot.preferences.counters_stay and not given_up:
@@ -100,7 +103,7 @@ def _illegal(case: Case) -> Verdict:
         numbers = case.landing.numbers.union(each.number for each in others)
         if others and case.about(case.landing.taken_as(Rival(numbers, 0))).is_legal:
             return questions.left_in_tray(case, others)
-    if case.left_behind and case.game.mid_turn and case.count in case.game.dice_to_throw:
+    if case.left_behind and case.game.mid_turn and case.has_legal_count:
         return questions.counter_in_tray(case, Answer("counters", case.score))
     if case.left_behind and not given_up and everything in (*case.game.dice_to_throw, DICE):
         return questions.counter_in_tray(case)

@@ -86,6 +86,12 @@ def test_nothing_is_banked_past_a_forgotten_throw(at):
     has(table("choose yes"), turn=300, scores=[0, 0])
 
 
+def test_a_forgotten_throw_is_not_dropped_for_a_die_that_lay_beside_it(at):
+    table = at(counters_stay=True)
+    table("toss 1 5 2 3 4 4; roll; take 5 3 4 4; wait 0.6; toss 1 1 3 6; wait 1")
+    has(table("take 2 1 3 6; wait 0.6; toss 5 2 3 4; roll"), asks="missed_throw", turn=150)
+
+
 def test_idle_throws_are_dropped_with_one_answer(at):
     table = at()
     has(table("throw 1 2 3 4 6 6; wait 1; " * 8 + "throw 5 5 5 2 3 4; roll"), asks="missed_throw")

@@ -27,7 +27,8 @@ _THROWN_UNDER_A_HAND = 2.0
 _STRAY = 8.0  # it was put there before the throw, yet is none of the dice that went
 _PUSHED, _SLOW_PUSH, _TUMBLED_BY_A_PUSH = 4.7, 2.0, 2.0
 _PUSHED_THEN_KNOCKED, _KNOCKED_FROM_AFAR = 8.5, 2.5
-_NOT_ON_ITS_WAY = 7.0  # it was seen to be neither here nor there, nor in between
+# It was seen to be neither here nor there, nor in between.
+_KNOCKED_OFF_ITS_WAY, _PUSHED_OFF_ITS_WAY = 7.0, 1.5
 _VANISHED = 6.0  # with no hand near
 _LIFTED_IN_MID_THROW = 6.0
 _KNOCKED_OUT_OF_SIGHT = 2.0  # when it could as well have been picked up
@@ -168,37 +169,33 @@ def _cost_of_moving(
 ) -> float:
     went, came = old.passage, new.passage
     distance, tipped = widths_apart(old.die, new.die), old.die.face != new.die.face
-    if distance > 1 and came.before <= went.after:
-        return math.inf  # both were in view at once
+    looks = _cost_of_looks(old, new)
+    if (distance > 1 and came.before <= went.after) or looks > _THROWN + _STRAY:
+        return math.inf  # both were in view at once, or they are nothing alike
     # The time for which it was surely in neither place.
     away = went.bare_seconds if distance <= _SAME_SPOT else max(0.0, came.after - went.before)
-    cost = min(2 * distance, 1 + 1.2 * distance) + 10 * max(0.0, away - 0.25 - distance / 12)
-    if not (with_throw or went.by_hand or tipped):
-        cost = min(cost, distance / 2 + 2 * away)  # the table tilted
-    if went.by_hand and went.after <= thrown_at:
-        cost += min(_KNOCKED_OUT_OF_SIGHT, 4 * distance)
+    knocked = min(2 * distance, 1 + 1.2 * distance) + 10 * max(0.0, away - 0.25 - distance / 12)
     if tipped or with_throw:
         costs = _TIPPED_BY_A_KNOCK if tipped else _NOT_TIPPED_BY_A_KNOCK
-        cost += float(np.interp(distance, _KNOCK_WIDTHS, costs))
-    looks = _cost_of_looks(old, new)
-    if went.by_hand and cost + looks < _THROWN + _RIVAL + _STRAY:
-        cost += _NOT_ON_ITS_WAY * was_bare(Way(old.die, new.die, 1, went.before, came.after))
-    if went.by_hand and came.hand_in_view and not (with_throw and came.after > thrown_at):
+        knocked += float(np.interp(distance, _KNOCK_WIDTHS, costs))
+    elif not went.by_hand:
+        knocked = min(knocked, distance / 2 + 2 * away)  # the table tilted
+    if not went.by_hand:
+        return knocked + looks
+    off_its_way = was_bare(Way(old.die, new.die, 1, went.before, came.after))
+    knocked += _KNOCKED_OFF_ITS_WAY * off_its_way
+    if went.after <= thrown_at:
+        knocked += min(_KNOCKED_OUT_OF_SIGHT, 4 * distance)
+    pushed = math.inf
+    if came.hand_in_view and not (with_throw and came.after > thrown_at):
         # It may have been pushed more than once, by way of spots where it was never read.
         slow = 4 * max(0.0, away - 0.4) + max(0.0, came.before - went.after - 1.5)
-        pushed = (
-            _PUSHED
-            + min(slow, _SLOW_PUSH)
-            + _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
-        )
-        cost = min(cost, pushed + tipped * _TIPPED)
-    elif went.by_hand and with_throw:
-        knocked = _PUSHED_THEN_KNOCKED + distance / 2 + tipped * _TIPPED
-        if knocked < cost and knocked + looks < _THROWN + _RIVAL:
-            near = Way(new.die, new.die, 2, max(went.before, thrown_at - 0.3), came.after)
-            knocked += _KNOCKED_FROM_AFAR * was_bare(near)
-        cost = min(cost, knocked)
-    return cost + looks
+        pushed = _PUSHED + min(slow, _SLOW_PUSH) + _PUSHED_OFF_ITS_WAY * off_its_way
+        pushed += _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
+    elif with_throw:
+        near = Way(new.die, new.die, 2, max(went.before, thrown_at - 0.3), came.after)
+        pushed = _PUSHED_THEN_KNOCKED + distance / 2 + _KNOCKED_FROM_AFAR * was_bare(near)
+    return min(knocked, pushed + tipped * _TIPPED) + looks
 
 
 def _cost_of_looks(old: Move, new: Move) -> float:
