@@ -99,7 +99,8 @@ class Panel:
         game, preferences = snapshot.game, snapshot.preferences
         moment = snapshot.record.now if snapshot.record else None
         played = moment is not None and isinstance(moment.move, Throw | Bank | EndTurn)
-        before = moment and moment.before
+        bank = moment and moment.bank_before_throw()
+        before = moment and (bank or moment).before
         return View(
             game=game,
             dialog=self.dialog,
@@ -108,7 +109,8 @@ class Panel:
             new_phase=bool(game and before and before.game.phase != game.phase),
             hint=words.hint(snapshot.hint, game) if game and snapshot.hint else "",
             computer_waits=snapshot.computer_waits,
-            needs_bank=preferences.auto_bank and self._needs_bank,
+            needs_bank=(preferences.auto_bank or preferences.hands_free) and self._needs_bank,
+            banked=bank.game if bank else None,
             warning=words.warning(snapshot.faults[0]) if snapshot.faults else "",
             activity=snapshot.activity if game and preferences.hands_free else None,
         )

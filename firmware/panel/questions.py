@@ -50,7 +50,7 @@ def _words(question: Question, now: Moment) -> tuple[str, str, dict[str, str]]:
             title = "Counter left in?" if counter else "Left in the tray?"
             return (
                 title,
-                "did not move",
+                "not thrown",
                 {"cancel": "I'll lift it out", "yes": "It was thrown"} | stay,
             )
         case "handed_on":

@@ -17,5 +17,6 @@ class View:
     hint: str = ""  # the coach's line
     computer_waits: bool = False
     needs_bank: bool = False  # the next throw would not bank this turn, as it does others
+    banked: Game | None = None  # as the bank left it, if this throw banked the turn before
     warning: str = ""  # a fault that lasts, in a word or two
     activity: Activity | None = None  # in the tray, when playing hands-free

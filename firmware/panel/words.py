@@ -28,6 +28,7 @@ _DOUBTS: dict[str, tuple[str, str]] = {
 _REFUSALS = {
     "no_camera": ("No camera", ""),
     "nothing_to_bank": ("Nothing to bank", "Throw first, then ROLL"),
+    "already_banked": ("Already banked", "Press again for this turn"),
     "must_roll": ("Hot dice: no banking", "Throw all six again"),
     "computers_turn": ("The computer's turn", "ROLL hurries it"),
     "game_over": ("The game is over", "Hold ROLL: new game"),

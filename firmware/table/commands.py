@@ -94,7 +94,7 @@ class PowerOff:
     pass
 
 
-# The rest are the tray's decisions, and the answers to its questions. `rest` is the number of the
+# These are the tray's decisions, and the answers to its questions. `rest` is the number of the
 # tracker's last report that one of them deals with.
 
 

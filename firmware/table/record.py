@@ -99,6 +99,15 @@ class Moment:
         went_with = isinstance(before.move, Keep) and before.step is self.step
         return before.before if went_with and before.before else before
 
+    def bank_before_throw(self) -> "Moment | None":
+        """For a throw that was handed on: the bank that it made."""
+        before = self.before
+        return (
+            before
+            if before and isinstance(before.move, Bank) and before.step is self.step
+            else None
+        )
+
     @property
     def places(self) -> tuple[Place, ...]:
         return self.step.places if self.step else ()

@@ -169,6 +169,9 @@ class Table:
                 return
             if game.player.computer:
                 raise Refusal("computers_turn")
+            just_now = self._now() < self._scored_unpressed + 2 * _RACE_SECONDS
+            if just_now and self._keeper.current.now.bank_before_throw():
+                raise Refusal("already_banked")  # or the next player's turn would be
         elif not self._keeper.record:
             raise Refusal("no_game")
         elif self._now() < self._scored_unpressed + _RACE_SECONDS:

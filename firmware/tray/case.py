@@ -1,27 +1,18 @@
 """A landing beside the game: the facts that a verdict rests on."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from firmware.table.commands import Claim, Faces, Score
 from firmware.table.corrections import showing
-from firmware.table.passing import after_bank
 from firmware.table.record import Place
 from firmware.table.snapshot import Snapshot
 from firmware.tray import counters
 from firmware.tray.evidence import Evidence, LastThrow, faces_shown, lies_at, places_of
 from firmware.tray.landings import Landing
 from rules import DICE, Counters, Game, Keep, Phase, Throw, without
-from vision.tracking import Arrival, Rest, Rival
-
-# As natural logarithms of odds, like the costs of the tracker's stories.
-_MAY_BE_TRUE = 3.0
-_PICKED_UP = 1.5  # for each die that could have been a counter
-_HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
-_MISTAKEN_COUNTER = 4.0
-_DISMISSED_IN_ERROR = 12.0
+from vision.tracking import Arrival, Rest
 
 
 @dataclass(frozen=True)
@@ -118,6 +109,11 @@ class Case:
         return counters.kept(self.last, self.landing) if self.game.mid_turn else None
 
     @property
+    def dice_due(self) -> Faces:
+        """What the dice that were picked up for this throw showed before it."""
+        return without(self.game.dice, self.kept.dice if self.kept else ())
+
+    @property
     def score(self) -> Score:
         """As the next throw of the game, with the faces that a player gave, if any."""
         faces = self.snapshot.progress.faces or self.landing.faces
@@ -150,13 +146,19 @@ class Case:
         landing, last = self.landing, self.last
         if not last.explains(landing.faces, faces_shown(landing.others)):
             return False
-        if self.count > 1 or not self.is_legal or not landing.came(Arrival.FROM_HAND):
+        if not (self.is_legal and self.game.mid_turn and landing.came(Arrival.FROM_HAND)):
             return True
+        due = self.dice_due
+        if self.count > 1:
+            # People put back the counters, or the other dice, or all: not some of each.
+            put_back = without(last.faces_in_play, due)
+            return (
+                self.count == DICE or landing.faces == due or not without(landing.faces, put_back)
+            )
         # One die in three shows some counter's face. If it looks like the die to throw, it is.
         alike = {
             last.places[n].face for d in landing.arrivals for n in d.resembles & last.places.keys()
         }
-        due = without(self.game.dice, self.kept.dice if self.kept else ())
         return landing.faces == due or alike.isdisjoint(due)
 
     @cached_property
@@ -206,69 +208,3 @@ class Case:
         if self.game.phase is Phase.ORDER or self.count == DICE:
             return False
         return bool(self.last.places) and self.last.places.keys() <= lying
-
-    @cached_property
-    def legal_stories(self) -> list["Case"]:
-        """The likeliest first, then those that may well be true too and score differently."""
-        stories = (*self.landing.stories, *self._with_counters_among_them(), *self._with_unscored())
-        if said := self.snapshot.progress.dice:
-            stories = (*(each for each in stories if each.new == said), Rival(said, math.inf))
-        cases = ((story, self.about(self.landing.taken_as(story))) for story in stories)
-        costs = [(s.cost + case.oddness, case) for s, case in cases if s.new and case.is_legal]
-        costs.sort(key=lambda each: each[0])
-        scores: dict[tuple[Faces, Counters | None], Case] = {}
-        for cost, case in costs:
-            if cost <= costs[0][0] + _MAY_BE_TRUE:
-                scores.setdefault((case.landing.faces, case.kept), case)
-        return list(scores.values())
-
-    @property
-    def oddness(self) -> float:
-        """How unlikely it is that people play so, which the tracker cannot know."""
-        game = self.game
-        if self.is_handed_on:
-            return _HANDED_ON if after_bank(game) else _HANDED_ON_UNBANKABLE
-        if not game.mid_turn or self.count == DICE or counters.seen_kept(self.last, self.landing):
-            return 0.0
-        fewest = min(game.dice_left(choice) % DICE for choice in game.choices)
-        picked_up = self.snapshot.preferences.counters_stay * (self.count - max(1, fewest))
-        mistaken = not counters.fit(self.last, self.landing)
-        return _PICKED_UP * picked_up + _MISTAKEN_COUNTER * mistaken
-
-    def may_be_nothing(self, story: "Case") -> bool:
-        """Whether dice that were only moved explain what was seen nearly as well as this story."""
-        if self.snapshot.press and story.landing.came(Arrival.THROWN) and not story.is_explained:
-            return False
-        costs = {each.new: each.cost for each in reversed(self.landing.stories)}
-        return costs.get(frozenset(), math.inf) < costs.get(story.landing.numbers, 0) + _MAY_BE_TRUE
-
-    def _with_unscored(self) -> list[Rival]:
-        """The first die of a throw that came one by one may have been taken for one put back."""
-        since = self.evidence.after(self.last.rest.number) if self.last.rest else ()
-        dismissed = {
-            n for rest in since if rest.number < self.landing.first.number for n in rest.new
-        }
-        lying = dismissed & self.landing.rest.numbers
-        return (
-            [Rival(self.landing.numbers | lying, _DISMISSED_IN_ERROR)]
-            if lying and self.count
-            else []
-        )
-
-    def _with_counters_among_them(self) -> list[Rival]:
-        """Where nothing watched, counters may have been pushed aside among the new dice."""
-        landing, last = self.landing, self.last
-        stay = self.snapshot.preferences.counters_stay and self.game.mid_turn
-        if not (stay and landing.came(Arrival.UNSEEN)):
-            return []
-        earlier = without(last.faces_in_play, self.game.dice)
-        stories = []
-        for choice in self.game.choices:
-            aside = without((*earlier, *choice.dice), faces_shown(landing.others))
-            for dice in combinations(
-                landing.dice, max(0, self.count - self.game.dice_left(choice))
-            ):
-                if dice and not without(faces_shown(dice), aside):
-                    numbers = landing.numbers - {each.number for each in dice}
-                    stories.append(Rival(numbers, _PICKED_UP * len(dice)))
-        return stories

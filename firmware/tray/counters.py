@@ -1,6 +1,7 @@
 """Which counters were kept, from what was seen to stay and what was lifted first."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from firmware.table.commands import Faces
 from firmware.table.corrections import faces_of
@@ -8,6 +9,8 @@ from firmware.tray.evidence import LastThrow, faces_shown, lies_at
 from firmware.tray.landings import Landing
 from rules import DICE, Counters, Game, Phase, without
 from vision.tracking import TrackedDie
+
+_BRUSHED = 2.5  # widths that a die may move, if it is overlooked as the others are picked up
 
 
 def left_behind(last: LastThrow, landing: Landing) -> bool:
@@ -97,13 +100,13 @@ def _with_those_that_stayed(
 ) -> list[Counters]:
     game, count, then = last.now.game, len(landing.numbers), _stayed(last, landing)
     accounted_for = len(then) + count == len(game.dice) or len(landing.others) + count == DICE
-    misfits = min((len(without(then, choice.dice)) for choice in game.choices), default=0)
-    could_be_left = count + misfits in game.dice_to_throw
-    if (fitting := _fitting(last, landing, choices)) or could_be_left or not accounted_for:
+    if (fitting := _fitting(last, landing, choices)) or not accounted_for:
         return fitting
     # No die can be missing from the throw, so a counter that was tipped was taken for another die.
+    misfits = min((len(without(then, choice.dice)) for choice in game.choices), default=0)
+    near = partial(lies_at, widths=_BRUSHED) if count + misfits in game.dice_to_throw else lies_at
     own = [(d, last.places[d.number]) for d in landing.others if d.number in last.places]
-    unmoved = faces_of([place for each, place in own if lies_at(each, place)])
+    unmoved = faces_of([place for each, place in own if near(each, place)])
     return [choice for choice in choices if not without(unmoved, choice.dice)]
 
 

@@ -92,10 +92,21 @@ def _unpressed(case: Case) -> Command | None:
         return found if over or evidence.still_seconds >= 2 * _QUIET_SECONDS else None
     if not (over or case.is_complete or (evidence.settled and waited >= _LATE_DIE_SECONDS)):
         return None if waited < PATIENCE_SECONDS or evidence.reading else found
-    # Dice that were thrown early wait until the computer's last move has been seen.
-    step = case.last.now.step
-    early = step and step.source is Source.COMPUTER and case.landing.time < snapshot.moved_at
-    return None if early and evidence.now < snapshot.moved_at + COMPUTER_SECONDS else found
+    return _after_computer(case, found)
+
+
+def _after_computer(case: Case, found: Verdict) -> Verdict | None:
+    """Dice that were thrown early wait until its last move has been seen."""
+    step, moved_at = case.last.now.step, case.snapshot.moved_at
+    if not (step and step.source is Source.COMPUTER and case.landing.time < moved_at):
+        return found
+    if case.evidence.now < moved_at + COMPUTER_SECONDS:
+        return None
+    idle = case.landing.time < moved_at - 2 * COMPUTER_SECONDS and not case.claimed(Claim.COUNTS)
+    if not (idle and case.is_legal):
+        return found
+    put_off = case.snapshot.progress.told >= case.end
+    return None if put_off else questions.missed_throw(case, case.landing.faces)
 
 
 def _name_doubt(snapshot: Snapshot, evidence: Evidence) -> Command | None:
@@ -207,7 +218,8 @@ def _bank(case: Case, press: Press) -> Command | None:
         return found
     if isinstance(found, Refuse):
         return _bank_unread(game, case.evidence)
-    if case.is_handed_on and not case.is_doubtful and not case.next_throw:
+    seen_thrown = not (case.is_doubtful or case.landing.came(Arrival.UNSEEN))
+    if case.is_handed_on and seen_thrown and not case.next_throw:
         # The next player was quicker than the press. The throw waits, and is theirs.
         return Score((Bank(),), case.snapshot.progress.done)
     if isinstance(found, Ask) and found.question.code == "same_faces":
@@ -236,8 +248,8 @@ def _bank_now(snapshot: Snapshot, last: LastThrow, press: Press) -> Command:
     evidence, game = last.evidence, last.now.game
     if asked := _ask_whose_last_throw(snapshot, last):
         return asked
-    watching = evidence.failed_at is None and evidence.activity is not Activity.HAND
-    unaccounted = watching and (last.has_new_doubt or not evidence.settled)
+    doubt = last.has_new_doubt and evidence.activity is not Activity.HAND
+    unaccounted = evidence.failed_at is None and (doubt or not evidence.settled)
     if unaccounted or (snapshot.record and snapshot.record.unread):
         return _bank_unread(game, evidence)
     return do.Play((Bank(),))

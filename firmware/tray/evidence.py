@@ -8,7 +8,7 @@ from functools import cached_property
 from firmware.table.commands import Faces
 from firmware.table.record import Moment, Place, Source
 from rules import DICE, Throw, without
-from vision.tracking import Activity, Rest, TrackedDie
+from vision.tracking import Activity, Arrival, Rest, TrackedDie
 
 _UNMOVED = 1 / 3  # of a die's width
 
@@ -96,6 +96,12 @@ class LastThrow:
         since = self.evidence.after(self.rest.number - 1) if self.rest else ()
         return doubt is not None and not (since and all(rest.doubt is doubt for rest in since))
 
+    @property
+    def were_counters_pushed(self) -> bool:
+        """Whether a hand was seen to move any of its dice about the tray."""
+        since = self.evidence.after(self.rest.number) if self.rest else ()
+        return any(each.arrival is Arrival.PUSHED for rest in since for each in rest.dice)
+
     def explains(self, faces: Faces, lying: Faces) -> bool:
         """Whether these faces could be dice in play that were put back beside those lying."""
         if not without(faces, without(self.faces_in_play, lying)):
@@ -125,9 +131,9 @@ class LastThrow:
         return {number: place for number, place in reversed(numbered) if number is not None}
 
 
-def lies_at(each: TrackedDie, place: Place) -> bool:
+def lies_at(each: TrackedDie, place: Place, widths: float = _UNMOVED) -> bool:
     die = each.die
-    near = math.hypot(die.x - place.x, die.y - place.y) <= _UNMOVED * place.size
+    near = math.hypot(die.x - place.x, die.y - place.y) <= widths * place.size
     return near and die.face in (place.face, place.misread_as)
 
 

@@ -26,6 +26,7 @@ class Landing:
     arrivals: tuple[TrackedDie, ...] = ()  # each die as it was first seen
     time: float = 0.0  # when the last of them was
     moved: frozenset[int] = frozenset()  # old dice that lie there under other numbers
+    cost: float = 0.0  # above that of the likeliest story
 
     @classmethod
     def at(cls, rest: Rest) -> "Landing":
@@ -54,7 +55,7 @@ class Landing:
         return Rival(self.numbers, 0.0, self.moved), *self.rivals
 
     def taken_as(self, story: Rival) -> "Landing":
-        return replace(self, numbers=story.new, moved=story.moved, rivals=())
+        return replace(self, numbers=story.new, moved=story.moved, cost=story.cost, rivals=())
 
     def with_all_dice(self) -> "Landing":
         return self.taken_as(Rival(self.rest.numbers, 0))

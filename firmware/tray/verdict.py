@@ -5,11 +5,11 @@ from dataclasses import replace
 from firmware.table.commands import Answer, Ask, Claim, Dismiss, PutOff, Refuse, Score
 from firmware.table.events import Refused
 from firmware.table.passing import after_bank
-from firmware.tray import counters, questions
+from firmware.tray import counters, odds, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import lies_at
 from firmware.tray.late_dice import late_dice
-from rules import DICE, Bank, Phase, Throw
+from rules import DICE, Bank, Phase, Throw, counter_choices
 from vision import Doubt
 from vision.tracking import Rival
 
@@ -28,7 +28,7 @@ def verdict(case: Case) -> Verdict:
         return late_dice(case)
     if case.game.phase is Phase.OVER:
         return Dismiss(case.end)
-    stories = case.legal_stories
+    stories = odds.legal_stories(case)
     if landing.rest.doubt or (landing.rest.partial and not any(s.is_in_view for s in stories)):
         return _unread(case)
     if not stories:
@@ -38,14 +38,13 @@ def verdict(case: Case) -> Verdict:
         return _legal(story)
     if story.is_put_down:
         return Dismiss(case.end)
-    # A rival may excuse a die that was not picked up, but must not make up for a lost one.
-    made_up = not case.left_behind and 0 < case.count < story.count
-    asked = questions.which_thrown(case, stories[:_MOST_STORIES]) if others or made_up else None
-    if story.is_doubtful or case.may_be_nothing(story):
-        if story.was_left_lying:
-            return Dismiss(case.end)
-        return asked or questions.same_faces(story)
-    return asked or _legal(story)
+    doubtful = story.is_doubtful or odds.may_be_nothing(case, story)
+    far_fetched = odds.is_far_fetched(case, story)
+    if doubtful and story.was_left_lying:
+        return Dismiss(case.end)
+    if others:
+        return questions.which_thrown(case, stories[:_MOST_STORIES])
+    return questions.same_faces(story) if doubtful or far_fetched else _legal(story)
 
 
 def _legal(case: Case) -> Verdict:
@@ -57,7 +56,7 @@ def _legal(case: Case) -> Verdict:
         stay = Answer("counters", replace(score, switch_on="counters_stay"))
         unmoved = any(lies_at(d, p) for d in stayed for p in case.last.scored.values())
         whole = case.about(landing.with_all_dice())
-        if whole.is_handed_on and not unmoved:
+        if whole.is_handed_on and not (unmoved or case.last.were_counters_pushed):
             asked = questions.handed_on(case, whole.score, stay)
             cancel = Answer("cancel", PutOff(case.end))  # to lift the counters out
             return Ask(replace(asked.question, answers=(cancel, *asked.question.answers[1:])))
@@ -73,29 +72,42 @@ def _legal(case: Case) -> Verdict:
 
 
 def _unread(case: Case) -> Verdict:
-    landing = case.landing
-    given_up = case.is_given_up
-    if not (case.count or landing.rest.partial) or (
-        given_up and (case.is_put_down or not case.has_legal_count)
-    ):
-        return Dismiss(case.end, was_throw=bool(case.count) and not landing.rest.partial)
-    if case.was_left_lying and (case.is_explained or case.may_be_nothing(case)):
+    landing, partial = case.landing, case.landing.rest.partial
+    if not (case.count or partial) or _is_no_throw(case):
         return Dismiss(case.end)
-    if case.next_throw or (given_up and landing.rest.partial):
+    if case.is_given_up and not case.has_legal_count and (partial or _is_dropped(case)):
+        return Dismiss(case.end, was_throw=not partial)
+    if case.has_legal_count and (case.next_throw or (case.is_given_up and partial)):
         return questions.missed_throw(case, landing.faces)
     return Refuse(Refused("unclear", cause=landing.rest.doubt or Doubt.HAND), case.end)
 
 
+def _is_no_throw(case: Case) -> bool:
+    """For dice that were never seen clearly, going by what was done next."""
+    if not case.was_left_lying:
+        return case.is_given_up and case.is_put_down
+    faces = case.landing.faces
+    all_score = faces and any(c.dice == faces for c in counter_choices(faces, case.game.rules))
+    return not all_score or case.is_explained or odds.may_be_nothing(case, case)
+
+
+def _is_dropped(case: Case) -> bool:
+    """Whether the players have been told of it, or have seen for themselves and thrown again."""
+    thrown_again = any(rest.new for rest in case.later)
+    quiet = not case.snapshot.preferences.hands_free
+    return case.snapshot.progress.told >= case.end or (thrown_again and quiet)
+
+
 def _illegal(case: Case) -> Verdict:
-    only_moved = not (case.has_legal_count or all(story.new for story in case.landing.stories))
-    only_moved = only_moved and case.left_behind
+    snapshot, everything = case.snapshot, len(case.landing.rest.dice)
+    odd = case.left_behind and not case.has_legal_count
+    only_moved = odd and not all(each.new for each in case.landing.stories)
     if not case.count or ((only_moved or case.is_put_down) and not case.claimed(Claim.THROWN)):
         return Dismiss(case.end)
-    snapshot, everything = case.snapshot, len(case.landing.rest.dice)
     given_up = case.is_given_up
     if given_up and case.has_legal_count and snapshot.progress.told < case.end:
         return questions.missed_throw(case, case.landing.faces)
-    if given_up and (snapshot.progress.told >= case.end or not snapshot.preferences.hands_free):
+    if given_up and _is_dropped(case):
         return Dismiss(case.end, was_throw=True)
     if case.left_behind and snapshot.preferences.counters_stay and not given_up:
         # A die may have landed just where it lay before, with the same face.

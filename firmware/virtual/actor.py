@@ -38,14 +38,14 @@ class Actor:
                 self.wait(_TUMBLE_SECONDS)
             case "toss":
                 box.camera.photo = None
+                self._let_take_be_seen()
                 self.hands.toss(line.faces)
             case "aside":
                 self.hands.push_aside(line.faces)
             case "slow":
                 box.read_seconds = line.seconds
             case "add":
-                if self._taken_at == box.clock.now():
-                    self.wait(_EMPTY_SECONDS)  # no hand swaps dice in no time
+                self._let_take_be_seen()
                 tray.add(line.faces)
             case "take":
                 tray.take(line.faces)
@@ -119,6 +119,11 @@ class Actor:
         """Whether the last thing that happened in the game was a throw."""
         record = self.box.loop.snapshot.record
         return record is not None and isinstance(record.now.move, Throw)
+
+    def _let_take_be_seen(self) -> None:
+        """No hand swaps dice in no time."""
+        if self._taken_at == self.box.clock.now():
+            self.wait(_EMPTY_SECONDS)
 
     def _empty_tray(self) -> None:
         self.box.camera.photo = None

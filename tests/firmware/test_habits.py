@@ -211,6 +211,48 @@ def test_a_throw_that_lay_for_a_quarter_of_a_second_under_a_passing_shadow_is_sc
     has(table("take 5 3 6; wait 2"), turn=1050)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_toss_straight_after_a_take_is_scored(at, seed):
+    table = at(seed=seed)
+    table("toss 1 1 1 2 3 4; roll; take 1 1 1; wait 1; take 2 3 4; toss 2 6 6")
+    has(table("bank"), event="bust")
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_bank_asks_about_a_throw_that_a_hand_covered_as_it_landed(at, seed):
+    table = at(seed=seed)
+    table("toss 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait 1; toss 2 3 6; hand on; wait 1")
+    has(table("bank"), asks="bank_unread")
+    has(table("hand off; choose cancel; bank"), event="bust")
+
+
+def test_bank_asks_about_a_short_throw_that_was_picked_up_again(at):
+    table = at()
+    table("toss 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; toss 2 6; wait 2; take 2 6; wait 1")
+    has(table("bank"), asks="bank_unread")
+    has(table("choose cancel; toss 1 2 6; roll"), turn=1100, asks=None)
+
+
+def test_bank_asks_about_six_dice_that_came_while_the_power_was_off(at):
+    table = at()
+    has(table("throw 1 1 1 2 3 4; roll; throw 1 5 2 3 4 4; restart; bank"), asks="handed_on")
+
+
+def test_a_bank_that_races_auto_bank_does_not_bank_the_next_turn(at):
+    table = at(hands_free=True, auto_bank=True)
+    table("throw 1 1 1 2 3 4; wait 1; throw 5 5 2 3 4 6; wait 1")
+    has(table("bank"), refused="already_banked", scores=[1000, 0], turn=100)
+    has(table("wait 1; bank"), scores=[1000, 100])
+
+
+@pytest.mark.parametrize(("answer", "turn"), [("yes", 1100), ("no", 0), ("cancel", 0)])
+def test_dice_thrown_long_before_the_computer_is_done_are_asked_about(at, answer, turn):
+    table = at("Ann,Hal=best", hands_free=True)
+    table("throw 1 1 1 2 3 4; wait 1; bank; throw 1 1 1 5 5 2")
+    has(table("wait 60"), asks="missed_throw", player=0)
+    has(table(f"choose {answer}; wait 3"), turn=turn, asks=None)
+
+
 def test_roll_on_a_throw_that_has_been_read_reads_nothing(at):
     table = at()
     table("toss 1 1 1 2 3 4; wait 1")

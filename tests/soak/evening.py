@@ -107,6 +107,7 @@ class Evening:
         if late and self.slip("BANK comes after the next throw", 0.05):
             return True
         if must or self.presses_bank or not self.habit("dice are handed on", 0.9):
+            self.wait(1 if self.rig.record.now.bank_before_throw() else 0)  # to look at the dice
             for _ in range(3):
                 if self.rig.game.scores != after.scores:
                     self.press("bank")

@@ -50,6 +50,11 @@ SCENES = {
     "handed-on": (f"{MID_TURN}; throw 1 2 3 3 4 6; roll; roll", {}),
     "missed-throw": (f"{OPENED}; throw 1 5 2 3 4 4; wait 1; throw 2 2 2 6; roll; roll", {}),
     "whose-throw": (f"{SIX}; throw 2 2 3 4 6 6; wait 1; bank; roll", {"rules": SIMPLE}),
+    "auto-bank": (f"{MID_TURN}; throw 1 2 3 3 4 6; roll", {"auto_bank": True}),
+    "auto-bank-final": (
+        f"{START}; throw 1 1 1 1 1 1; roll; throw 5 2 3 4 6 6; roll; throw 1 2 3 3 4 6; roll",
+        {"auto_bank": True},
+    ),
     "needs-bank": (SIX, {"rules": SIMPLE, "hands_free": True, "auto_bank": True}),
     "which-thrown": (
         f"{START}; throw 1 5 2 3 4 4; roll; throw 1 5 2 2 2 6; restart; roll; roll",

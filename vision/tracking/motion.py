@@ -15,6 +15,7 @@ REST_SECONDS = 0.12  # two frames after the one in which a die stopped
 _FEWEST_PIXELS = 3  # of a motion; a die is 6 to 12 pixels wide
 _FEWEST_NEW_PIXELS = 10
 _WIDEST_DIE_IN_MOTION = 36  # pixels, from where it was to where it is
+_FRAMES_OF_A_THROW = 3  # fingertips at the edge look like a tumble for fewer
 _LONGEST_TUMBLE = 1.5  # whatever moves for longer must not hide the dice that lie still
 
 
@@ -32,6 +33,8 @@ class Motion:
         self._changed = True  # since the last picture
         self._motions: list[tuple[float, Mask]] = []
         self._tumbling_since = self.tumbled_at = -math.inf
+        self._free_tumbles = 0  # frames in a row, with no hand in view
+        self.thrown_at = -math.inf  # when dice last tumbled for long with no hand in view
 
     @property
     def still_seconds(self) -> float:
@@ -54,6 +57,9 @@ class Motion:
             if time - self.tumbled_at > 2 * REST_SECONDS:
                 self._tumbling_since = time
             self.tumbled_at = time
+        self._free_tumbles = self._free_tumbles + 1 if tumbling and hand is None else 0
+        if self._free_tumbles >= _FRAMES_OF_A_THROW:
+            self.thrown_at = time
         # A die that rolls on beneath a still hand shows between the fingers.
         beneath = hand is not None and max(cv2.boundingRect(moved)[2:]) <= _WIDEST_DIE_IN_MOTION
         self.history.add(Moment(time, time, frame.log, hand, tumbling or beneath, seen.taken))

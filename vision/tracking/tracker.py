@@ -29,6 +29,7 @@ class Tracker:
         self._motion: Motion | None = None
         self._watched = False  # since the last shot
         self._blind = True  # at some time since the last rest without a hand
+        self._found_at = -math.inf  # the last rest with new dice, or with no hand
         self._retry_at = math.inf
         self._shot_still = 0.0  # for how long the tray had been still at the last shot
         self.rest = Rest(0, -math.inf, self._identities.unchanged().dice, watched=False)
@@ -50,11 +51,13 @@ class Tracker:
 
     @property
     def is_settled(self) -> bool:
-        """Whether no dice are on their way, and nothing moves unless it is a hand."""
+        """Whether no dice are on their way, nor hidden as they landed, and only a hand moves."""
         motion = self._motion
         if not motion or motion.is_tumbling:
             return False
-        return motion.still_seconds >= REST_SECONDS or motion.history.latest.hand is not None
+        if motion.history.latest.hand is None:
+            return motion.still_seconds >= REST_SECONDS
+        return motion.thrown_at <= self._found_at
 
     def aim(self, tray: Tray | None) -> None:
         """From now on, ignore what happens outside this outline."""
@@ -106,6 +109,8 @@ class Tracker:
             shot.motion.forget_picture()
             return None
         rest = self._report(shot, found, _doubt(reading, found), partial)
+        if rest.new or not partial:
+            self._found_at = shot.time
         if not partial:
             shot.motion.note_clear(shot.frame, [shot.disc(die) for die in reading.dice])
             self._blind = False

@@ -21,6 +21,8 @@ def throw(canvas: Canvas, view: View, game: Game) -> None:
     kept = _counters("kept", game.kept)
     if not kept and game.set_aside:
         kept = f"took over {game.set_aside}"
+    if view.banked:
+        kept = _banked(view.banked, view.new_phase)
     lines = [line for line in (kept, view.hint) if line]
     hot = game.hot_dice and len(lines) < 2
     goal = "HOT DICE!" if game.hot_dice and not hot else _goal(game)
@@ -62,6 +64,13 @@ def ending(canvas: Canvas, view: View, game: Game, end: Ending) -> None:
         _points(canvas, "BUST", _counters("kept", game.kept))
     board.glimpse(canvas, game, end.seat)
     board.next_up(canvas, view, game)
+
+
+def _banked(game: Game, final: bool) -> str:
+    assert game.ending
+    seat, points = game.ending.seat, game.ending.points
+    text = f"FINAL: {{}} has {game.scores[seat]}" if final else f"{{}} banked {points}"
+    return fitted(text, name_of(game, seat), TEXT, WIDTH)
 
 
 def _headline(end: Ending) -> str:

@@ -1,0 +1,94 @@
+"""Which of the tracker's stories of a landing may be true, given the rules and how people play.
+
+Costs are natural logarithms of odds, like the tracker's.
+"""
+
+import math
+from itertools import combinations
+
+from firmware.table.commands import Faces
+from firmware.table.passing import after_bank
+from firmware.tray import counters
+from firmware.tray.case import Case
+from firmware.tray.evidence import faces_shown
+from rules import DICE, Counters, without
+from vision.tracking import Arrival, Rival
+
+_MAY_BE_TRUE = 3.0
+_LAST_RESORT = 12.0  # a story that the tracker did not tell
+
+_PICKED_UP = 1.5  # for each die that could have been a counter
+_HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
+_MISTAKEN_COUNTER = 4.0
+_PUSHED_IN_PLACE_OF_THROWN = 2.0
+
+
+def legal_stories(case: Case) -> list[Case]:
+    """The likeliest first, then those that may well be true too and score differently."""
+    stories = (*case.landing.stories, *_with_counters_among_them(case), *_last_resorts(case))
+    if said := case.snapshot.progress.dice:
+        stories = (*(each for each in stories if each.new == said), Rival(said, math.inf))
+    cases = (case.about(case.landing.taken_as(story)) for story in stories if story.new)
+    costs = [(each.landing.cost + _oddness(each), each) for each in cases if each.is_legal]
+    costs.sort(key=lambda each: each[0])
+    scores: dict[tuple[Faces, Counters | None], Case] = {}
+    for cost, each in costs:
+        if cost <= costs[0][0] + _MAY_BE_TRUE:
+            scores.setdefault((each.landing.faces, each.kept), each)
+    return list(scores.values())
+
+
+def is_far_fetched(case: Case, story: Case) -> bool:
+    """A story may excuse a die that seemed to stay, but must not make up for a lost one."""
+    adds_a_die = not case.left_behind and 0 < case.count < story.count
+    return adds_a_die or story.landing.cost >= _LAST_RESORT
+
+
+def may_be_nothing(case: Case, story: Case) -> bool:
+    """Whether dice that were only moved explain what was seen nearly as well as this story."""
+    cost = min((each.cost for each in case.landing.stories if not each.new), default=math.inf)
+    if story.landing.came(Arrival.THROWN) and not story.is_amid_handling:
+        if case.snapshot.press and not story.is_explained:
+            return False
+        cost += _PUSHED_IN_PLACE_OF_THROWN * (story.landing.faces == story.dice_due)
+    return cost < story.landing.cost + _MAY_BE_TRUE
+
+
+def _oddness(case: Case) -> float:
+    """How unlikely it is that people play so, which the tracker cannot know."""
+    game = case.game
+    if case.is_handed_on:
+        return _HANDED_ON if after_bank(game) else _HANDED_ON_UNBANKABLE
+    if not game.mid_turn or case.count == DICE or counters.seen_kept(case.last, case.landing):
+        return 0.0
+    fewest = min(game.dice_left(choice) % DICE for choice in game.choices)
+    picked_up = case.snapshot.preferences.counters_stay * (case.count - max(1, fewest))
+    return _PICKED_UP * picked_up + _MISTAKEN_COUNTER * (not counters.fit(case.last, case.landing))
+
+
+def _last_resorts(case: Case) -> list[Rival]:
+    landing, last = case.landing, case.last
+    # The first die of a throw that came one by one may have been taken for one put back.
+    since = case.evidence.after(last.rest.number) if last.rest else ()
+    dismissed = {n for rest in since if rest.number < landing.first.number for n in rest.new}
+    # Dice that seemed to be knocked about by a throw may have been thrown with it.
+    knocked = {each.number for each in landing.first.dice if each.arrival is Arrival.KNOCKED}
+    more = dismissed, knocked if case.left_behind and landing.came(Arrival.THROWN) else set()
+    lying = (landing.rest.numbers & numbers for numbers in more)
+    return [Rival(landing.numbers | each, _LAST_RESORT) for each in lying if each and case.count]
+
+
+def _with_counters_among_them(case: Case) -> list[Rival]:
+    """Where nothing watched, counters may have been pushed aside among the new dice."""
+    landing, game = case.landing, case.game
+    stay = case.snapshot.preferences.counters_stay and game.mid_turn
+    if not (stay and landing.came(Arrival.UNSEEN)):
+        return []
+    earlier, stories = without(case.last.faces_in_play, game.dice), []
+    for choice in game.choices:
+        aside = without((*earlier, *choice.dice), faces_shown(landing.others))
+        for dice in combinations(landing.dice, max(0, case.count - game.dice_left(choice))):
+            if dice and not without(faces_shown(dice), aside):
+                numbers = landing.numbers - {each.number for each in dice}
+                stories.append(Rival(numbers, _PICKED_UP * len(dice)))
+    return stories
