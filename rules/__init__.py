@@ -3,6 +3,7 @@
 Best play needs numpy, so it is a package of its own: `rules.strategy`.
 """
 
+from rules.combinations import FACES, score_step
 from rules.errors import (
     BadDice,
     BadRuleSet,
@@ -28,17 +29,19 @@ from rules.moves import (
     Move,
     RemovePlayer,
     SetComputer,
+    SetDice,
     SetScore,
     Start,
     Throw,
 )
-from rules.ruleset import OfAKind, RuleSet, Tie
-from rules.scoring import DICE, FACES, Counters, counter_choices, score, score_step, without
+from rules.ruleset import DICE, FEWEST_DICE, OfAKind, Overshoot, RuleSet, Tie
+from rules.scoring import Counters, counter_choices, score, without
 from rules.turns import new_game, play
 
 __all__ = [
     "DICE",
     "FACES",
+    "FEWEST_DICE",
     "FEWEST_PLAYERS",
     "MOST_PLAYERS",
     "AddPlayer",
@@ -60,12 +63,14 @@ __all__ = [
     "NothingToBank",
     "OfAKind",
     "Outcome",
+    "Overshoot",
     "Phase",
     "Player",
     "RemovePlayer",
     "RuleSet",
     "RulesError",
     "SetComputer",
+    "SetDice",
     "SetScore",
     "Start",
     "Strength",

@@ -14,7 +14,7 @@ class IllegalMove(RulesError):
 
 
 class BadDice(IllegalMove):
-    """Not one to six faces of 1 to 6."""
+    """Not one to six faces of 1 to 6, or a number of dice that the game cannot be played with."""
 
 
 class WrongCount(IllegalMove):

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from rules.combinations import Faces
 from rules.ruleset import RuleSet, Tie
-from rules.scoring import DICE, Counters, Faces, counter_choices
+from rules.scoring import Counters, counter_choices
 
 FEWEST_PLAYERS = 2
 MOST_PLAYERS = 12
@@ -43,6 +44,7 @@ class Player:
     reached: int = 0  # rises with every change of any score; the lower one wins a tie
     finished: int = 0  # 1 for whoever opened the final round, and so on; 0 with a turn to come
     order_throws: tuple[int, ...] = ()
+    won_outright: bool = False  # with six 1s
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Ending:
 
 @dataclass(frozen=True)
 class Game:
-    rules: RuleSet
+    rules: RuleSet  # their `dice` is the number in play
     players: tuple[Player, ...]
     phase: Phase = Phase.ORDER
     seat: int = 0  # who throws next
@@ -68,6 +70,9 @@ class Game:
     set_aside: int = 0  # the turn's points before `dice`
     chosen: Counters | None = None  # counters that the player named, in place of the best
     ending: Ending | None = None  # of the last turn, until the next throw
+    lost_die: bool = False
+    starter: int = 0  # the seat that opens each round
+    round: int = 1
 
     @property
     def player(self) -> Player:
@@ -80,7 +85,10 @@ class Game:
     @property
     def choices(self) -> tuple[Counters, ...]:
         """The legal counters of the throw in play, best first."""
-        return counter_choices(self.dice, self.rules) if self.mid_turn else ()
+        choices = counter_choices(self.dice, self.rules) if self.mid_turn else ()
+        if (most := self.most_to_bank) is None:
+            return choices
+        return tuple(choice for choice in choices if self.set_aside + choice.points <= most)
 
     @property
     def counters(self) -> Counters | None:
@@ -97,14 +105,22 @@ class Game:
 
     @property
     def least_to_bank(self) -> int:
-        return max(self.rules.least_bank, 0 if self.player.on_board else self.rules.opening)
+        least = max(self.rules.least_bank, 0 if self.player.on_board else self.rules.opening)
+        return least if self.most_to_bank is None else min(least, self.most_to_bank)
+
+    @property
+    def most_to_bank(self) -> int | None:
+        """The points that would hit the target, where it may not be passed."""
+        return self.rules.target - self.player.score if self.rules.exact_target else None
 
     @property
     def piggyback(self) -> tuple[int, int] | None:
         """The number of dice and the points that the player may start from, if any."""
-        if self.rules.piggyback and self.ending and self.ending.counters:
-            return self.dice_left(self.ending.counters), self.ending.points
-        return None
+        if not (self.rules.piggyback and self.ending and self.ending.counters):
+            return None
+        if self.most_to_bank is not None and self.ending.points >= self.most_to_bank:
+            return None
+        return self.dice_left(self.ending.counters), self.ending.points
 
     @property
     def dice_to_throw(self) -> tuple[int, ...]:
@@ -114,27 +130,41 @@ class Game:
         if self.phase is Phase.ORDER:
             return (1,)
         if not self.mid_turn:
-            return tuple(sorted({DICE, self.piggyback[0] if self.piggyback else DICE}))
-        counts = {self.dice_left(choice) for choice in self.choices}
-        if self.chosen and not self.hot_dice:
-            counts.discard(DICE)
-        return tuple(sorted(counts))
+            every = self.rules.dice
+            return tuple(sorted({every, self.piggyback[0] if self.piggyback else every}))
+        declined = self.dice if self.chosen and not self.hot_dice else None
+        return tuple(sorted({self.dice_left(c) for c in self.choices if c.dice != declined}))
+
+    @property
+    def rest_of_round(self) -> tuple[int, ...]:
+        """The seats that follow the player's in this round, in order."""
+        seats = len(self.players)
+        later = (self.starter - self.seat - 1) % seats
+        return tuple((self.seat + 1 + step) % seats for step in range(later))
+
+    @property
+    def still_to_come(self) -> tuple[int, ...]:
+        """In a final round, the seats that have a turn after the player's, in order."""
+        seats, later = len(self.players), self.rest_of_round
+        if not (self.rules.equal_turns or self.round == self.rules.rounds):
+            later = tuple((self.seat + step) % seats for step in range(1, seats))
+        return tuple(seat for seat in later if not self.players[seat].finished)
 
     @property
     def ranking(self) -> tuple[int, ...]:
         """The seats from first place to last."""
-        places = [(-p.score, p.reached, seat) for seat, p in enumerate(self.players)]
-        return tuple(seat for _, _, seat in sorted(places))
+        places = [(not p.won_outright, -p.score, p.reached) for p in self.players]
+        return tuple(sorted(range(len(places)), key=places.__getitem__))
 
     @property
     def winners(self) -> tuple[int, ...]:
         """Nobody until the game is over; several only where a tie is shared."""
         if self.phase is not Phase.OVER:
             return ()
-        if self.rules.tie is Tie.SHARED:
+        if self.rules.tie is Tie.SHARED and not self.players[self.ranking[0]].won_outright:
             return tuple(seat for seat in self.ranking if self.scores[seat] == max(self.scores))
         return self.ranking[:1]
 
     def dice_left(self, counters: Counters) -> int:
         """How many dice are thrown next once these counters are taken from the latest throw."""
-        return len(self.dice) - len(counters.dice) or DICE
+        return len(self.dice) - len(counters.dice) or self.rules.dice

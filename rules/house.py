@@ -8,25 +8,22 @@ from dataclasses import fields
 from difflib import get_close_matches
 from functools import cache
 from importlib import resources
-from itertools import combinations
 from typing import Any
 
+from rules.contradictions import NEVER_NONE, contradictions
 from rules.errors import BadRuleSet
-from rules.ruleset import OfAKind, RuleSet, Tie
+from rules.ruleset import DICE, FEWEST_DICE, OfAKind, Overshoot, RuleSet, Tie
 
 DEFAULT_NAME = "ten-thousand"
 MOST_POINTS = 100_000
 LONGEST_NAME = 40
 
 _SETS = resources.files("rules") / "sets"
-_ALIKE = ("four_of_a_kind", "five_of_a_kind", "six_of_a_kind")
-_NEVER_NONE = ("one", "five", "triple", "three_ones", "target", "busts_in_a_row")
 
 
 def rule_names() -> tuple[str, ...]:
-    """The named sets, the default first."""
-    names = sorted(file.name.removesuffix(".toml") for file in _SETS.iterdir())
-    return (DEFAULT_NAME, *(name for name in names if name != DEFAULT_NAME))
+    """The named sets, the default first. A new one goes last, so that menus keep their order."""
+    return DEFAULT_NAME, "farkle", "kingdom-come", "simple", "zilch", "five-thousand"
 
 
 @cache
@@ -55,7 +52,8 @@ def parse_rules(text: str, name: str = "house rules") -> RuleSet:
         raise BadRuleSet(f"not valid TOML: {error}") from None
     values = _plain_keys(typed)
     rules = rules_from_values({"name": name[:LONGEST_NAME]} | values)
-    _refuse_contradictions(rules, given=set(values))
+    if contradiction := next(contradictions(rules, values.keys()), None):
+        raise BadRuleSet(contradiction)
     return rules
 
 
@@ -66,18 +64,25 @@ def rules_from_values(values: Mapping[str, object]) -> RuleSet:
         base = named_rules(str(changes.pop("based_on", DEFAULT_NAME)))
     except BadRuleSet as error:
         raise BadRuleSet(f"based_on: {error}") from None
-    return RuleSet(**vars(base) | _parsed(changes))
+    parsed = _parsed(changes)
+    if parsed.get("rounds"):
+        parsed.setdefault("target", 0)  # so many rounds, whatever the scores
+    return RuleSet(**vars(base) | parsed)
 
 
 def rules_as_values(rules: RuleSet) -> dict[str, str | int | bool]:
     """Plain values for JSON or TOML, which `rules_from_values` turns back into the same set."""
 
-    def plain(value: str | int | OfAKind) -> str | int:
+    def plain(value: str | int | OfAKind | None) -> str | int:
         if isinstance(value, OfAKind):
             return f"{value.triples}T" if value.triples else value.points
-        return value
+        return "none" if value is None else value
 
-    return {key: plain(value) for key, value in vars(rules).items()}
+    values = {key: plain(getattr(rules, key)) for key in _PARSERS}
+    return values | {
+        "four_and_pair": rules.four_and_pair_points or rules.four_and_pair,
+        "bust_penalty": "all" if rules.bust_takes_all else rules.bust_penalty,
+    }
 
 
 def _plain(word: str) -> str:
@@ -94,19 +99,18 @@ def _plain_keys(values: Mapping[str, object]) -> dict[str, object]:
 
 
 def _parsed(values: Mapping[str, object]) -> dict[str, Any]:
-    kinds: dict[str, Any] = {field.name: field.type for field in fields(RuleSet)}
-    parsed = {}
+    """The fields of `RuleSet` that these keys set."""
+    parsed: dict[str, Any] = {}
     for key, value in values.items():
-        if key not in kinds:
-            guess = get_close_matches(key, [*kinds, "based_on"], n=1)
+        if key not in _PARSERS:
+            guess = get_close_matches(key, [*_PARSERS, "based_on"], n=1)
             raise BadRuleSet(f"unknown key {key!r}" + "".join(f"; is it {g}?" for g in guess))
-        parse, wanted = _PARSERS[kinds[key]]
-        if key in _NEVER_NONE:
-            wanted = f"a whole number from 1 to {MOST_POINTS}"
+        parse, wanted = _PARSERS[key]
         try:
-            parsed[key] = parse(value)
+            read = parse(value)
         except ValueError:
             raise BadRuleSet(f"{key} must be {wanted}, not {value!r}") from None
+        parsed |= read if isinstance(read, dict) else {key: read}
     return parsed
 
 
@@ -116,6 +120,33 @@ def _points(value: object) -> int:
     if not re.fullmatch(r"[0-9]{1,6}", str(value).strip()) or int(str(value)) > MOST_POINTS:
         raise ValueError
     return int(str(value))
+
+
+def _dice(value: object) -> int:
+    if (dice := _points(value)) not in (FEWEST_DICE, DICE):
+        raise ValueError
+    return dice
+
+
+def _lowest_score(value: object) -> int | None:
+    if value is False or _plain(str(value)) == "none":
+        return None
+    text = str(value).strip()
+    return -_points(text[1:]) if text.startswith("-") else _points(text)
+
+
+def _four_and_pair(value: object) -> dict[str, object]:
+    try:
+        return {"four_and_pair": _switch(value), "four_and_pair_points": 0}
+    except ValueError:
+        if (points := _points(value)) == 1:  # as likely to mean true as one point
+            raise
+        return {"four_and_pair": False, "four_and_pair_points": points}
+
+
+def _bust_penalty(value: object) -> dict[str, object]:
+    takes_all = _plain(str(value)) == "all"
+    return {"bust_penalty": 0 if takes_all else _points(value), "bust_takes_all": takes_all}
 
 
 def _of_a_kind(value: object) -> OfAKind:
@@ -139,29 +170,25 @@ def _name(value: object) -> str:
     return value.strip()
 
 
-_PARSERS: dict[type, tuple[Callable[[object], object], str]] = {
-    int: (_points, f'a whole number up to {MOST_POINTS}, or "none"'),
+_Parser = tuple[Callable[[object], object], str]  # and what it takes, for an error's text
+_NUMBER = f"a whole number up to {MOST_POINTS}"
+_BY_TYPE: dict[object, _Parser] = {
+    int: (_points, f'{_NUMBER}, or "none"'),
     OfAKind: (_of_a_kind, 'points, a multiple of the triple such as "2T", or "none"'),
     bool: (_switch, "true or false"),
     Tie: (lambda value: Tie(_plain(str(value))), '"first" or "shared"'),
+    Overshoot: (lambda value: Overshoot(_plain(str(value))), '"allowed" or "bust"'),
     str: (_name, f"text of 1 to {LONGEST_NAME} characters"),
+    int | None: (_lowest_score, f'a whole number from -{MOST_POINTS} to {MOST_POINTS}, or "none"'),
 }
-
-
-def _refuse_contradictions(rules: RuleSet, given: set[str]) -> None:
-    for key in _NEVER_NONE:
-        if not getattr(rules, key):
-            raise BadRuleSet(f"{key} must be more than 0")
-    for key in ("opening", "least_bank"):
-        if getattr(rules, key) > rules.target:
-            raise BadRuleSet(f"{key} is more than the target of {rules.target}")
-    if "four_and_pair" in given and rules.four_and_pair and not rules.three_pairs:
-        raise BadRuleSet("four_and_pair counts as three pairs, but three_pairs is none")
-    if "busts_in_a_row" in given and not rules.bust_penalty and rules.busts_in_a_row != 3:
-        raise BadRuleSet("busts_in_a_row is set, but bust_penalty is none")
-    if rules.tie is Tie.SHARED and not rules.final_round:
-        raise BadRuleSet("tie is shared, but there can be no tie without a final_round")
-    for fewer, more in combinations(_ALIKE, 2):
-        triples = map(rules.triple_of, range(1, 7))
-        if all(0 < getattr(rules, more).worth(t) < getattr(rules, fewer).worth(t) for t in triples):
-            raise BadRuleSet(f"{more} is worth less than {fewer}")
+_PARSERS: dict[str, _Parser] = {
+    **{
+        field.name: _BY_TYPE[field.type]
+        for field in fields(RuleSet)
+        if field.name not in ("four_and_pair_points", "bust_takes_all")
+    },
+    **dict.fromkeys(NEVER_NONE, (_points, f"a whole number from 1 to {MOST_POINTS}")),
+    "dice": (_dice, f"{FEWEST_DICE} or {DICE}"),
+    "four_and_pair": (_four_and_pair, f"true, false, or points from 2 to {MOST_POINTS}"),
+    "bust_penalty": (_bust_penalty, f'{_NUMBER}, "all" or "none"'),
+}

@@ -65,4 +65,25 @@ class SetComputer:
     strength: Strength | None
 
 
-Move = Throw | Keep | Bank | EndTurn | Start | AddPlayer | RemovePlayer | SetScore | SetComputer
+@dataclass(frozen=True)
+class SetDice:
+    """Play goes on with five dice because one is lost, or with six again.
+
+    A turn keeps as many dice as it had left: a counter stands in for the lost one.
+    """
+
+    count: int
+
+
+Move = (
+    Throw
+    | Keep
+    | Bank
+    | EndTurn
+    | Start
+    | AddPlayer
+    | RemovePlayer
+    | SetScore
+    | SetComputer
+    | SetDice
+)

@@ -3,12 +3,22 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+DICE = 6  # unless the rules say five, or one is lost
+FEWEST_DICE = 5
+
 
 class Tie(StrEnum):
     """Who wins when the highest scores are equal."""
 
     FIRST = "first"  # whoever reached the score first
     SHARED = "shared"
+
+
+class Overshoot(StrEnum):
+    """What becomes of points that would pass the target."""
+
+    ALLOWED = "allowed"
+    BUST = "bust"  # the target must be hit exactly
 
 
 @dataclass(frozen=True)
@@ -53,9 +63,37 @@ class RuleSet:
     busts_in_a_row: int
     piggyback: bool
 
-    target: int
+    target: int  # 0 in a game that only `rounds` ends
     final_round: bool
     tie: Tie
+
+    dice: int = DICE
+    full_house: int = 0
+    four_and_pair_points: int = 0  # the key `four_and_pair`, given as a number
+    six_ones_win: bool = False
+    overshoot: Overshoot = Overshoot.ALLOWED
+    equal_turns: bool = False
+    rounds: int = 0
+    lowest_score: int | None = None
+    bust_takes_all: bool = False  # the key `bust_penalty`, given as "all"
+
+    @property
+    def exact_target(self) -> bool:
+        return self.overshoot is Overshoot.BUST
+
+    @property
+    def punishes_busts(self) -> bool:
+        return self.bust_takes_all or self.bust_penalty > 0
+
+    def reaches_target(self, score: int) -> bool:
+        return 0 < self.target <= score
+
+    def penalty_from(self, score: int) -> int:
+        """What the penalty for busts takes off this score."""
+        penalty = score if self.bust_takes_all else self.bust_penalty
+        if self.lowest_score is not None:
+            penalty = min(penalty, score - self.lowest_score)
+        return max(penalty, 0)
 
     def triple_of(self, face: int) -> int:
         return self.three_ones if face == 1 else self.triple * face

@@ -1,19 +1,14 @@
 """What a throw is worth, and every legal way to take counters from it."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations
 
+from rules.combinations import FACES, Faces, combinations_of
 from rules.errors import BadDice
 from rules.house import named_rules
-from rules.ruleset import RuleSet
-
-DICE = 6
-FACES = (1, 2, 3, 4, 5, 6)
-
-Faces = tuple[int, ...]  # always sorted
+from rules.ruleset import DICE, RuleSet
 
 
 @dataclass(frozen=True)
@@ -62,14 +57,9 @@ def without(dice: Faces, taken: Faces) -> Faces:
     return tuple(rest)
 
 
-def score_step(rules: RuleSet) -> int:
-    """The number that divides every score under these rules: 50 in the named sets."""
-    return math.gcd(rules.nothing, rules.bust_penalty, *_combinations(rules).values())
-
-
 @lru_cache(maxsize=8192)
 def _choices(dice: Faces, rules: RuleSet) -> tuple[Counters, ...]:
-    worth = _combinations(rules)
+    worth = combinations_of(rules)
     # Parts are visited smallest first, so whatever a combination leaves is already valued.
     best: dict[Faces, int] = {(): 0}
     parts = [part for n in range(1, len(dice) + 1) for part in sorted(set(combinations(dice, n)))]
@@ -83,28 +73,3 @@ def _choices(dice: Faces, rules: RuleSet) -> tuple[Counters, ...]:
     if not choices and len(dice) == DICE and rules.nothing:
         return (Counters(dice, rules.nothing),)
     return tuple(sorted(choices, key=lambda c: (-c.points, len(c.dice), c.dice)))
-
-
-@lru_cache(maxsize=32)
-def _combinations(rules: RuleSet) -> dict[Faces, int]:
-    """The points of every single combination that exists under these rules."""
-    listed: list[tuple[Faces, int]] = [
-        ((1,), rules.one),
-        ((5,), rules.five),
-        (FACES, rules.run),
-        (FACES[:5], rules.low_run),
-        (FACES[1:], rules.high_run),
-    ]
-    for face in FACES:
-        triple = rules.triple_of(face)
-        listed += [
-            ((face,) * 3, triple),
-            ((face,) * 4, rules.four_of_a_kind.worth(triple)),
-            ((face,) * 5, rules.five_of_a_kind.worth(triple)),
-            ((face,) * 6, rules.six_of_a_kind.worth(triple)),
-        ]
-    listed += [(pairs * 2, rules.three_pairs) for pairs in combinations(FACES, 3)]
-    listed += [(triples * 3, rules.two_triples) for triples in combinations(FACES, 2)]
-    if rules.four_and_pair:
-        listed += [((a, a, b) * 2, rules.three_pairs) for a, b in permutations(FACES, 2)]
-    return {tuple(sorted(dice)): points for dice, points in listed if points}

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from rules.combinations import score_step
 from rules.errors import BadSeats, ImpossibleScore, WrongPhase
 from rules.game import FEWEST_PLAYERS, MOST_PLAYERS, Game, Phase, Player
-from rules.scoring import score_step
 
 MOST_SCORE = 999_999
 
@@ -44,21 +44,52 @@ def settle(game: Game) -> Game:
     """Work out the phase and who throws next, after a turn or a correction."""
     if game.phase is Phase.ORDER:
         return _settle_order(game)
-    target, leader = game.rules.target, game.ranking[0]
+    rules = game.rules
+    if 0 < rules.rounds < game.round or any(player.won_outright for player in game.players):
+        return _over(game)
+    game = _settle_equal_turns(game) if rules.equal_turns else _settle_final_round(game)
+    if game.phase is Phase.PLAY and game.round == rules.rounds:
+        return replace(game, phase=Phase.FINAL)
+    return game
+
+
+def with_next_seat(game: Game) -> Game:
+    following = (game.seat + 1) % len(game.players)
+    return replace(game, seat=following, round=game.round + (following == game.starter))
+
+
+def started_by(game: Game, seat: int) -> Game:
+    return settle(replace(game, phase=Phase.PLAY, seat=seat, starter=seat, round=1))
+
+
+def _over(game: Game) -> Game:
+    return replace(without_turn(game), phase=Phase.OVER)
+
+
+def _settle_equal_turns(game: Game) -> Game:
+    game = replace(game, players=tuple(replace(player, finished=0) for player in game.players))
+    if not game.rules.reaches_target(max(game.scores)):
+        return replace(game, phase=Phase.PLAY)
+    between_rounds = game.seat == game.starter and not game.mid_turn
+    return _over(game) if between_rounds else replace(game, phase=Phase.FINAL)
+
+
+def _settle_final_round(game: Game) -> Game:
+    reaches, leader = game.rules.reaches_target, game.ranking[0]
     # The final round starts with the first to pass the target, whom a correction can change.
-    opened = min((p.finished for p in game.players if p.finished and p.score >= target), default=0)
+    opened = min((p.finished for p in game.players if p.finished and reaches(p.score)), default=0)
     players = (p if 0 < opened <= p.finished else replace(p, finished=0) for p in game.players)
     game = replace(game, players=tuple(players))
-    if game.scores[leader] < target:
+    if not reaches(game.scores[leader]):
         return replace(game, phase=Phase.PLAY)
     # A corrected score can reach the target while its player is throwing; that turn goes on.
     if not opened and not (game.mid_turn and game.seat == leader):
         game = with_last_turn_played(game, leader)
-    clockwise = [(game.seat + step) % len(game.players) for step in range(len(game.players))]
-    waiting = [seat for seat in clockwise if not game.players[seat].finished]
-    if waiting and game.rules.final_round:
-        return replace(game, phase=Phase.FINAL, seat=waiting[0])
-    return replace(without_turn(game), phase=Phase.OVER)
+    if not game.rules.final_round or all(player.finished for player in game.players):
+        return _over(game)
+    while game.player.finished:
+        game = with_next_seat(game)
+    return _over(game) if 0 < game.rules.rounds < game.round else replace(game, phase=Phase.FINAL)
 
 
 def _settle_order(game: Game) -> Game:
@@ -71,7 +102,7 @@ def _settle_order(game: Game) -> Game:
         tied = [seat for seat in tied if throws[seat][attempt] == highest]
         if len(tied) == 1:
             break
-    return settle(replace(game, phase=Phase.PLAY, seat=tied[0]))
+    return started_by(game, tied[0])
 
 
 def add_player(game: Game, seat: int, name: str) -> Game:
@@ -84,7 +115,7 @@ def add_player(game: Game, seat: int, name: str) -> Game:
 def remove_player(game: Game, seat: int) -> Game:
     check_seat(game, seat)
     if seat == game.seat:
-        game = without_turn(game)
+        game = with_next_seat(without_turn(game))
     if game.ending and seat == game.ending.seat:
         game = replace(game, ending=None)
     players = game.players[:seat] + game.players[seat + 1 :]
@@ -96,7 +127,8 @@ def _reseated(game: Game, players: tuple[Player, ...], moved: Callable[[int], in
         raise WrongPhase("the game is over")
     check_player_count(len(players))
     ending = game.ending and replace(game.ending, seat=moved(game.ending.seat))
-    return settle(replace(game, players=players, seat=moved(game.seat), ending=ending))
+    seat, starter = moved(game.seat), moved(game.starter)
+    return settle(replace(game, players=players, seat=seat, starter=starter, ending=ending))
 
 
 def set_score(game: Game, seat: int, score: int) -> Game:
@@ -107,10 +139,19 @@ def set_score(game: Game, seat: int, score: int) -> Game:
         raise ImpossibleScore(f"scores end at {MOST_SCORE}")
     if score % score_step(rules):
         raise ImpossibleScore(f"scores go in steps of {score_step(rules)}")
-    if score and score < least and not rules.bust_penalty:
+    if rules.exact_target and score > rules.target:
+        raise ImpossibleScore(f"scores end at {rules.target}")
+    if rules.lowest_score is not None and score < min(rules.lowest_score, 0):
+        raise ImpossibleScore(f"no score is under {min(rules.lowest_score, 0)}")
+    if rules.bust_takes_all and score < 0:
+        raise ImpossibleScore("no score is under 0")
+    if score and score < least and not rules.punishes_busts:
         raise ImpossibleScore(f"a score is 0, or at least {least or score_step(rules)}")
     if score == game.scores[seat]:
         return game  # or it would count as reached anew, and lose a tie
     # Only a penalty can leave somebody on the board with nothing.
-    on_board = score > 0 or (bool(rules.bust_penalty) and game.players[seat].on_board)
-    return settle(with_player(with_score(game, seat, score), seat, on_board=on_board))
+    on_board = score > 0 or (rules.punishes_busts and game.players[seat].on_board)
+    corrected = with_player(with_score(game, seat, score), seat, on_board=on_board)
+    if game.mid_turn and corrected.counters not in corrected.choices:
+        raise ImpossibleScore("with this turn it would pass the target")
+    return settle(corrected)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from rules import seats
+from rules.combinations import Faces
 from rules.errors import (
+    BadDice,
     MustRoll,
     NotCounters,
     NothingToBank,
@@ -24,12 +26,13 @@ from rules.moves import (
     Move,
     RemovePlayer,
     SetComputer,
+    SetDice,
     SetScore,
     Start,
     Throw,
 )
-from rules.ruleset import RuleSet
-from rules.scoring import Faces, sorted_faces
+from rules.ruleset import DICE, FEWEST_DICE, RuleSet
+from rules.scoring import counter_choices, sorted_faces
 
 
 def new_game(players: Iterable[str | Player], rules: RuleSet | None = None) -> Game:
@@ -70,6 +73,8 @@ def _play(game: Game, move: Move) -> Game:
             return seats.set_score(game, seat, score)
         case SetComputer(seat, strength):
             return seats.with_player(game, seat, computer=strength)
+        case SetDice(count):
+            return _set_dice(game, count)
         case _:
             assert_never(move)
 
@@ -78,7 +83,15 @@ def _start(game: Game, seat: int) -> Game:
     if game.phase is not Phase.ORDER:
         raise WrongPhase("the game has started")
     seats.check_seat(game, seat)
-    return seats.settle(replace(game, phase=Phase.PLAY, seat=seat))
+    return seats.started_by(game, seat)
+
+
+def _set_dice(game: Game, count: int) -> Game:
+    if game.phase is Phase.OVER:
+        raise WrongPhase("the game is over")
+    if count != (DICE if game.lost_die else FEWEST_DICE) or count == game.rules.dice:
+        raise BadDice(f"a game with {game.rules.dice} dice cannot go on with {count}")
+    return replace(game, rules=replace(game.rules, dice=count), lost_die=not game.lost_die)
 
 
 def _throw(game: Game, dice: Faces) -> Game:
@@ -99,7 +112,18 @@ def _throw(game: Game, dice: Faces) -> Game:
     game = replace(
         game, dice=dice, kept=kept, mid_turn=True, set_aside=set_aside, chosen=None, ending=None
     )
+    if game.rules.six_ones_win and dice == (1,) * DICE:
+        return _win_outright(game)
     return game if game.choices else _bust(game, set_aside)
+
+
+def _win_outright(game: Game) -> Game:
+    counters = counter_choices(game.dice, game.rules)[0]
+    points = game.set_aside + counters.points
+    if game.most_to_bank is not None:
+        points = min(points, game.most_to_bank)
+    game = seats.with_player(game, game.seat, won_outright=True)
+    return _put_on_board(game, Ending(game.seat, Outcome.BANK, points, counters))
 
 
 def _keep(game: Game, dice: Faces) -> Game:
@@ -118,8 +142,11 @@ def _bank(game: Game) -> Game:
     if points < game.least_to_bank:
         opening = not player.on_board and points < game.rules.opening
         raise (NotOnBoard if opening else TooFewPoints)(game.least_to_bank - points)
-    ending = Ending(game.seat, Outcome.BANK, points, game.counters)
-    game = seats.with_score(game, game.seat, player.score + points)
+    return _put_on_board(game, Ending(game.seat, Outcome.BANK, points, game.counters))
+
+
+def _put_on_board(game: Game, ending: Ending) -> Game:
+    game = seats.with_score(game, game.seat, game.player.score + ending.points)
     return _pass_dice(seats.with_player(game, game.seat, on_board=True, busts=0), ending)
 
 
@@ -133,15 +160,15 @@ def _give_up(game: Game, bust: bool) -> Game:
 
 def _bust(game: Game, lost: int) -> Game:
     busts = game.player.busts + 1
-    penalty = game.rules.bust_penalty if busts >= game.rules.busts_in_a_row else 0
+    is_due = game.rules.punishes_busts and busts >= game.rules.busts_in_a_row
+    penalty = game.rules.penalty_from(game.player.score) if is_due else 0
     if penalty:
         game = seats.with_score(game, game.seat, game.player.score - penalty)
-    game = seats.with_player(game, game.seat, busts=0 if penalty else busts)
+    game = seats.with_player(game, game.seat, busts=0 if is_due else busts)
     return _pass_dice(game, Ending(game.seat, Outcome.BUST, lost, penalty=penalty))
 
 
 def _pass_dice(game: Game, ending: Ending) -> Game:
     if game.phase is Phase.FINAL:
         game = seats.with_last_turn_played(game, game.seat)
-    following = (game.seat + 1) % len(game.players)
-    return seats.settle(replace(seats.without_turn(game), seat=following, ending=ending))
+    return seats.settle(seats.with_next_seat(replace(seats.without_turn(game), ending=ending)))

@@ -20,6 +20,7 @@ from firmware.stats.tables import as_columns, spaced
 from firmware.storage.win_tables import coach_for
 from rules import (
     DICE,
+    FEWEST_DICE,
     Counters,
     Ending,
     Game,
@@ -27,6 +28,7 @@ from rules import (
     Phase,
     Player,
     RuleSet,
+    SetDice,
     SetScore,
     Start,
     counter_choices,
@@ -65,6 +67,21 @@ from rules.strategy import Advice, odds_of
     metavar="N",
     help="With no DICE: the last player banked --turn points, and left this many dice.",
 )
+@click.option(
+    "--round",
+    "round_",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="The round that is being played, for rules with a number of them.",
+)
+@click.option(
+    "--after",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="How many players follow you in this round, for rules where that matters. Default: all.",
+)
+@click.option("--lost-die", is_flag=True, help="Play goes on with five dice.")
 @rules_option
 @state_option
 @settings_option
@@ -75,6 +92,9 @@ def command(
     turn: int,
     busts: int,
     piggyback: int | None,
+    round_: int,
+    after: int | None,
+    lost_die: bool,
     rules: RuleSet | None,
     state: Path | None,
     settings_path: Path | None,
@@ -89,13 +109,17 @@ def command(
     Example: tenk advise 1 5 5 3 --turn 200 --scores 4500,6200
     """
     settings = load_settings(settings_path).with_state(state)
-    game = _board(rules or settings.game.rules, _parse_scores(scores), busts)
+    game = _board(rules or settings.game.rules, _parse_scores(scores), busts, round_, after)
+    if lost_die:
+        game = play(game, SetDice(FEWEST_DICE))
     if turn % score_step(game.rules):
         raise InputError(f"--turn: points go in steps of {score_step(game.rules)}")
     if dice and piggyback:
         raise InputError("--piggyback is a choice before the first throw, so it takes no dice")
     game = _after_throw(game, " ".join(dice), turn) if dice else _at_start(game, turn, piggyback)
 
+    if game.rules.six_ones_win and game.mid_turn and game.dice == (1,) * DICE:
+        raise InputError("six 1s win at once, so there is nothing to choose")
     bust = game.mid_turn and not game.choices
     advice = () if bust else coach_for(game.rules, settings.state_dir).advise(game)
     if as_json:
@@ -117,15 +141,24 @@ def _parse_scores(text: str) -> list[int]:
     return [int(word) for word in words]
 
 
-def _board(rules: RuleSet, scores: list[int], busts: int) -> Game:
+def _board(rules: RuleSet, scores: list[int], busts: int, round_: int, after: int | None) -> Game:
     """The game as seat 0's turn starts. The scores go through the rules, which refuse bad ones."""
-    players = [Player(f"P{seat + 1}", busts=0 if seat else busts) for seat in range(len(scores))]
+    seats = range(len(scores))
+    last = next((seat for seat in seats if rules.reaches_target(scores[seat])), len(scores))
+    after = last - 1 if after is None else after
+    if after >= len(scores):
+        raise InputError(f"--after: there are not {after} other players")
+    if 0 < rules.rounds < round_:
+        raise InputError(f"--round: {rules.name} ends after round {rules.rounds}")
+    players = [Player(f"P{seat + 1}", busts=0 if seat else busts) for seat in seats]
     game = play(new_game(players, rules), Start(0))
+    game = replace(game, starter=(after + 1) % len(scores), round=round_)
+    if round_ == rules.rounds:
+        game = replace(game, phase=Phase.FINAL)
     # In seat order, so the first to pass the target is the one who started the final round.
     game = play(game, *(SetScore(seat, score) for seat, score in enumerate(scores)))
-    if scores[0] >= rules.target or game.phase is Phase.OVER:
+    if last == 0 or game.phase is Phase.OVER:
         raise InputError(f"with {max(scores)} on the board, you have no turn left")
-    last = next((seat for seat, score in enumerate(scores) if score >= rules.target), len(scores))
     played = (replace(player, finished=seat >= last) for seat, player in enumerate(game.players))
     return replace(game, players=tuple(played))
 
@@ -133,7 +166,9 @@ def _board(rules: RuleSet, scores: list[int], busts: int) -> Game:
 def _after_throw(game: Game, dice: str, turn: int) -> Game:
     faces = tuple(sorted(parse_faces(dice)))
     counter_choices(faces, game.rules)  # refuses seven dice, or none
-    if len(faces) < DICE and not turn:
+    if len(faces) > game.rules.dice:
+        raise InputError(f"this game is played with {game.rules.dice} dice, not {len(faces)}")
+    if len(faces) < game.rules.dice and not turn:
         raise InputError(f"a throw of {len(faces)} needs --turn, the points already set aside")
     return replace(game, dice=faces, mid_turn=True, set_aside=turn)
 
@@ -147,10 +182,12 @@ def _at_start(game: Game, turn: int, dice_left: int | None) -> Game:
         raise InputError(f"--piggyback: {game.rules.name} has no piggyback")
     if not turn:
         raise InputError("--piggyback needs --turn, the points that the last player banked")
+    if dice_left > game.rules.dice:
+        raise InputError(f"--piggyback: this game is played with {game.rules.dice} dice")
     # Only the number of dice matters, not their faces.
-    counters = Counters((1,) * (DICE - dice_left), turn)
+    counters = Counters((1,) * (game.rules.dice - dice_left), turn)
     ending = Ending(len(game.players) - 1, Outcome.BANK, turn, counters)
-    return replace(game, dice=(1,) * DICE, ending=ending)
+    return replace(game, dice=(1,) * game.rules.dice, ending=ending)
 
 
 def _as_values(game: Game, advice: Advice) -> dict[str, object]:

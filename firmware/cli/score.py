@@ -45,6 +45,8 @@ def _throws(dice: tuple[str, ...]) -> Iterator[tuple[str, str]]:
 
 def _print_score(faces: tuple[int, ...], rules: RuleSet | None, as_json: bool) -> None:
     choices = counter_choices(faces, rules)
+    if rules and len(faces) > rules.dice:
+        raise InputError(f"{rules.name} is played with {rules.dice} dice, not {len(faces)}")
     points = choices[0].points if choices else 0
     if as_json:
         counters = [vars(choice) for choice in choices]

@@ -14,8 +14,8 @@ from firmware.cli.options import (
 )
 from firmware.config.settings import load_settings
 from firmware.storage.win_tables import save_table, table_path
-from rules import DICE, RuleSet
-from rules.strategy import WinTable, carries_over, odds_of, shipped_table, solve
+from rules import RuleSet
+from rules.strategy import WinTable, left_out, odds_of, shipped_table, solve
 
 _BAR_STEPS = 1000
 
@@ -44,18 +44,20 @@ def command(
         "first_player_wins": table.first_player_wins,
         "gets_on_board": odds.reach(max(rules.opening, 1)),
     }
-    busts = [odds.bust(dice) for dice in range(1, DICE + 1)]
+    busts = [odds.bust(dice) for dice in range(1, rules.dice + 1)]
     saved = save_table(table, settings.state_dir) if save else None
     if as_json:
-        more = {"bust": busts, "exact": not carries_over(rules), "saved": saved and str(saved)}
+        more = {"bust": busts, "exact": not left_out(rules), "saved": saved and str(saved)}
         print_json({"rules": rules.name, **figures, **more})
         return
     click.echo(f"{'rules':<19}{rules.name}")
     for name, figure in figures.items():
         click.echo(f"{name:<19}{figure:.6f}")
-    click.echo(f"{'bust, 1 to 6 dice':<19}{' '.join(f'{chance:.2%}' for chance in busts)}")
-    if carries_over(rules):
-        click.echo("These are approximate: they leave out the bust penalty and piggyback.")
+    click.echo(
+        f"{f'bust, 1 to {rules.dice} dice':<19}{' '.join(f'{chance:.2%}' for chance in busts)}"
+    )
+    if left_out(rules):
+        click.echo(f"These are approximate: they leave out {', '.join(left_out(rules))}.")
     if saved:
         click.echo(f"Saved as {saved}.")
     elif not shipped_table(rules):

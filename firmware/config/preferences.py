@@ -28,9 +28,9 @@ class Preferences:
         for name, stored in store.preferences().items():
             if name not in get_args(Preference):
                 continue
-            chosen = rules_from_values(stored["chosen"]) if name == "rules" else stored["chosen"]
-            if stored["setting"] == _storable(getattr(settings, name)):
-                self._chosen[name] = chosen
+            read = rules_from_values if name == "rules" else bool
+            if read(stored["setting"]) == getattr(settings, name):
+                self._chosen[name] = read(stored["chosen"])
             else:
                 # Or the old choice would return when the setting is changed back.
                 self._save(name, getattr(settings, name))

@@ -39,7 +39,7 @@ def race_chart(record: GameRecord) -> str:
     """Each player's score round by round, finished or not. Whoever left the game is left out."""
     game, boards = record.game, _boards(record)
     scores = [score for board in boards for score in board.values()]
-    axes = _Axes(max(len(boards) - 1, 1), min(0, *scores), max(game.rules.target, *scores))
+    axes = _Axes(max(len(boards) - 1, 1), min(0, *scores), max(game.rules.target or 1000, *scores))
     headline = _headline(game)
     about = f"{game.rules.name}, {record.started.astimezone():%-d %B %Y}"
     parts = [
@@ -90,9 +90,11 @@ def _grid(axes: _Axes, target: int) -> list[str]:
         x = axes.x(round_)
         parts.append(_text(str(round_), x, BOTTOM + 22, fill=FAINT_INK, text_anchor="middle"))
     middle, y = (LEFT + RIGHT) / 2, axes.y(target)
+    parts.append(_text("round", middle, BOTTOM + 42, fill=FAINT_INK, text_anchor="middle"))
+    if not target:
+        return parts
     return [
         *parts,
-        _text("round", middle, BOTTOM + 42, fill=FAINT_INK, text_anchor="middle"),
         _tag("line", x1=LEFT, x2=RIGHT, y1=y, y2=y, stroke=FAINT_INK, stroke_dasharray="5 5"),
         _text("target", LEFT + 4, y - 6, fill=FAINT_INK, font_size=12),
     ]

@@ -5,10 +5,11 @@ import json
 import logging
 import shutil
 from contextlib import suppress
+from dataclasses import MISSING, fields
 from pathlib import Path
 
 from firmware.config.atomic import replace_files
-from rules import RuleSet, rules_as_values
+from rules import RuleSet, named_rules, rules_as_values
 from rules.strategy import BadTable, Coach, WinTable, bare, shipped_table
 
 log = logging.getLogger(__name__)
@@ -38,8 +39,12 @@ def copy_tables(state_dir: Path, to: Path) -> None:
 
 def table_path(rules: RuleSet, state_dir: Path) -> Path:
     """Named after the rules' values, so that a changed family file never gets the old table."""
-    values = json.dumps(rules_as_values(bare(rules)), sort_keys=True)
-    return state_dir / _TABLES / f"{hashlib.sha256(values.encode()).hexdigest()[:16]}.wins"
+    default, values = rules_as_values(named_rules()), rules_as_values(bare(rules))
+    # A key that came later counts only where it is used, so that older tables keep their names.
+    later = {field.name for field in fields(RuleSet) if field.default is not MISSING}
+    named = {key: v for key, v in values.items() if key not in later or v != default[key]}
+    digest = hashlib.sha256(json.dumps(named, sort_keys=True).encode()).hexdigest()
+    return state_dir / _TABLES / f"{digest[:16]}.wins"
 
 
 def save_table(table: WinTable, state_dir: Path) -> Path:

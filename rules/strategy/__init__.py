@@ -1,7 +1,7 @@
 """Best play, computed from a rule set. docs/coach.md gives the method and its limits."""
 
 from rules.strategy.coach import Advice, Coach
-from rules.strategy.odds import Odds, bare, carries_over, odds_of
+from rules.strategy.odds import Odds, bare, carries_over, left_out, odds_of
 from rules.strategy.plays import Play, legal_plays
 from rules.strategy.solver import TooBigToSolve, solve
 from rules.strategy.table import BadTable, WinTable, shipped_table
@@ -16,6 +16,7 @@ __all__ = [
     "WinTable",
     "bare",
     "carries_over",
+    "left_out",
     "legal_plays",
     "odds_of",
     "shipped_table",

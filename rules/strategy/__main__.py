@@ -3,15 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
-from rules import RuleSet, named_rules, rule_names
+from rules import FEWEST_DICE, RuleSet, named_rules, rule_names
 from rules.strategy import solve
 from rules.strategy.table import SHIPPED, SUFFIX
 
 
 def shipped_rules() -> list[RuleSet]:
-    """The named sets, and the default as the box's menu switches it."""
-    switched = replace(named_rules(), name=f"{named_rules().name}-hot-dice", bank_hot_dice=True)
-    return [*map(named_rules, rule_names()), switched]
+    """The named sets, and the default with either of the changes that the box's menu makes."""
+    default = named_rules()
+    return [
+        *map(named_rules, rule_names()),
+        replace(default, name=f"{default.name}-hot-dice", bank_hot_dice=True),
+        replace(default, name=f"{default.name}-lost-die", dice=FEWEST_DICE),
+    ]
 
 
 if __name__ == "__main__":

@@ -1,20 +1,20 @@
 """Ranking a player's choices, and making the computer's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rules.errors import WrongPhase
 from rules.game import Game, Phase, Strength
 from rules.ruleset import RuleSet
-from rules.scoring import DICE, Counters
+from rules.scoring import Counters
 from rules.strategy.odds import odds_of
 from rules.strategy.plays import BANK, legal_plays
 from rules.strategy.stakes import Judge
 from rules.strategy.table import BadTable, WinTable, shipped_table
 
 DECIMALS = 7  # win chances that agree this far are equal, and the points decide
-EASY_BANKS_AT = 0.75  # of an average throw of six dice: 300 in the default game
+EASY_BANKS_AT = 0.75  # of an average throw of all the dice: 300 in the default game
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Coach:
         self.table = table or shipped_table(rules)
         self._odds = odds_of(rules)
         self._judge = Judge(rules, self.table)
+        self._by_dice = {rules.dice: self}
         for on_board in (True, False):  # now, so that no hint waits for it
             self._odds.points(on_board=on_board, penalty=rules.bust_penalty)
 
@@ -52,6 +53,8 @@ class Coach:
         """Every legal play, best first. There are none before the first turn or after the last."""
         if game.phase not in (Phase.PLAY, Phase.FINAL):
             return ()
+        if game.rules.dice != self.rules.dice:
+            return self._for(game).advise(game)
         plays, turn = legal_plays(game), self._odds.turn
         points = np.array([play.points for play in plays], dtype=float)
         start = int(points.min())
@@ -61,12 +64,16 @@ class Coach:
 
         stakes = self._judge.stakes(game, np.concatenate([points, ahead]))
         banking_now, banking_later = np.split(stakes.bank, [len(plays)])
-        gain = np.where(ahead[:, None] >= game.least_to_bank, banking_later - stakes.bust, 0)
+        most = np.inf if game.most_to_bank is None else game.most_to_bank
+        may_bank = (game.least_to_bank <= ahead) & (ahead <= most)
+        gain = np.where(may_bank[:, None], banking_later - stakes.bust, 0)
         throwing = stakes.bust + self._odds.play_to_win(gain[:, :, None], top)[:, :, 0]
 
         advice = []
         for play, level, banking in zip(plays, level_of, banking_now, strict=True):
-            by_dice_left = np.broadcast_to(banking, DICE) if play.throw == BANK else throwing[level]
+            by_dice_left = np.broadcast_to(
+                banking if play.throw == BANK else throwing[level], self.rules.dice
+            )
             wins = float(np.clip(by_dice_left[play.dice_left - 1], 0, 1))
             advice.append(Advice(play.counters, play.throw, wins, play.expected, stakes.exact))
         return tuple(sorted(advice, key=_rank, reverse=True))
@@ -81,12 +88,20 @@ class Coach:
         # Even a beginner takes a win, and doesn't bank a losing score in the last turn.
         if strength is Strength.BEST or game.phase is Phase.FINAL or _takes_the_win(advice[0]):
             return advice[0]
+        if game.mid_turn and game.set_aside + game.choices[0].points == game.most_to_bank:
+            return advice[0]  # or it would throw on for more points, which it may not have
         if strength is Strength.GOOD or not game.mid_turn:
             return max(advice, key=lambda play: play.points)
         takes_all = [play for play in advice if play.counters == game.choices[0]]
         points = game.set_aside + game.choices[0].points
-        content = points >= EASY_BANKS_AT * self._odds.turn.average_throw
+        content = points >= EASY_BANKS_AT * odds_of(game.rules).turn.average_throw
         return min(takes_all, key=lambda play: (play.throw == BANK) != content)
+
+    def _for(self, game: Game) -> "Coach":
+        """The coach for the same rules, once a die is lost or found."""
+        if (dice := game.rules.dice) not in self._by_dice:
+            self._by_dice[dice] = Coach(replace(self.rules, dice=dice))
+        return self._by_dice[dice]
 
 
 def _takes_the_win(advice: Advice) -> bool:

@@ -5,27 +5,26 @@ that ends the same way. The odds against each other player are then added up.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules.house import named_rules, rule_names
 from rules.ruleset import RuleSet
-from rules.strategy.odds import odds_of
+from rules.strategy.odds import bare, odds_of
 from rules.strategy.table import BadTable, WinTable, shipped_table
 from rules.strategy.turn import Floats
 
 FEWEST_SCORES = 20  # a smaller table says too little about longer games
 NEARLY = 1e-8  # as near to 0 or 1 as a table can tell
+SPREAD = 1.05  # a turn's points have a standard deviation of about this times their mean
 
 
 class Estimate:
     def __init__(self, rules: RuleSet, table: WinTable | None) -> None:
         if table is None or len(table.chances) < FEWEST_SCORES:
             table = _stand_in(rules)
-        odds, solved = odds_of(rules), odds_of(table.rules)
+        solved = odds_of(table.rules)
         self._target = rules.target
-        self._steps_per_point = solved.points_per_turn / solved.turn.unit / _pace(rules)
-        # Getting on the board takes 1 / chance turns, and each falls short of an ordinary one.
-        shortfall = odds.points_per_turn - odds.points(on_board=False)
-        self.opening_costs = shortfall / max(odds.reach(rules.opening), NEARLY)
+        self._steps_per_point = solved.points_per_turn / solved.turn.unit / pace(rules)
 
         # Both are indexed by steps short of the target, less one; score 0 is left out.
         scores = len(table.chances)
@@ -34,17 +33,20 @@ class Estimate:
         # By steps behind, less one, once the other has reached the target.
         self._overtakes = table.to_the_end[-1, scores:]
 
-    def wins(self, own: Floats, others: Floats, gifts: Floats) -> Floats:
+    def wins(
+        self, own: Floats, others: Floats, gifts: Floats, replies: NDArray[np.bool_]
+    ) -> Floats:
         """The chance of a player whose turn has ended on each of the scores `own`.
 
         The next player, `others[0]`, also gets `gifts`, which has a row for each of those scores or
-        one for all. The result has the same columns.
+        one for all. The result has the same columns. `replies` says which of the others get
+        another turn if this player reaches the target.
         """
         own = own[:, None]
         against_next, holds_next = self._against(own, others[0] + gifts)
         against_rest, holds_rest = self._against(own, others[None, 1:])
         racing = 1 / (1 + NEARLY + against_next + against_rest.sum(axis=1, keepdims=True))
-        holding = holds_next * holds_rest.prod(axis=1, keepdims=True)
+        holding = holds_next ** replies[0] * holds_rest[:, replies[1:]].prod(axis=1, keepdims=True)
         wins: Floats = np.where(own < self._target, racing, holding)
         return wins
 
@@ -75,7 +77,27 @@ class Estimate:
         return between
 
 
-def _pace(rules: RuleSet) -> float:
+def wins_on_points(rules: RuleSet, lead: Floats, turns: Floats) -> Floats:
+    """The chance of being ahead when the rounds run out.
+
+    The last axis is the other players: the expected final `lead` over each, and the number of
+    `turns` that the two have left between them.
+    """
+    deviations = lead / (SPREAD * pace(rules) * np.sqrt(turns))
+    # The logistic curve, stretched by 1.7, is within 0.01 of the normal distribution.
+    against = np.exp(np.minimum(-1.7 * deviations, 100))
+    wins: Floats = 1 / (1 + NEARLY + against.sum(axis=-1))
+    return wins
+
+
+def opening_costs(rules: RuleSet) -> float:
+    """Getting on the board takes 1 / chance turns, and each falls short of an ordinary one."""
+    odds = odds_of(rules)
+    shortfall = odds.points_per_turn - odds.points(on_board=False)
+    return shortfall / max(odds.reach(rules.opening), NEARLY)
+
+
+def pace(rules: RuleSet) -> float:
     """Points per turn, kept above 0 where the least bank is all but out of reach."""
     odds = odds_of(rules)
     return max(odds.points_per_turn, odds.turn.average_throw / 100)
@@ -83,9 +105,8 @@ def _pace(rules: RuleSet) -> float:
 
 def _stand_in(rules: RuleSet) -> WinTable:
     """The table of the first of the longest named games that end as these rules do."""
-    alike = [
-        set_ for set_ in map(named_rules, rule_names()) if set_.final_round == rules.final_round
-    ]
+    final_round = bare(rules).final_round
+    alike = [set_ for set_ in map(named_rules, rule_names()) if set_.final_round == final_round]
     table = shipped_table(max(alike, key=lambda set_: set_.target))
     if table is None:
         raise BadTable("the shipped win tables are missing or out of date")

@@ -6,20 +6,48 @@ from functools import lru_cache
 
 import numpy as np
 
-from rules.ruleset import RuleSet, Tie
-from rules.scoring import DICE
+from rules.ruleset import DICE, RuleSet, Tie
 from rules.strategy.turn import Floats, Turn
 
 NEGLIGIBLE = 5e-8  # of a win
 
 
 def bare(rules: RuleSet) -> RuleSet:
-    """The rules without their name, and without what one turn carries into the next."""
-    return replace(rules, name="bare", bust_penalty=0, busts_in_a_row=3, piggyback=False)
+    """The game that a win table solves: these rules without their name and what is `left_out`."""
+    # Nobody can pass a target that was hit exactly, so a final round would change nothing.
+    final_round = (rules.final_round or rules.equal_turns) and not rules.exact_target
+    return replace(
+        rules,
+        name="bare",
+        bust_penalty=0,
+        bust_takes_all=False,
+        busts_in_a_row=3,
+        lowest_score=None,
+        piggyback=False,
+        six_ones_win=False,
+        equal_turns=False,
+        rounds=0,
+        final_round=final_round,
+        tie=Tie.FIRST if rules.exact_target else rules.tie,
+    )
+
+
+def left_out(rules: RuleSet) -> tuple[str, ...]:
+    """The keys of these rules that no win table takes into account."""
+    in_force = {
+        "bust_penalty": rules.punishes_busts,
+        "piggyback": rules.piggyback,
+        "six_ones_win": rules.six_ones_win and rules.dice == DICE,
+        "equal_turns": rules.equal_turns,
+        "rounds": rules.rounds,
+        "tie": rules.exact_target and rules.tie is Tie.SHARED,
+    }
+    return tuple(key for key, value in in_force.items() if value)
 
 
 def carries_over(rules: RuleSet) -> bool:
-    return rules.piggyback or rules.bust_penalty > 0
+    """Whether one turn carries anything into the next."""
+    return rules.piggyback or rules.punishes_busts
 
 
 class Odds:
@@ -49,6 +77,7 @@ class Odds:
         self, dice: int = DICE, so_far: int = 0, *, on_board: bool = True, penalty: int = 0
     ) -> float:
         """What a turn ends with on average, from just before a throw, played for points."""
+        dice = min(dice, self.rules.dice)  # so that the default is all of them
         start = so_far - so_far % (self.turn.horizon * self.turn.unit)
         level = round((so_far - start) / self.turn.unit)
         return float(self._points_from(start, self.least(on_board), penalty)[level, dice - 1])

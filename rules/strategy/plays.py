@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rules.game import Game
-from rules.scoring import DICE, Counters
+from rules.scoring import Counters
 from rules.strategy.odds import odds_of
 
 BANK = 0  # in place of a number of dice
@@ -33,11 +33,13 @@ def legal_plays(game: Game) -> list[Play]:
     for counters in game.choices:
         dice_left, points = game.dice_left(counters), game.set_aside + counters.points
         plays.append(throwing(counters, dice_left, points))
-        if points >= game.least_to_bank and (dice_left < DICE or game.rules.bank_hot_dice):
+        must_roll = counters.dice == game.dice and not game.rules.bank_hot_dice
+        if points >= game.least_to_bank and not must_roll:
             plays.append(Play(counters, dice_left, points, BANK, float(points)))
     return plays
 
 
 def penalty_at_stake(game: Game) -> int:
     """What a bust would cost the player whose turn it is."""
-    return game.rules.bust_penalty if game.player.busts + 1 >= game.rules.busts_in_a_row else 0
+    rules, player = game.rules, game.player
+    return rules.penalty_from(player.score) if player.busts + 1 >= rules.busts_in_a_row else 0

@@ -10,9 +10,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.combinations import score_step
 from rules.errors import RulesError
 from rules.ruleset import RuleSet
-from rules.scoring import score_step
 from rules.strategy.odds import Odds, odds_of
 from rules.strategy.table import MOST_SCORES, WinTable, last_turn_chances, score_count
 from rules.strategy.turn import Floats
@@ -30,6 +30,8 @@ class TooBigToSolve(RulesError):
 def solve(rules: RuleSet, progress: Callable[[float], None] | None = None) -> WinTable:
     """The win table of these rules. `progress` is called with the share that is done, up to 1."""
     odds, scores = odds_of(rules), score_count(rules)
+    if not rules.target:
+        raise TooBigToSolve(f"{rules.name} cannot be solved: it has rounds and no target")
     if not odds.turn.exact:
         step = score_step(odds.rules)
         raise TooBigToSolve(f"{rules.name} cannot be solved: steps of {step} points are too fine")
@@ -60,6 +62,10 @@ def turn_values(odds: Odds, chances: Floats, own: Scores, other: Scores) -> Floa
     bust = 1 - chances[other, own]
     bank = 1 - chances[other, np.minimum(own + gained, chances.shape[1] - 1)] - bust
     least = np.where(own > 0, odds.least(on_board=True), odds.least(on_board=False))
+    if odds.rules.exact_target:
+        to_go = len(chances) - own
+        least = np.minimum(least, to_go * odds.turn.unit)
+        bank[gained > to_go] = 0
     bank[gained * odds.turn.unit < least] = 0
     return bust + odds.play_to_win(bank[:, None, :])
 

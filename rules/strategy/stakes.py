@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules.game import Game, Phase, Player
 from rules.ruleset import RuleSet, Tie
-from rules.strategy.estimate import Estimate
-from rules.strategy.odds import carries_over, odds_of
+from rules.strategy.estimate import Estimate, opening_costs, pace, wins_on_points
+from rules.strategy.odds import carries_over, left_out, odds_of
 from rules.strategy.plays import penalty_at_stake
 from rules.strategy.table import WinTable
 from rules.strategy.turn import Floats
@@ -26,11 +27,12 @@ class Judge:
     def __init__(self, rules: RuleSet, table: WinTable | None) -> None:
         self._rules = rules
         self._odds = odds_of(rules)
-        self._chances = table.to_the_end if table and not carries_over(rules) else None
+        self._chances = table.to_the_end if table and not left_out(rules) else None
         self._estimate = Estimate(rules, table)
+        self._opening_costs = opening_costs(rules)
         # The chance that a turn ends in a bust is what a penalty of one point costs it.
         self._bust_rate = (
-            self._odds.points() - self._odds.points(penalty=1) if rules.bust_penalty else 0.0
+            self._odds.points() - self._odds.points(penalty=1) if rules.punishes_busts else 0.0
         )
 
     def stakes(self, game: Game, points: Floats) -> Stakes:
@@ -39,7 +41,15 @@ class Judge:
             return self._in_final_round(game, points)
         if self._chances is not None and self._in_table(game):
             return self._from_table(self._chances, game, points)
+        if self._rounds_end_it(game):
+            return self._by_rounds(game, points)
         return self._estimated(game, points)
+
+    def _rounds_end_it(self, game: Game) -> bool:
+        """Whether they are likely to run out before anybody reaches the target."""
+        rules = self._rules
+        likely_best = max(game.scores) + pace(rules) * (rules.rounds - game.round + 1)
+        return rules.rounds > 0 and not rules.reaches_target(round(likely_best))
 
     def _in_table(self, game: Game) -> bool:
         return len(game.players) == 2 and all(
@@ -57,7 +67,7 @@ class Judge:
 
     def _in_final_round(self, game: Game, points: Floats) -> Stakes:
         others, penalty = _others(game), penalty_at_stake(game)
-        to_come = [player for player in others if not player.finished]
+        to_come = [game.players[seat] for seat in game.still_to_come]
         gifts = self._gifts(points)
 
         def wins(score: Floats, gift: Floats | float, wins_ties: bool) -> Floats:
@@ -67,7 +77,8 @@ class Judge:
             chance = np.where(score == highest, tied, score > highest)
             for player in to_come:
                 behind = score - player.score - (gift if player is to_come[0] else 0)
-                chance = chance * (1 - self._odds.overtake(behind, on_board=player.on_board))
+                overtakes = self._odds.overtake(behind, on_board=player.on_board)
+                chance = chance * np.where(self._is_safe(score), 1, 1 - overtakes)
             return chance
 
         own = game.player.score
@@ -75,24 +86,45 @@ class Judge:
         keeps_the_lead = game.ranking[0] == game.seat and not penalty
         bust = wins(np.array([own - penalty], dtype=float), 0.0, keeps_the_lead)
         # With two to come, the first aims past the score to beat, since the second follows.
-        plain = not carries_over(self._rules) and self._rules.tie is Tie.FIRST
+        rules = self._rules
+        plain = not carries_over(rules) and rules.tie is Tie.FIRST
+        plain &= not (rules.rounds and rules.exact_target)
         exact = self._odds.turn.exact and len(to_come) <= (1 if plain else 0)
-        return Stakes(bank, float(bust[0]), exact)
+        return Stakes(bank, float(bust[0]), exact and "six_ones_win" not in left_out(rules))
+
+    def _is_safe(self, score: Floats) -> NDArray[np.bool_]:
+        """Whether nobody can catch these scores, though they have yet to play."""
+        rules = self._rules
+        ends_at_once = not (rules.final_round or rules.equal_turns)
+        cannot_be_passed = rules.exact_target and rules.tie is Tie.FIRST
+        return (score >= rules.target) & (rules.target > 0 and (ends_at_once or cannot_be_passed))
+
+    def _by_rounds(self, game: Game, points: Floats) -> Stakes:
+        rules, player = self._rules, game.player
+        own_turns = rules.rounds - game.round
+        turns = own_turns + _in_this_round(game)
+        theirs = self._standings(game) + pace(rules) * turns
+        after = np.append(player.score + points, self._standing(player, player.busts + 1))
+        lead = (after + pace(rules) * own_turns)[:, None] - theirs
+        wins = wins_on_points(rules, lead, (own_turns + turns).astype(float))
+        return Stakes(wins[:-1, None], float(wins[-1]), exact=False)
 
     def _estimated(self, game: Game, points: Floats) -> Stakes:
-        player, others = game.player, _others(game)
-        standings = np.array([self._standing(other, other.busts) for other in others])
-        bank = self._estimate.wins(player.score + points, standings, self._gifts(points))
-        bust = self._estimate.wins(
-            np.array([self._standing(player, player.busts + 1)]), standings, np.zeros((1, 1))
-        )
+        player, standings = game.player, self._standings(game)
+        replies = _in_this_round(game) | (not self._rules.equal_turns)
+        busted = np.array([self._standing(player, player.busts + 1)])
+        bank = self._estimate.wins(player.score + points, standings, self._gifts(points), replies)
+        bust = self._estimate.wins(busted, standings, np.zeros((1, 1)), replies)
         return Stakes(bank, float(bust[0, 0]), exact=False)
+
+    def _standings(self, game: Game) -> Floats:
+        return np.array([self._standing(other, other.busts) for other in _others(game)])
 
     def _standing(self, player: Player, busts: int) -> float:
         """The score, less what getting on the board and these busts in a row will likely cost."""
         to_go = max(self._rules.busts_in_a_row - busts, 0)
-        owed = self._rules.bust_penalty * self._bust_rate**to_go if busts else 0.0
-        return player.score - owed - (0 if player.on_board else self._estimate.opening_costs)
+        owed = self._rules.penalty_from(player.score) * self._bust_rate**to_go if busts else 0.0
+        return player.score - owed - (0 if player.on_board else self._opening_costs)
 
     def _gifts(self, points: Floats) -> Floats:
         return self._odds.head_start(points) if self._rules.piggyback else np.zeros((1, 1))
@@ -101,3 +133,8 @@ class Judge:
 def _others(game: Game) -> tuple[Player, ...]:
     """In the order in which they will play."""
     return game.players[game.seat + 1 :] + game.players[: game.seat]
+
+
+def _in_this_round(game: Game) -> NDArray[np.bool_]:
+    """For each of the others, whether their turn in this round is still to come."""
+    return np.arange(len(game.players) - 1) < len(game.rest_of_round)

@@ -9,10 +9,10 @@ from importlib import resources
 
 import numpy as np
 
+from rules.combinations import score_step
 from rules.errors import RulesError
 from rules.house import rules_as_values, rules_from_values
 from rules.ruleset import RuleSet
-from rules.scoring import score_step
 from rules.strategy.odds import Odds, bare, odds_of
 from rules.strategy.turn import Floats
 
@@ -39,7 +39,7 @@ class WinTable:
     """For two players who both play to win: the chance of the one whose turn starts.
 
     `chances[own, other]` is indexed by the scores, in steps. Score 0 is not on the board.
-    Penalties and piggyback are left out, so one table serves the rules with them and without.
+    Some keys are `left_out`, so one table serves the rules with them and without.
     """
 
     rules: RuleSet

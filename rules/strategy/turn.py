@@ -12,13 +12,14 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.combinations import FACES, score_step
 from rules.ruleset import RuleSet
-from rules.scoring import DICE, FACES, counter_choices, score_step
+from rules.scoring import counter_choices
 
 Floats = NDArray[np.float64]
 Offer = tuple[tuple[int, int], ...]  # a throw's choices, best first: (points, dice to throw next)
 
-# A turn is followed to this many average throws of six dice, about 15,000 points in the named
+# A turn is followed to this many average throws of all the dice, about 15,000 points in the named
 # sets. Not one turn in a million gets that far, whatever it aims for.
 HORIZON_THROWS = 40
 MOST_LEVELS = 700
@@ -45,7 +46,8 @@ class Turn:
         self._highest_counters = _Throws(highest, self.unit)
         self.longest_gain = int(self._any_counters.gains.max())
 
-        forced = sum(by[-1] for offer, by in offers.items() if {n for _, n in offer} == {DICE})
+        hot = {rules.dice}
+        forced = sum(by[-1] for offer, by in offers.items() if {n for _, n in offer} == hot)
         self._hot_dice_survive = 1 - self.bust[-1] / (1 - forced)
 
     def values(self, bank: Floats, levels: int) -> Floats:
@@ -57,7 +59,7 @@ class Turn:
         """
         rows, _, lanes = bank.shape
         bank = np.maximum(bank, 0)
-        worth = np.empty((rows, DICE, lanes))  # of having just set counters aside
+        worth = np.empty((rows, self.rules.dice, lanes))  # of having just set counters aside
         worth[:] = bank
         if not self.rules.bank_hot_dice:
             worth[:levels, -1] = 0
@@ -67,7 +69,7 @@ class Turn:
         # when they would start the final round with too small a lead.
         falls = np.flatnonzero((bank[1:] < bank[:-1]).any(axis=(1, 2)))
         rising = min(levels, falls.max(initial=0))
-        throwing = np.empty((levels, DICE, lanes))
+        throwing = np.empty((levels, self.rules.dice, lanes))
         self._highest_counters.sweep(worth[rising:], throwing[rising:], rows - levels)
         self._any_counters.sweep(worth, throwing[:rising], rows - levels)
         return throwing
@@ -89,15 +91,15 @@ class _Throws:
 
     def sweep(self, worth: Floats, throwing: Floats, room: int) -> None:
         """Fill `throwing` from its top level down, and raise `worth` where it beats banking."""
-        leads_to = np.minimum(self.gains, room) * DICE + self.dice - 1
-        lanes = worth.shape[2]
+        _, dice, lanes = worth.shape
+        leads_to = np.minimum(self.gains, room) * dice + self.dice - 1
         if lanes == 1:
             worth, throwing = worth[:, :, 0], throwing[:, :, 0]
         best_choices = self._one_lane(leads_to) if lanes == 1 else self._many_lanes(leads_to, lanes)
         flat = worth.reshape(-1, *worth.shape[2:])
         for level in reversed(range(len(throwing))):
             here = worth[level]
-            thrown = self.chances.dot(best_choices(flat[level * DICE :]), throwing[level])
+            thrown = self.chances.dot(best_choices(flat[level * dice :]), throwing[level])
             np.maximum(here, thrown, out=here)
 
     def _one_lane(self, leads_to: NDArray[np.intp]) -> Callable[[Floats], Floats]:
@@ -123,13 +125,13 @@ class _Throws:
 
 def _offers(rules: RuleSet) -> Iterator[tuple[Offer, Floats]]:
     """Every throw's choices, and its chance by the number of dice thrown, less one."""
-    for dice in range(1, DICE + 1):
+    for dice in range(1, rules.dice + 1):
         for faces in combinations_with_replacement(FACES, dice):
             choices = {
-                (c.points, dice - len(c.dice) or DICE) for c in counter_choices(faces, rules)
+                (c.points, dice - len(c.dice) or rules.dice) for c in counter_choices(faces, rules)
             }
             orders = math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
-            chance = np.zeros(DICE)
+            chance = np.zeros(rules.dice)
             chance[dice - 1] = orders / len(FACES) ** dice
             yield tuple(sorted(choices, reverse=True)), chance
 

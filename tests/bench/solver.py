@@ -1,6 +1,6 @@
 """Best play: the solve's time and memory, a hint against a read, and simulated games.
 
-python -m tests.bench.solver [solve] [hint] [games]. It fails if a figure misses its limit.
+python -m tests.bench.solver [solve] [hint] [games] [five]. It fails if a figure misses its limit.
 """
 
 import math
@@ -14,8 +14,10 @@ from random import Random
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads
 
 from rules import FACES, Bank, Keep, Phase, Start, Strength, Throw, named_rules, new_game, play
-from rules.strategy import Coach, shipped_table, solve
+from rules.strategy import Coach, odds_of, shipped_table, solve
 from tests.bench.simulated_games import Style, simulate
+from tests.rules.positions import house
+from tests.rules.simulated_turns import simulated_points_per_turn
 
 GAMES = 100_000
 
@@ -85,7 +87,22 @@ def measure_games():
     return abs(mirror - table.first_player_wins) < 3 * error and min(rates) > 0.5 + 3 * error
 
 
+def measure_five_dice():
+    agree = True
+    for rules in ("five-thousand", "dice=5"):
+        mean, error = simulated_points_per_turn(rules, 20 * GAMES)
+        solved = odds_of(house(rules)).points_per_turn
+        print(f"{rules}: {solved:.2f} points per turn; simulated {mean:.2f} +- {error:.2f}")
+        agree &= abs(mean - solved) < 3 * error
+    return agree
+
+
 if __name__ == "__main__":
-    parts = {"solve": measure_solve, "hint": measure_hint, "games": measure_games}
+    parts = {
+        "solve": measure_solve,
+        "hint": measure_hint,
+        "games": measure_games,
+        "five": measure_five_dice,
+    }
     passed = [parts[name]() for name in sys.argv[1:] or parts]
     sys.exit(not all(passed))

@@ -66,6 +66,7 @@ def test_score_takes_every_spelling(tenk, dice):
         ("score", "DICE"),
         ("score 1 --jsno", "--jsno"),
         ("score 1 --rules farkel", "farkle"),
+        ("score 123456 --rules five-thousand", "5 dice, not 6"),
         ("rules gone.toml", "gone.toml"),
         ("scroe 1", "scroe"),
         ("play --players 13", "not 13"),
@@ -101,6 +102,13 @@ def test_rules_lists_the_sets_and_prints_a_card(tenk):
     card = " ".join(" ".join(tenk("rules", "zilch")[1]).split())
     assert "four of a kind 2 x the triple" in card
     assert "Bust number 3 in a row costs 500." in card
+
+
+def test_a_card_has_the_familys_own_rules_and_only_what_the_dice_can_show(tenk, tmp_path):
+    (tmp_path / "ours.toml").write_text('dice = 5\nrounds = 10\nbust_penalty = "all"')
+    card = " ".join(tenk("rules", tmp_path / "ours.toml")[1])
+    assert all(part in card for part in ("5 dice", "after round 10", "the whole score"))
+    assert not any(part in card for part in ("three pairs", "1 to 6", "banks to"))
 
 
 def test_read_reports_each_die_and_goes_on_past_bad_files(tenk, photo, tmp_path):

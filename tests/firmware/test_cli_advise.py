@@ -45,6 +45,19 @@ def test_piggyback(tenk):
     assert [choice["throw"] for choice in choices(tenk, line)] == [3, 6]
 
 
+def test_five_dice(tenk):
+    for line in ("--lost-die", "--rules five-thousand"):
+        (choice,) = choices(tenk, line)
+        assert (choice["throw"], choice["exact"]) == (5, True)
+
+
+def test_the_place_in_the_last_round_counts(tenk):
+    (tenk.folder / "ours.toml").write_text("rounds = 10")
+    line = f"111234 --scores 1000,1500 --round 10 --rules {tenk.folder}/ours.toml"
+    assert choices(tenk, line)[0]["wins"] < choices(tenk, f"{line} --after 0")[0]["wins"] == 1
+    assert "round 10" in tenk.refusal("advise", *line.split(), "--round", 11)
+
+
 def test_a_bust(tenk):
     assert tenk.text("advise", "643322") == "2 2 3 3 4 6: bust\n"
     assert tenk.json("advise", "643322")[0]["bust"]
@@ -70,6 +83,8 @@ def test_the_text_says_when_it_estimates(tenk):
         ("--scores 300,0", "at least 1000"),
         ("--scores 10000,0", "no turn left"),
         ("--scores 0,10000 --rules simple", "no turn left"),
+        ("123456 --lost-die", "5 dice, not 6"),
+        ("--after 2", "--after"),
         ("--piggyback 2 --turn 500", "no piggyback"),
         ("123456 --piggyback 2", "no dice"),
     ],

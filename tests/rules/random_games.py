@@ -13,6 +13,7 @@ from rules import (
     IllegalMove,
     Keep,
     RemovePlayer,
+    SetDice,
     SetScore,
     Start,
     Throw,
@@ -27,14 +28,27 @@ HOUSES = (
     'piggyback=true; tie="shared"; target=3000',
     "bust_penalty=1000; busts_in_a_row=1; target=2000",
     "one=33; five=7; target=2999; opening=333",
+    'full_house=1500; four_and_pair=2000; bust_penalty="all"; busts_in_a_row=2',
+    "bust_penalty=500; busts_in_a_row=1; lowest_score=-250",
+)
+# Each ends in another way than by a final round, or at the first to pass the target.
+ENDINGS = (
+    'overshoot="bust"; target=2000; least_bank=300; piggyback=true',
+    'overshoot="bust"; target=2000; equal_turns=true; tie="shared"; dice=5',
+    "equal_turns=true; target=2000",
+    "rounds=3",
+    "rounds=1; opening=0",
+    "rounds=3; target=2000",
+    "rounds=3; target=2000; final_round=false",
+    "six_ones_win=true",
 )
 
 
 @st.composite
-def games(draw, moves=120):
+def games(draw, houses=HOUSES, moves=120):
     """A list of (before, move, after), in which `after` is None if the move was refused."""
     rng = Random(draw(st.integers(0, 2**32)))
-    game = new_game(map(str, range(draw(st.integers(2, 12)))), house(draw(st.sampled_from(HOUSES))))
+    game = new_game(map(str, range(draw(st.integers(2, 12)))), house(draw(st.sampled_from(houses))))
     changes = []
     for _ in range(moves):
         move, after = _any_move(game, rng), None
@@ -55,6 +69,8 @@ def _any_move(game, rng):
         Bank(): 14,
         EndTurn(bust=rng.random() < 0.5): 1,
         Start(seat): 1,
+        SetDice(rng.randint(4, 7)): 2,
+        Throw((1,) * 6): 0.3,
         AddPlayer(seat, f"N{rng.random()}"): 1,
         RemovePlayer(seat): 1,
         SetScore(seat, rng.choice([near_target, 25 * rng.randint(-40, 80), 0])): 3,

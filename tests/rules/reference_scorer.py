@@ -16,6 +16,7 @@ CARDS = {
     "zilch": {"alike": DOUBLING, "run": 1500, "pairs": 1500, "nothing": 500},
     "kingdom-come": {"alike": DOUBLING, "run": 1500, "short runs": {6: 500, 1: 750}},
     "simple": {"alike": {}},
+    "five-thousand": {"alike": {}, "short runs": {6: 1500, 1: 1500}},
 }
 
 
@@ -37,8 +38,12 @@ def _all_scoring(counts, card):
     readings = [sum(by_face) if all(by_face) else 0]
     if shape == [1] * 6:
         readings.append(card.get("run", 0))
-    if shape in ([2, 2, 2], [2, 4]):
+    if shape == [2, 2, 2]:
         readings.append(card.get("pairs", 0))
+    if shape == [2, 4]:
+        readings.append(card.get("four and pair", card.get("pairs", 0)))
+    if "full house" in card:
+        readings += _full_houses(counts, card["full house"])
     if shape == [3, 3]:
         readings.append(card.get("triples", 0))
     for missing, points in card.get("short runs", {}).items():
@@ -47,6 +52,16 @@ def _all_scoring(counts, card):
         if min(spare.values()) >= 0 and all(singles):
             readings.append(points + sum(singles))
     return max(readings)
+
+
+def _full_houses(counts, points):
+    """Five dice are the house, and a sixth has to score by itself."""
+    if sorted(n for n in counts.values() if n) == [2, 3]:
+        yield points
+    for face, single in ((1, 100), (5, 50)):
+        rest = counts | {face: counts[face] - 1}
+        if sorted(n for n in rest.values() if n) == [2, 3]:
+            yield points + single
 
 
 def _one_face(face, n, card):

@@ -15,6 +15,7 @@ from rules import (
     IllegalMove,
     Keep,
     Phase,
+    SetDice,
     Strength,
     Throw,
     WrongPhase,
@@ -24,14 +25,16 @@ from rules import (
 )
 from rules.strategy import Coach, shipped_table, solve
 from tests.rules.positions import board, house, in_turn, throw
-from tests.rules.random_games import games
+from tests.rules.random_games import ENDINGS, HOUSES, games
 
 SMALL = 'target=1500; opening=500; tie="shared"'
+EXACT = 'target=1500; opening=500; least_bank=300; overshoot="bust"'
+LOST_DIE = "dice=5"
 
 
 @cache
 def coach_of(rules):
-    return Coach(rules, solve(rules) if rules == house(SMALL) else None)
+    return Coach(rules, solve(rules) if rules in (house(SMALL), house(EXACT)) else None)
 
 
 def advise(game):
@@ -71,6 +74,12 @@ def throws(dice):
         ("zilch", (9900, 10_000), "153", 150),  # the least bank, in the last turn
         (SMALL, (1000, 1200), "1534", 400),
         (SMALL, (1000, 1500), "153", 400),  # a tie is half a win
+        (EXACT, (1000, 1200), "1153", 250),  # either side of the target
+        (EXACT, (1350, 1450), "15", 0),  # under the least bank
+        ("five-thousand", (4000, 4500), "15", 350),
+        (LOST_DIE, (0, 3000), "153", 850),
+        ("rounds=1; opening=0", (500, 700), "153", 150),
+        ("rounds=1; opening=0; target=1000; final_round=false", (600, 700), "153", 250),
     ],
 )
 def test_each_chance_is_the_average_of_what_the_rules_let_happen(rules, scores, faces, set_aside):
@@ -116,6 +125,15 @@ def test_the_best_play(rules, scores, faces, set_aside, best):
         ("ten-thousand", (0, 0, 10_000), True),
         ("ten-thousand", (0, 0, 0, 10_000), False),
         ("five=51", (0, 10_000), False),
+        ("five-thousand", (0, 0), True),
+        (LOST_DIE, (0, 0), True),
+        (EXACT, (0, 0), True),
+        ('overshoot="bust"', (0, 0), False),
+        ("six_ones_win=true", (0, 0), False),
+        ("six_ones_win=true", (0, 10_000), False),
+        ("equal_turns=true", (0, 0), False),
+        ("rounds=10", (0, 0), False),
+        ('bust_penalty="all"', (0, 0), False),
     ],
 )
 def test_an_estimate_says_so(rules, scores, exact):
@@ -151,6 +169,36 @@ def test_of_level_players_the_thrower_is_a_little_ahead(players):
     assert 1 / players < advise(board(*[3000] * players))[0].wins < 1.3 / players
 
 
+def test_the_coach_follows_a_lost_die():
+    coach, game = coach_of(named_rules()), play(board(1000, 5000), SetDice(5))
+    (advice,) = coach.advise(game)
+    assert (advice.throw, advice.exact) == (5, True)
+    assert advice.wins == pytest.approx(shipped_table(house(LOST_DIE)).chances[20, 100], abs=1e-7)
+    assert coach.advise(play(game, SetDice(6))) == coach.advise(board(1000, 5000))
+
+
+def test_with_a_die_lost_after_a_throw_of_six_one_counter_may_still_be_banked():
+    game = play(board(1000, 1000), throw("111555"), SetDice(5))
+    plays = {summary(advice) for advice in coach_of(named_rules()).advise(game)}
+    assert plays >= {("1", 0), ("1", 5), ("111555", 5)}
+    assert ("111555", 0) not in plays
+
+
+def test_with_equal_turns_only_the_last_of_the_round_is_sure_of_a_win():
+    first = board(9900, 9900, rules="equal_turns=true")
+    banks = [
+        next(advice for advice in advise(play(game, throw("123346"))) if not advice.throw)
+        for game in (first, play(first, EndTurn()))
+    ]
+    assert banks[0].wins < 0.5 < banks[1].wins == 1
+
+
+def test_a_lead_counts_for_more_as_the_rounds_run_out():
+    game = board(3000, 2000, rules="rounds=10")
+    early, middle, late = (advise(replace(game, round=n))[0].wins for n in (1, 5, 9))
+    assert 0.55 < early < middle < late < 0.9
+
+
 def test_a_penalty_that_is_due_makes_the_coach_careful():
     game = in_turn(board(2000, 2000, rules="zilch"), "12346", 600)
     on_two_busts = replace(game, players=(replace(game.player, busts=2), game.players[1]))
@@ -163,8 +211,8 @@ def test_piggyback_is_taken_when_it_is_worth_it(faces, dice):
     assert [advice.throw for advice in advise(game)] == [dice, game.piggyback[0] + 6 - dice]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=25)
-@given(games())
+@settings(derandomize=True, database=None, deadline=None, max_examples=35)
+@given(games(HOUSES + ENDINGS))
 def test_the_advice_is_every_legal_play_and_no_other(changes):
     for game, _, _ in changes[::12]:
         advice, legal = advise(game), set()
@@ -192,6 +240,7 @@ def test_the_advice_is_every_legal_play_and_no_other(changes):
         ('one=1; five=1; triple=1; three_ones=100000; six_of_a_kind="99T"', [0, 0]),
         ("target=1; opening=0", [0, 0]),
         ("bust_penalty=500; busts_in_a_row=1", [8000, 8000]),
+        *((rules, [0, 0]) for rules in ENDINGS),
     ],
 )
 def test_the_computer_finishes_its_games(rules, scores, strength):

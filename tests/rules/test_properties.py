@@ -28,13 +28,15 @@ def test_every_state_is_possible(changes):
         for player in game.players:
             assert player.score % score_step(rules) == 0
             assert player.on_board or player.score <= 0
-            assert rules.bust_penalty or player.score == 0 or player.score >= rules.opening
+            assert rules.punishes_busts or player.score == 0 or player.score >= rules.opening
+            assert rules.lowest_score is None or player.score >= rules.lowest_score
         if game.phase is not Phase.ORDER:
             assert (game.phase is Phase.PLAY) == (max(game.scores) < rules.target)
         assert game.phase is not Phase.FINAL or (rules.final_round and not game.player.finished)
         assert bool(game.winners) == (game.phase is Phase.OVER) == (not game.dice_to_throw)
         assert all(game.scores[seat] == max(game.scores) for seat in game.winners)
         assert game.mid_turn == (game.turn_points > 0)
+        assert all(count <= rules.dice for count in game.dice_to_throw)
 
 
 @seeded

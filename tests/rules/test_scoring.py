@@ -28,12 +28,27 @@ def test_every_throw_of_six_scores_as_the_reference_scorer_has_it(name):
     assert [t for t in throws if score(t, rules) != best(tuple(sorted(t)))] == []
 
 
-@pytest.mark.parametrize("name", rule_names())
+DEFAULT, FARKLE = reference_scorer.CARDS["ten-thousand"], reference_scorer.CARDS["farkle"]
+CARDS = reference_scorer.CARDS | {
+    "dice=5": DEFAULT,
+    "six_ones_win=true": DEFAULT,
+    "full_house=1500": DEFAULT | {"full house": 1500},
+    "full_house=450": DEFAULT | {"full house": 450},
+    "four_and_pair=2000": DEFAULT | {"four and pair": 2000},
+    "four_and_pair=700": DEFAULT | {"four and pair": 700},
+    'four_and_pair=1500; three_pairs="none"': DEFAULT | {"four and pair": 1500, "pairs": 0},
+    'based_on="farkle"; full_house=1250; four_and_pair=1100; nothing=300': FARKLE
+    | {"full house": 1250, "four and pair": 1100, "nothing": 300},
+}
+
+
+@pytest.mark.parametrize("name", CARDS)
 def test_every_choice_of_counters_is_the_reference_scorers(name):
+    rules = house(name)
     for count in range(1, 7):
         for faces in combinations_with_replacement(FACES, count):
-            choices = counter_choices(faces, named_rules(name))
-            expected = reference_scorer.choices(faces, reference_scorer.CARDS[name])
+            choices = counter_choices(faces, rules)
+            expected = reference_scorer.choices(faces, CARDS[name])
             assert {choice.dice: choice.points for choice in choices} == expected, faces
             assert [choice.points for choice in choices] == sorted(expected.values(), reverse=True)
 
@@ -65,6 +80,12 @@ def test_bust_counts(dice, busts):
         ("three_pairs=750", "223344", 750),
         ("three_pairs=750", "111155", 1200),
         ("four_and_pair=false", "333344", 300),
+        ("four_and_pair=2000", "333344", 2000),
+        ("four_and_pair=2000", "223344", 1500),
+        ("full_house=1500", "333441", 1600),
+        ("full_house=1500", "33333", 300),
+        ("full_house=600", "11155", 1100),
+        ("five-thousand", "23456", 1500),
     ],
 )
 def test_fine_points(rules, faces, points):

@@ -10,6 +10,7 @@ from rules.strategy.__main__ import shipped_rules
 from rules.strategy.solver import turn_values
 from rules.strategy.table import SHIPPED
 from tests.rules.positions import house
+from tests.rules.simulated_turns import simulated_points_per_turn
 
 
 def test_bust_chances():
@@ -27,6 +28,13 @@ def test_published_points_per_turn(name, points):
 
 def test_published_chance_of_getting_on_the_board():
     assert round(odds_of(named_rules()).reach(1000), 6) == 0.306018
+
+
+@pytest.mark.parametrize("rules", ["five-thousand", "dice=5"])
+def test_five_dice_points_per_turn_agree_with_a_simulation(rules):
+    mean, error = simulated_points_per_turn(rules, 30_000)
+    assert error < 0.01 * mean
+    assert odds_of(house(rules)).points_per_turn == pytest.approx(mean, abs=3 * error)
 
 
 def test_published_win_chances():
@@ -84,6 +92,13 @@ def test_a_fresh_solve_agrees_with_the_end_of_the_shipped_table():
     assert abs(fresh - shipped_table(named_rules("simple")).chances[-20:, -20:]).max() < 1e-7
 
 
+def test_a_target_that_must_be_hit_exactly_is_solved():
+    """With 50 to go, it takes a 5 among six dice, and each player has that chance in turn."""
+    table, a_five = solve(house('target=1000; opening=0; overshoot="bust"')), 1 - (5 / 6) ** 6
+    assert table.chances[-1, -1] == pytest.approx(1 / (2 - a_five), abs=1e-7)
+    assert largest_error(table, *np.indices((20, 20)).reshape(2, -1)) < 1e-7
+
+
 def test_a_table_survives_its_bytes(small):
     back = WinTable.from_bytes(small[0].to_bytes())
     assert back.rules == small[0].rules
@@ -111,7 +126,10 @@ def test_the_coach_refuses_a_table_for_other_rules(small):
         Coach(named_rules(), small[0])
 
 
-@pytest.mark.parametrize(("rules", "why"), [("five=51", "steps of 1 "), ("target=50000", "25000")])
+@pytest.mark.parametrize(
+    ("rules", "why"),
+    [("five=51", "steps of 1 "), ("target=50000", "25000"), ("rounds=5", "no target")],
+)
 def test_rules_too_big_to_solve(rules, why):
     with pytest.raises(TooBigToSolve, match=why):
         solve(house(rules))
