@@ -13,6 +13,7 @@ from rules import (
     Tie,
     named_rules,
     parse_rules,
+    rule_names,
     rules_as_values,
     rules_from_values,
 )
