@@ -32,9 +32,11 @@ bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench
 	$(BIN)/python -m tests.bench.reader $(PHOTOS)
 	$(BIN)/python -m tests.bench.daemon
 	$(BIN)/python -m tests.bench.solver
+	$(BIN)/python -m tests.bench.record
 
 soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.power_cuts 1000
+	$(BIN)/python -m tests.soak.damage 1000
 	$(BIN)/python -m tests.soak.monkey 1000000
 	$(BIN)/python -m tests.soak.hands_free 1000
 

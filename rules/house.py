@@ -163,11 +163,11 @@ def _switch(value: object) -> bool:
 
 
 def _name(value: object) -> str:
-    if not (
-        isinstance(value, str) and value.isprintable() and 0 < len(value.strip()) <= LONGEST_NAME
-    ):
+    name = value.strip() if isinstance(value, str) else ""
+    # Joiners are not printable by themselves, but emoji and some scripts need them.
+    if not (re.sub("[\u200c\u200d]", "", name).isprintable() and 0 < len(name) <= LONGEST_NAME):
         raise ValueError
-    return value.strip()
+    return name
 
 
 _Parser = tuple[Callable[[object], object], str]  # and what it takes, for an error's text

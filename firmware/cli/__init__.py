@@ -24,6 +24,10 @@ _COMMANDS = (
     "solve",
     "history",
     "stats",
+    "rename",
+    "forget",
+    "backup",
+    "restore",
 )
 
 

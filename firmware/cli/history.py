@@ -1,22 +1,37 @@
 """tenk history"""
 
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from firmware.cli.looking_back import csv_option, print_rows, refuse_both
+from firmware.cli.looking_back import (
+    csv_option,
+    filter_options,
+    find_game,
+    no_games,
+    print_rows,
+    refuse_both,
+)
 from firmware.cli.options import PATH, json_option, settings_option, state_option
 from firmware.config.settings import load_settings
 from firmware.errors import InputError
-from firmware.stats import PlayedTurn, last_corrections, played_turns, race_chart
+from firmware.stats import (
+    Person,
+    PlayedTurn,
+    Selection,
+    Summary,
+    last_corrections,
+    played_turns,
+    race_chart,
+)
 from firmware.stats.tables import Row, as_columns, spaced
-from firmware.storage import saved_games
+from firmware.storage import Archive
 from firmware.table.record import GameRecord
-from rules import Game, Outcome
-
-Numbered = Iterable[tuple[int, GameRecord]]
+from rules import Game, Outcome, Player
 
 
 @click.command("history")
@@ -24,6 +39,8 @@ Numbered = Iterable[tuple[int, GameRecord]]
 @click.option(
     "--chart", type=PATH, metavar="FILE.svg", help="Save the race of GAME, or of the last game."
 )
+@filter_options
+@click.option("--forgotten", is_flag=True, help="The games that tenk forget has left out.")
 @state_option
 @settings_option
 @json_option
@@ -31,6 +48,8 @@ Numbered = Iterable[tuple[int, GameRecord]]
 def command(
     game: str | None,
     chart: Path | None,
+    selection: Selection,
+    forgotten: bool,
     state: Path | None,
     settings_path: Path | None,
     as_json: bool,
@@ -38,21 +57,22 @@ def command(
 ) -> None:
     """List the stored games, or show one turn by turn.
 
-    GAME is a number from the list, or "last".
+    GAME is a number from the list, or "last": the last that the other options let through.
     """
     refuse_both(as_json, as_csv)
     if chart and chart.suffix.lower() != ".svg":
         raise InputError(f"{chart}: the chart is an SVG picture, so its name must end in .svg")
     folder = load_settings(settings_path).with_state(state).state_dir
-    games = enumerate(saved_games(folder), 1)
-    if game is None and chart is None:
-        if as_json or as_csv:
-            print_rows([_game_row(number, record) for number, record in games], as_json)
-        else:
-            click.echo(_game_list(games) or f"No games are stored in {folder}.")
-        return
-
-    number, record = _find(games, "last" if game is None else game, folder)
+    selection = replace(selection, forgotten=forgotten)
+    with closing(Archive(folder)) as archive:
+        if game is None and chart is None:
+            games = selection.games(archive, folder)
+            if as_json or as_csv:
+                print_rows([_game_row(*each) for each in games.items()], as_json)
+            else:
+                click.echo(_game_list(games) if games else no_games(selection, folder))
+            return
+        number, record = _find(archive, "last" if game is None else game, selection, folder)
     if chart:
         chart.write_text(race_chart(record), encoding="utf-8")
     if as_json or as_csv:
@@ -63,30 +83,31 @@ def command(
         click.echo(_turn_list(number, record))
 
 
-def _find(games: Numbered, wanted: str, folder: Path) -> tuple[int, GameRecord]:
-    latest: deque[tuple[int, GameRecord]] = deque(maxlen=1)
-    for number, record in games:
-        if str(number) == wanted.strip():
-            return number, record
-        latest.append((number, record))
-    if not latest:
-        raise InputError(f"no games are stored in {folder}")
-    if wanted.strip().lower() != "last":
-        raise InputError(f'there is no game {wanted!r}; give 1 to {latest[0][0]}, or "last"')
-    return latest[0]
+def _find(
+    archive: Archive, wanted: str, selection: Selection, folder: Path
+) -> tuple[int, GameRecord]:
+    if wanted.strip().lower() == "last" and selection != Selection():
+        if not (games := selection.games(archive, folder)):
+            raise InputError(f"no such games are stored in {folder}")
+        wanted = str(max(games))
+    head = find_game(archive, wanted, folder)
+    if head.forgotten and not selection.forgotten:
+        raise InputError(f"game {head.number} is forgotten; --forgotten shows it all the same")
+    if (record := archive.replay(head)) is None:
+        raise InputError(f"game {head.number} cannot be shown")
+    return head.number, record
 
 
-def _game_row(number: int, record: GameRecord) -> Row:
-    game = record.game
+def _game_row(number: int, game: Summary) -> Row:
     return {
         "game": number,
-        "started": record.started.isoformat(),
-        "rules": game.rules.name,
+        "started": game.started.isoformat(),
+        "rules": game.rules,
         "phase": game.phase.value,
-        "players": [player.name for player in game.players],
-        "scores": list(game.scores),
-        "winners": [game.players[seat].name for seat in game.winners],
-        "turns": sum(1 for _ in played_turns(record)),
+        "players": [person.name for person in game.seats],
+        "scores": game.scores,
+        "winners": [game.seats[seat].name for seat in game.winners],
+        "turns": game.turns,
     }
 
 
@@ -106,12 +127,12 @@ def _turn_row(number: int, turn: PlayedTurn, as_json: bool) -> Row:
     }
 
 
-def _game_list(games: Numbered) -> str:
+def _game_list(games: Mapping[int, Summary]) -> str:
     rows = [
-        [str(number), _started(record), record.game.rules.name, _result(record.game)]
-        for number, record in games
+        [str(number), _started(game.started), game.rules, _result(game, game.seats)]
+        for number, game in games.items()
     ]
-    return as_columns(["game", "started", "rules", "result"], rows, "><<<") if rows else ""
+    return as_columns(["game", "started", "rules", "result"], rows, "><<<")
 
 
 def _turn_list(number: int, record: GameRecord) -> str:
@@ -123,21 +144,21 @@ def _turn_list(number: int, record: GameRecord) -> str:
         )
     rows += _notes(last_corrections(record))
     table = as_columns(["round", "player", "turn", "score", "throws [kept]"], rows, "><<><")
-    heading = f"Game {number}, {_started(record)}, {record.game.rules.name}"
-    return f"{heading}\n\n{table}\n\n{_result(record.game)}"
+    heading = f"Game {number}, {_started(record.started)}, {record.game.rules.name}"
+    return f"{heading}\n\n{table}\n\n{_result(record.game, record.game.players)}"
 
 
 def _notes(corrections: Iterable[str]) -> list[list[str]]:
     return [["", "", "", "", f"({correction})"] for correction in corrections]
 
 
-def _started(record: GameRecord) -> str:
-    return f"{record.started.astimezone():%Y-%m-%d %H:%M}"
+def _started(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}"
 
 
-def _result(game: Game) -> str:
+def _result(game: Game | Summary, seats: Sequence[Player | Person]) -> str:
     places = [
-        f"{game.players[seat].name}{' won with' * (seat in game.winners)} {game.scores[seat]:,}"
+        f"{seats[seat].name}{' won with' * (seat in game.winners)} {game.scores[seat]:,}"
         for seat in game.ranking
     ]
     return "; ".join(places) + ("" if game.winners else " (not finished)")

@@ -1,14 +1,82 @@
-"""What tenk history and tenk stats share."""
+"""What the commands about stored games share."""
 
-from collections.abc import Sequence
+import calendar
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import wraps
+from pathlib import Path
+from typing import Any
 
 import click
 
 from firmware.cli.options import print_json
+from firmware.config.rule_files import load_rules
 from firmware.errors import InputError
+from firmware.stats import Selection
 from firmware.stats.tables import Row, as_csv
+from firmware.storage import Archive, Head
 
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
+
+_FILTERS = (
+    click.option(
+        "--player",
+        "players",
+        metavar="NAME",
+        multiple=True,
+        help="Only the games of this player. Given twice: those that both played in.",
+    ),
+    click.option("--since", metavar="DATE", help="From this day, month or year: 2026-07-31."),
+    click.option("--until", metavar="DATE", help="Up to and including this day, month or year."),
+    click.option("--rules", metavar="NAME|FILE", help="Only the games under this rule set."),
+)
+
+
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets a `selection`."""
+
+    @wraps(command)
+    def with_selection(
+        players: tuple[str, ...],
+        since: str | None,
+        until: str | None,
+        rules: str | None,
+        **others: Any,
+    ) -> None:
+        first = date.min if since is None else _span(since, "--since")[0]
+        last = date.max if until is None else _span(until, "--until")[1]
+        if first > last:
+            raise InputError(f"--since {since} is after --until {until}")
+        if rules and rules.lower().endswith(".toml"):
+            rules = load_rules(rules).name
+        command(selection=Selection(players, first, last, rules), **others)
+
+    decorated: Callable[..., None] = with_selection
+    for option in reversed(_FILTERS):
+        decorated = option(decorated)
+    return decorated
+
+
+def find_game(archive: Archive, wanted: str, folder: Path) -> Head:
+    """By its number, or "last". A forgotten game is found by its number only."""
+    word = unicodedata.normalize("NFKC", wanted).strip().lower()
+    number = int(word) if re.fullmatch("[0-9]{1,9}", word) else 0
+    head = archive.last() if word == "last" else archive.numbered(number)
+    if head and head.position:
+        return head
+    if (last := archive.last()) is None:
+        raise InputError(f"no games are stored in {folder}")
+    if 0 < number < last.number:
+        raise InputError(f"there is no game {number}: it was undone to its start, or is lost")
+    raise InputError(f'there is no game {wanted!r}; give 1 to {last.number}, or "last"')
+
+
+def no_games(selection: Selection, folder: Path) -> str:
+    if selection == Selection():
+        return f"No games are stored in {folder}."
+    return f"No such games are stored in {folder}."
 
 
 def refuse_both(as_json: bool, as_csv: bool) -> None:
@@ -22,3 +90,16 @@ def print_rows(rows: Sequence[Row], as_json: bool) -> None:
             print_json(row)
     else:
         click.echo(as_csv(rows).encode(), nl=False)  # UTF-8, whatever the terminal's is
+
+
+def _span(text: str, flag: str) -> tuple[date, date]:
+    """The first and last day. The year comes first, since 01/02 means two different days."""
+    found = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text.strip())
+    try:
+        if not found:
+            raise ValueError
+        year, month, day = int(found[1]), found[2], found[3]
+        first, last_month = date(year, int(month or 1), int(day or 1)), int(month or 12)
+        return first, date(year, last_month, int(day or calendar.monthrange(year, last_month)[1]))
+    except ValueError:
+        raise InputError(f"{flag} must be like 2026-07-31, 2026-07 or 2026, not {text!r}") from None

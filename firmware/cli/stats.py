@@ -1,57 +1,105 @@
 """tenk stats"""
 
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import click
+from msgspec.structs import asdict
 
-from firmware.cli.looking_back import csv_option, print_rows, refuse_both
+from firmware.cli.looking_back import csv_option, filter_options, no_games, print_rows, refuse_both
 from firmware.cli.options import json_option, settings_option, state_option
 from firmware.config.settings import load_settings
-from firmware.stats import Fairness, PlayerTally, ReaderTally, Standings
+from firmware.stats import (
+    Fairness,
+    Feat,
+    PlayerTally,
+    ReaderTally,
+    Rivalry,
+    Selection,
+    Standings,
+    Summary,
+    head_to_head,
+    records,
+)
 from firmware.stats.dice import FEWEST_DICE
 from firmware.stats.tables import Row, as_columns
-from firmware.storage import saved_games
+from firmware.storage import Archive
 from rules import FACES
 
-_PARTS = ("players", "reader", "dice")
+Games = Mapping[int, Summary]
+
+_PARTS = ("players", "head-to-head", "records", "reader", "dice")
+_ROWS_BY_DEFAULT = ("players", "reader", "dice")  # which programs have come to expect
+_RECORDS = {
+    "best_turn": ("best turn", "points"),
+    "longest_turn": ("longest turn", "throws"),
+    "biggest_bust": ("biggest bust", "points"),
+    "most_busts_in_a_row": ("most busts in a row", "busts"),
+    "highest_score": ("highest winning score", "points"),
+    "widest_win": ("widest win", "points"),
+    "quickest_win": ("quickest win", "turns"),
+}
+
+
+class _Part(NamedTuple):
+    rows: list[Row]
+    text: Callable[[], str]
 
 
 @click.command("stats")
 @click.argument("part", type=click.Choice(_PARTS, case_sensitive=False), required=False)
+@filter_options
 @state_option
 @settings_option
 @json_option
 @csv_option
 def command(
-    part: str | None, state: Path | None, settings_path: Path | None, as_json: bool, as_csv: bool
+    part: str | None,
+    selection: Selection,
+    state: Path | None,
+    settings_path: Path | None,
+    as_json: bool,
+    as_csv: bool,
 ) -> None:
-    """Figures from the stored games: the players, the reader, and whether the dice look fair."""
+    """Figures from the stored games: the players, their records, the reader and the dice."""
     refuse_both(as_json, as_csv)
     folder = load_settings(settings_path).with_state(state).state_dir
-    standings, reader, fairness, games = Standings(), ReaderTally(), Fairness(), 0
-    for record in saved_games(folder):
-        games += 1
-        standings.add(record)
-        reader.add(record)
-        fairness.add(record)
-
-    parts = [part] if part else _PARTS
+    with closing(Archive(folder)) as archive:
+        games = selection.games(archive, folder)
+    names = [part] if part else _ROWS_BY_DEFAULT if as_json or as_csv else _PARTS
+    parts = {name: _part(name, games, selection) for name in names}
     if as_json or as_csv:
-        rows = {
-            "players": [_player_row(tally) for tally in standings.players],
-            "reader": [_reader_row(reader)],
-            "dice": [_dice_row(fairness)],
-        }
-        print_rows([{"part": name, **row} for name in parts for row in rows[name]], as_json)
+        print_rows([{"part": name, **row} for name in parts for row in parts[name].rows], as_json)
     elif games:
-        texts = {
-            "players": _players_text(standings.players),
-            "reader": _reader_text(reader),
-            "dice": _dice_text(fairness),
-        }
-        click.echo("\n\n".join(texts[name] for name in parts))
+        texts = [each.text() for each in parts.values() if each.rows]
+        click.echo("\n\n".join(texts) or "Not enough has been played yet.")
     else:
-        click.echo(f"No games are stored in {folder}.")
+        click.echo(no_games(selection, folder))
+
+
+def _part(name: str, games: Games, selection: Selection) -> _Part:
+    summaries, is_wanted = games.values(), selection.includes
+    match name:
+        case "players":
+            everybody = Standings(tally for game in summaries for tally in game.tallies).players
+            tallies = [tally for tally in everybody if is_wanted(tally.person)]
+            return _Part([*map(_player_row, tallies)], lambda: _players_text(tallies))
+        case "head-to-head":
+            pairs = [p if is_wanted(p.player) else p.turned() for p in head_to_head(summaries)]
+            pairs = [pair for pair in pairs if is_wanted(pair.player)]
+            return _Part([*map(_rivalry_row, pairs)], lambda: _rivalries_text(pairs))
+        case "records":
+            best = records({n: [f for f in games[n].feats if is_wanted(f.person)] for n in games})
+            return _Part([_record_row(*each) for each in best], lambda: _records_text(best, games))
+        case "reader":
+            reader = ReaderTally.total(game.reader for game in summaries)
+            return _Part([_reader_row(reader)], lambda: _reader_text(reader))
+        case _:
+            fairness = Fairness(sum((Counter(game.faces) for game in summaries), Counter()))
+            return _Part([_dice_row(fairness)], lambda: _dice_text(fairness))
 
 
 def _share(part: float, whole: int) -> float | None:
@@ -64,8 +112,8 @@ def _shown(figure: object, style: str) -> str:
 
 def _player_row(tally: PlayerTally) -> Row:
     return {
-        "player": tally.name,
-        "computer": tally.computer,
+        "player": tally.person.name,
+        "computer": tally.person.computer,
         "games": tally.games,
         "wins": tally.wins,
         "turns": tally.turns,
@@ -79,9 +127,27 @@ def _player_row(tally: PlayerTally) -> Row:
     }
 
 
+def _rivalry_row(pair: Rivalry) -> Row:
+    return {
+        "player": pair.player.name,
+        "computer": pair.player.computer,
+        "opponent": pair.opponent.name,
+        "opponent_computer": pair.opponent.computer,
+        "games": pair.games,
+        "ahead": pair.ahead,
+        "behind": pair.behind,
+        "level": pair.level,
+    }
+
+
+def _record_row(number: int, feat: Feat) -> Row:
+    who = {"player": feat.person.name, "computer": feat.person.computer}
+    return {"record": feat.kind, "value": feat.value, **who, "game": number}
+
+
 def _reader_row(reader: ReaderTally) -> Row:
     return {
-        **vars(reader),
+        **asdict(reader),
         "doubt_rate": _share(reader.doubted, reader.read + reader.doubted),
         "correction_rate": _share(reader.corrected, reader.read),
     }
@@ -112,11 +178,28 @@ def _players_text(tallies: list[PlayerTally]) -> str:
     rows = []
     for tally in tallies:
         row = _player_row(tally)
-        name = f"{tally.name} (computer, {tally.computer})" if tally.computer else tally.name
+        name = str(tally.person)
         rows.append([name, *(_shown(row[key], style) for key, (_, style) in columns.items())])
     header = ["player", *(heading for heading, _ in columns.values())]
     table = as_columns(header, rows, "<" + ">" * len(columns))
     return f"{table}\nLuck and choice are in points per turn, against best play with average dice."
+
+
+def _rivalries_text(pairs: list[Rivalry]) -> str:
+    rows = [
+        [str(p.player), str(p.opponent), *(f"{n:,}" for n in (p.games, p.ahead, p.behind, p.level))]
+        for p in pairs
+    ]
+    return as_columns(["player", "against", "games", "ahead", "behind", "level"], rows, "<<>>>>")
+
+
+def _records_text(best: list[tuple[int, Feat]], games: Games) -> str:
+    rows = []
+    for number, feat in best:
+        (title, unit), day = _RECORDS[feat.kind], f"{games[number].started.astimezone():%Y-%m-%d}"
+        unit = unit.removesuffix("s") if feat.value == 1 else unit
+        rows.append([title, f"{feat.value:,}", unit, str(feat.person), str(number), day])
+    return as_columns(["record", "", "", "held by", "game", "on"], rows, "<><<><")
 
 
 def _reader_text(reader: ReaderTally) -> str:

@@ -21,8 +21,13 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
         for draft in filter(Path.exists, drafts.values()):
             draft.unlink()
     for folder in {path.parent for path in contents}:
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+        sync(folder)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or the names in a folder, are on the disk."""
+    handle = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)

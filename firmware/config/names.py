@@ -31,7 +31,7 @@ def named_players(entries: Iterable[str]) -> tuple[Player, ...]:
         computer = next((s for s in Strength if equals and s == plain(strength)), None)
         if name and not computer and re.fullmatch(r"[a-z]{3,}", plain(strength)):
             raise InputError(f"{entry.strip()!r}: the computer plays {', '.join(Strength)}")
-        player = Player(_clean(name if computer else entry), computer)
+        player = Player(clean_name(name if computer else entry), computer)
         if any(plain(player.name) == plain(other.name) for other in players):
             raise InputError(f"two players are named {player.name}")
         players.append(player)
@@ -54,7 +54,7 @@ def spare_name(seated: Sequence[Player], known: Sequence[Player] = ()) -> str:
     return next(name for name in names if plain(name) not in taken)
 
 
-def _clean(name: str) -> str:
+def clean_name(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not name:
         raise InputError("a player's name is empty")

@@ -2,17 +2,19 @@
 
 import os
 import shutil
-import sqlite3
 import stat
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from firmware.config.settings import Settings
 from firmware.doctor.findings import Finding, failed, ok, warning
 from firmware.doctor.host import INSTALL, Host
 from firmware.doctor.system import SERVICE, group_of, joining
-from firmware.storage import database
+from firmware.errors import InputError
+from firmware.storage import Archive, NewerFormat
+from firmware.storage.files import GAMES, SAFETY_COPY
 
 _LITTLE_ROOM_MB = 50
 
@@ -46,8 +48,8 @@ def check_storage(settings: Settings, host: Host) -> Iterator[Finding]:
     if folder.is_dir() and group_of(folder) == SERVICE:
         for path in _closed_to_its_owner(folder):
             yield failed(f"the service may not use {path}", f"Run: sudo chown -R tenk: {folder}")
-    if (folder / database.FILE_NAME).exists():
-        yield _check_games(folder / database.FILE_NAME)
+    if (folder / GAMES).exists() or (folder / SAFETY_COPY).exists():
+        yield _check_games(folder)
 
 
 def _closed_to_its_owner(folder: Path) -> Iterator[Path]:
@@ -56,25 +58,22 @@ def _closed_to_its_owner(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         file = path.lstat()
         # Only the database and folders need write access: other files are replaced whole.
-        changed = path.name.startswith(database.FILE_NAME) or stat.S_ISDIR(file.st_mode)
+        changed = path.name.startswith(GAMES) or stat.S_ISDIR(file.st_mode)
         needed = stat.S_IROTH | stat.S_IWOTH * changed
         allowed = file.st_mode >> 3 if file.st_gid == home.st_gid else file.st_mode
         if file.st_uid != home.st_uid and allowed & needed != needed:
             yield path
 
 
-def _check_games(path: Path) -> Finding:
+def _check_games(folder: Path) -> Finding:
     salvage = "Run: sudo systemctl restart tenk. It sets the file aside and recovers what it can."
     try:
-        with database.reading(path) as connection:
-            if connection is None:
-                return ok("no games are saved yet")
-            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-            (games,) = connection.execute("SELECT count(*) FROM games").fetchone()
-    except database.NewerFormat as error:
+        with closing(Archive(folder, quiet=True)) as archive:
+            games = sum(1 for _ in archive.all_stored())
+    except NewerFormat as error:
         return failed(error, f"Fetch the latest version. {INSTALL}")
-    except (sqlite3.Error, OSError) as error:
-        return failed(f"{path} cannot be read: {error}", salvage)
-    if verdict != "ok":
-        return failed(f"{path} is damaged: {verdict}", salvage)
+    except InputError as error:
+        return failed(error, salvage)
+    if archive.is_damaged:
+        return failed(f"{folder / GAMES} is damaged, and parts of it cannot be read", salvage)
     return ok(f"saved games: {games:,}")

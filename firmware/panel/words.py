@@ -43,6 +43,7 @@ _REFUSALS = {
 _FAULTS = {
     "not_saved": ("NOT SAVED", "Not being saved", "{}"),
     "damaged": ("CHECK SCORE", "Saved games damaged", "Last moves may be lost"),
+    "moves_lost": ("CHECK SCORE", "This is an older board", "Last moves were not saved"),
     "roll_stuck": ("ROLL STUCK", "ROLL is stuck", "Work it loose"),
     "bank_stuck": ("BANK STUCK", "BANK is stuck", "Work it loose"),
     "no_camera": ("NO CAMERA", "No camera", "ROLL enters dice by hand"),
@@ -173,3 +174,5 @@ def _move(move: rules.Move, game: Game) -> str:
             return f"score {score} for {game.players[seat].name}"
         case rules.SetComputer(seat, _):
             return f"who plays for {game.players[seat].name}"
+        case rules.SetDice(count):
+            return f"playing with {count} dice"

@@ -244,7 +244,7 @@ class Loop:
         with self._guarded():
             events = self._table.carry_out(request)
             if any(isinstance(event, Thrown | Bust) for event in events):
-                self._store.set_aside = None  # playing on says that the scores are right
+                self._store.confirm()  # playing on says that the scores are right
                 if isinstance(command, do.Score):
                     self.camera.note_scored()
                 elif isinstance(command, do.ChangeFace | do.Retype):
@@ -283,6 +283,7 @@ class Loop:
             self._store.catch_up()
             if not self._store.trouble:
                 self._table.resume()
+        self._store.check_next()
         self._publish([])
 
     def _take_devices(self) -> None:

@@ -2,17 +2,27 @@
 
 from firmware.stats.chart import race_chart
 from firmware.stats.dice import Fairness, ReaderTally
-from firmware.stats.players import PlayerTally, Standings
+from firmware.stats.players import Person, PlayerTally, Standings
+from firmware.stats.rivals import Rivalry, head_to_head, records
+from firmware.stats.selection import Selection
+from firmware.stats.summary import Feat, Summary
 from firmware.stats.turns import PlayedThrow, PlayedTurn, last_corrections, played_turns
 
 __all__ = [
     "Fairness",
+    "Feat",
+    "Person",
     "PlayedThrow",
     "PlayedTurn",
     "PlayerTally",
     "ReaderTally",
+    "Rivalry",
+    "Selection",
     "Standings",
+    "Summary",
+    "head_to_head",
     "last_corrections",
     "played_turns",
     "race_chart",
+    "records",
 ]

@@ -2,8 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from firmware.table.record import GameRecord, Source, Step
 from rules import FACES, Throw
@@ -15,20 +18,21 @@ NONCENTRALITY = 17.87
 FEWEST_DICE = 360  # enough to find a face that comes up 1.5 times as often as it should
 
 
-@dataclass
-class ReaderTally:
+class ReaderTally(Struct, array_like=True):
     read: int = 0  # throws that came through the camera
     doubted: int = 0  # presses that were refused as unclear
     corrected: int = 0  # throws in which a player changed a face
     by_hand: int = 0  # throws entered face by face
 
-    def add(self, record: GameRecord) -> None:
-        self.doubted += record.doubts
-        for _, step in _real_throws(record):
-            seen = step.source is Source.CAMERA or bool(step.places)
-            self.read += seen
-            self.by_hand += not seen
-            self.corrected += step.misread
+    @classmethod
+    def of(cls, record: GameRecord) -> "ReaderTally":
+        steps = [step for _, step in _real_throws(record)]
+        read = sum(step.source is Source.CAMERA or bool(step.places) for step in steps)
+        return cls(read, record.doubts, sum(step.misread for step in steps), len(steps) - read)
+
+    @classmethod
+    def total(cls, tallies: Iterable["ReaderTally"]) -> "ReaderTally":
+        return cls(*map(sum, zip(*map(astuple, tallies), strict=True)))
 
 
 @dataclass
@@ -36,10 +40,6 @@ class Fairness:
     """Pearson's chi-square test that all six faces are equally likely."""
 
     faces: Counter[int] = field(default_factory=Counter)
-
-    def add(self, record: GameRecord) -> None:
-        for throw, _ in _real_throws(record):
-            self.faces.update(throw.dice)
 
     @property
     def dice(self) -> int:
@@ -71,6 +71,10 @@ class Fairness:
     def would_show(self) -> float | None:
         """How much too often one face would have to come up for the test to find it, as a share."""
         return math.sqrt((len(FACES) - 1) * NONCENTRALITY / self.dice) if self.dice else None
+
+
+def faces_thrown(record: GameRecord) -> Counter[int]:
+    return Counter(face for throw, _ in _real_throws(record) for face in throw.dice)
 
 
 def _real_throws(record: GameRecord) -> Iterator[tuple[Throw, Step]]:

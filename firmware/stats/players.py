@@ -1,21 +1,34 @@
 """Each player's figures over many games, with their points split into luck and choice."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from firmware.config.text import plain
-from firmware.stats.turns import PlayedTurn, played_turns
-from firmware.table.record import GameRecord
-from rules import EndTurn, Outcome, Phase, Player, Strength, Throw
-from rules.strategy import legal_plays
+from firmware.stats.turns import PlayedTurn
+from rules import EndTurn, Game, Outcome, Strength, Throw
 
 # Once anybody has this share of the target, playing for points is no longer the way to win.
 ENDGAME = 0.75
 
 
-@dataclass
-class PlayerTally:
+class Person(NamedTuple):
+    """Players are the same from game to game if their names are, in any case."""
+
     name: str
     computer: Strength | None
+
+    @property
+    def key(self) -> tuple[str, Strength | None]:
+        return plain(self.name), self.computer
+
+    def __str__(self) -> str:
+        return f"{self.name} (computer, {self.computer})" if self.computer else self.name
+
+
+class PlayerTally(Struct, array_like=True):
+    person: Person
     games: int = 0  # finished ones
     wins: int = 0
     turns: int = 0
@@ -28,42 +41,38 @@ class PlayerTally:
     luck: float = 0.0
     choice: float = 0.0  # never above 0
 
-    def add(self, turn: PlayedTurn) -> None:
+    def add_turn(self, turn: PlayedTurn) -> None:
         self.turns += 1
         self.points += turn.gain
         self.busts += turn.outcome is Outcome.BUST
         self.best_turn = max(self.best_turn, turn.gain)
         if _can_be_judged(turn):
-            par = max(play.expected for play in legal_plays(turn.changes[0][0]))
+            par = max(_expected(turn.changes[0][0]).values())
             choice = _choice(turn)
             self.judged_turns += 1
             self.par += par
             self.choice += choice
             self.luck += turn.gain - par - choice
 
+    def add(self, other: "PlayerTally") -> None:
+        self.best_turn = max(self.best_turn, other.best_turn)
+        for name in set(self.__struct_fields__) - {"person", "best_turn"}:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+
 
 class Standings:
-    """Players are the same from game to game if their names are, in any case."""
+    def __init__(self, tallies: Iterable[PlayerTally] = ()) -> None:
+        self._tallies: dict[object, PlayerTally] = {}
+        for tally in tallies:
+            self.of(tally.person).add(tally)
 
-    def __init__(self) -> None:
-        self._tallies: dict[tuple[str, Strength | None], PlayerTally] = {}
-
-    def add(self, record: GameRecord) -> None:
-        for turn in played_turns(record):
-            self._tally(turn.player).add(turn)
-        if record.game.phase is Phase.OVER:
-            for seat, player in enumerate(record.game.players):
-                self._tally(player).games += 1
-                self._tally(player).wins += seat in record.game.winners
+    def of(self, person: Person) -> PlayerTally:
+        return self._tallies.setdefault(person.key, PlayerTally(person))
 
     @property
     def players(self) -> list[PlayerTally]:
         """Most wins first."""
         return sorted(self._tallies.values(), key=lambda tally: (-tally.wins, -tally.points))
-
-    def _tally(self, player: Player) -> PlayerTally:
-        key = plain(player.name), player.computer
-        return self._tallies.setdefault(key, PlayerTally(player.name, player.computer))
 
 
 def _can_be_judged(turn: PlayedTurn) -> bool:
@@ -73,15 +82,37 @@ def _can_be_judged(turn: PlayedTurn) -> bool:
     The exception is a turn that was ended by hand: what was thrown in it is not known.
     """
     start, last_move = turn.changes[0][0], turn.changes[-1][1]
-    return max(start.scores) < ENDGAME * start.rules.target and not isinstance(last_move, EndTurn)
+    rules = start.rules
+    near_target = 0 < ENDGAME * rules.target <= max(start.scores)
+    last_rounds = 0 < ENDGAME * rules.rounds < start.round
+    # Par was for the dice that the turn began with.
+    same_dice = turn.changes[-1][0].rules.dice == rules.dice
+    return same_dice and not (near_target or last_rounds or isinstance(last_move, EndTurn))
 
 
 def _choice(turn: PlayedTurn) -> float:
     """The expected points that this turn's plays gave up against the best ones."""
     given_up = 0.0
     for before, move, after in turn.changes:
-        expected = {(play.throw, play.points): play.expected for play in legal_plays(before)}
-        throw = len(move.dice) if isinstance(move, Throw) else 0
-        points = after.ending.points if after.ending else after.set_aside
-        given_up += expected[throw, points] - max(expected.values())
+        expected = _expected(before)
+        if isinstance(move, Throw):
+            played = expected[len(move.dice), _set_aside(before, after, len(move.dice))]
+        else:
+            played = expected[0, before.turn_points]
+        given_up += played - max(expected.values())
     return given_up
+
+
+def _set_aside(before: Game, after: Game, thrown: int) -> int:
+    """The turn's points as these dice were thrown."""
+    if after.kept:
+        return before.set_aside + after.kept.points
+    count, points = before.piggyback or (0, 0)
+    return points if count == thrown else 0
+
+
+def _expected(game: Game) -> dict[tuple[int, int], float]:
+    """By the dice to throw, and the points so far."""
+    from rules.strategy import legal_plays  # here, since games that were seen before need no numpy
+
+    return {(play.throw, play.points): play.expected for play in legal_plays(game)}

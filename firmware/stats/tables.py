@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 Row = Mapping[str, object]
 
-_TYPED_BY_PLAYERS = ("player", "players", "winners", "rules", "corrections")
+_TYPED_BY_PLAYERS = ("player", "players", "opponent", "winners", "rules", "corrections")
 
 
 def as_csv(rows: Sequence[Row]) -> str:

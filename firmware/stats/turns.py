@@ -16,6 +16,7 @@ from rules import (
     Phase,
     Player,
     RemovePlayer,
+    SetDice,
     SetScore,
     Throw,
 )
@@ -39,7 +40,7 @@ class PlayedTurn:
     penalty: int
     score: int  # after the turn
     changes: tuple[Change, ...]  # its throws, and what ended it
-    corrections: tuple[str, ...]  # to seats and scores, since the turn before
+    corrections: tuple[str, ...]  # to seats, scores and dice, since the turn before
 
     @property
     def taken_over(self) -> int:
@@ -108,7 +109,8 @@ def _throws(changes: list[Change]) -> tuple[PlayedThrow, ...]:
             kept = after.kept if isinstance(move, Throw) else before.counters
             throws[-1] = replace(throws[-1], kept=kept)
         if isinstance(move, Throw):
-            throws.append(PlayedThrow(after.dice))
+            # Only six 1s that win at once are counters as they land.
+            throws.append(PlayedThrow(after.dice, after.ending.counters if after.ending else None))
     return tuple(throws)
 
 
@@ -120,4 +122,6 @@ def _correction(before: Game, move: Move) -> str | None:
             return f"{name} joined"
         case RemovePlayer(seat):
             return f"{before.players[seat].name} left"
+        case SetDice(count):
+            return "a die was lost" if count < before.rules.dice else "the die was found"
     return None

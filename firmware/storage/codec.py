@@ -1,15 +1,19 @@
 """Games and steps as JSON. This is a stored format: names here never change, and new keys are
 optional."""
 
-import json
-import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from itertools import accumulate
-from typing import Any
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 import rules
+from firmware.storage.seals import Damaged, checksum, is_intact, seal, unseal
 from firmware.table.record import GameRecord, Moment, Place, Source, Step
+
+MOST_GAMES = 1_000_000
 
 _MOVES: dict[str, type[rules.Move]] = {
     "throw": rules.Throw,
@@ -21,62 +25,138 @@ _MOVES: dict[str, type[rules.Move]] = {
     "remove_player": rules.RemovePlayer,
     "set_score": rules.SetScore,
     "set_computer": rules.SetComputer,
+    "set_dice": rules.SetDice,
 }
 _NAMES = {kind: name for name, kind in _MOVES.items()}
 
 
-class Damaged(Exception):
-    """Stored data is not what was written."""
+class Seat(Struct, frozen=True):
+    name: str
+    computer: rules.Strength | None
 
 
-def seal(value: object, slot: str = "") -> str:
-    """JSON behind a checksum: SQLite would not notice one face turning into another.
+class Head(Struct, frozen=True):
+    """Everything about a game but its steps."""
 
-    The checksum also covers the `slot` that the value belongs in, so it cannot stray to another.
-    """
-    text = json.dumps(value, separators=(",", ":"))
-    return f"{_checksum(slot + text)} {text}"
+    key: str
+    started: datetime
+    rules: dict[str, Any]
+    players: list[Seat]
+    position: int
+    doubts: int
+    unread: bool
+    tray: list[Any]
+    previous: str | None
+    following: str | None
+    # Format 1 has none of the rest.
+    digest: str | None = None  # of all the steps, so that none can be missing or stale
+    number: Annotated[int, Meta(ge=0, le=MOST_GAMES)] = 0  # given with the first step, for good
+    touched: int = 0  # the ledger's revision, when the game was last written
+    forgotten: bool = False
+
+    @property
+    def is_listed(self) -> bool:
+        return self.position > 0 and not self.forgotten
 
 
-def unseal(sealed: object, slot: str = "") -> Any:
-    return json.loads(verified(sealed, slot))
+class StoredGame(NamedTuple):
+    """A game as the disk holds it. It can be checked and copied without being replayed."""
+
+    head: Head
+    steps: tuple[str, ...]  # sealed
+
+    def with_head(self, **changes: Any) -> "StoredGame":
+        return StoredGame(replace(self.head, **changes), self.steps)
+
+    def with_steps(self, steps: Sequence[str]) -> "StoredGame":
+        position = min(self.head.position, len(steps))
+        return StoredGame(replace(self.head, position=position, digest=_digest(steps)), (*steps,))
+
+    @property
+    def intact_steps(self) -> int:
+        """How many come before the first that is damaged."""
+        slots = (_step_slot(self.head.key, number) for number in range(len(self.steps)))
+        return [*map(is_intact, self.steps, slots), False].index(False)
+
+    @property
+    def is_whole(self) -> bool:
+        complete = self.head.digest in (None, _digest(self.steps))
+        return complete and self.head.position <= len(self.steps) == self.intact_steps
 
 
-def verified(sealed: object, slot: str = "") -> str:
-    checksum, _, text = str(sealed).partition(" ")
-    if checksum != _checksum(slot + text):
-        raise Damaged("a checksum does not match")
-    return text
-
-
-def step_slot(game_key: str, number: object) -> str:
+def _step_slot(game_key: str, number: int) -> str:
     return f"{game_key}/{number}"
 
 
-def _checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
-
-
-def encode_game(record: GameRecord) -> str:
-    """Everything but the steps."""
+def encode_game(record: GameRecord, first_steps: Sequence[str] = ()) -> StoredGame:
+    """`first_steps` are those that have been encoded before."""
     first = record.moments[0].game
-    return seal(
-        {
-            "key": record.key,
-            "started": record.started.isoformat(),
-            "rules": rules.rules_as_values(first.rules),
-            "players": [{"name": p.name, "computer": p.computer} for p in first.players],
-            "position": record.position,
-            "doubts": record.doubts,
-            "unread": record.unread,
-            "tray": _encode_places(record.tray),
-            "previous": record.previous,
-            "following": record.following,
-        }
+    head = Head(
+        key=record.key,
+        started=record.started,
+        rules=rules.rules_as_values(first.rules),
+        players=[Seat(player.name, player.computer) for player in first.players],
+        position=record.position,
+        doubts=record.doubts,
+        unread=record.unread,
+        tray=_encode_places(record.tray),
+        previous=record.previous,
+        following=record.following,
     )
+    new = (_encode_step(record, number) for number in range(len(first_steps), len(record.steps)))
+    return StoredGame(head, ()).with_steps([*first_steps, *new])
 
 
-def encode_step(record: GameRecord, number: int) -> str:
+def decode_game(stored: StoredGame) -> GameRecord:
+    """Replay a stored game."""
+    head = stored.head
+    try:
+        players = [rules.Player(seat.name, seat.computer) for seat in head.players]
+        first = rules.new_game(players, rules.rules_from_values(head.rules))
+        steps = tuple(map(_decode_step, _step_values(stored)))
+        return GameRecord(
+            key=head.key,
+            started=head.started,
+            moments=tuple(accumulate(steps, Moment.after, initial=Moment(first))),
+            steps=steps,
+            position=head.position,
+            doubts=head.doubts,
+            unread=head.unread,
+            tray=_decode_places(head.tray),
+            previous=head.previous,
+            following=head.following,
+        )
+    except (ValueError, TypeError, KeyError) as error:
+        raise Damaged(f"it cannot be replayed: {error}") from None
+
+
+def joined_players(stored: StoredGame) -> list[str]:
+    """The names of those who sat down after the start."""
+    if not any('"add_player"' in step for step in stored.steps):
+        return []
+    moves = (move for step in _step_values(stored) for move in step["moves"])
+    return [move["name"] for move in moves if move["move"] == "add_player"]
+
+
+def with_names(stored: StoredGame, new_name: Callable[[str], str]) -> StoredGame:
+    steps = _step_values(stored)
+    for move in (move for step in steps for move in step["moves"] if "name" in move):
+        move["name"] = new_name(move["name"])
+    players = [Seat(new_name(seat.name), seat.computer) for seat in stored.head.players]
+    sealed = [seal(step, _step_slot(stored.head.key, n)) for n, step in enumerate(steps)]
+    return stored.with_head(players=players).with_steps(sealed)
+
+
+def _step_values(stored: StoredGame) -> list[dict[str, Any]]:
+    key = stored.head.key
+    return [unseal(step, dict, _step_slot(key, n)) for n, step in enumerate(stored.steps)]
+
+
+def _digest(steps: Iterable[str]) -> str:
+    return checksum("".join(str(step).partition(" ")[0] for step in steps))
+
+
+def _encode_step(record: GameRecord, number: int) -> str:
     step = record.steps[number]
     return seal(
         {
@@ -85,29 +165,7 @@ def encode_step(record: GameRecord, number: int) -> str:
             "places": _encode_places(step.places),
             "replaces": step.replaces,
         },
-        step_slot(record.key, number),
-    )
-
-
-def decode_game(head: object, steps: Iterable[object]) -> GameRecord:
-    """Replay a stored game."""
-    stored = unseal(head)
-    players = [rules.Player(p["name"], _strength(p["computer"])) for p in stored["players"]]
-    first = rules.new_game(players, rules.rules_from_values(stored["rules"]))
-    played = [_decode_step(unseal(s, step_slot(stored["key"], n))) for n, s in enumerate(steps)]
-    if len(played) < stored["position"]:
-        raise Damaged("steps are missing")
-    return GameRecord(
-        key=stored["key"],
-        started=datetime.fromisoformat(stored["started"]),
-        moments=tuple(accumulate(played, Moment.after, initial=Moment(first))),
-        steps=tuple(played),
-        position=stored["position"],
-        doubts=stored["doubts"],
-        unread=stored["unread"],
-        tray=_decode_places(stored["tray"]),
-        previous=stored["previous"],
-        following=stored["following"],
+        _step_slot(record.key, number),
     )
 
 

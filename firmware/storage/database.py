@@ -1,32 +1,205 @@
-"""The SQLite file: its tables, and how to open, read and write it."""
+"""One SQLite file of games. Whatever is read from it is checked, and damage raises `Damaged`."""
 
-import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from firmware.errors import InputError
-from firmware.storage.codec import Damaged, decode_game, encode_game, encode_step
-from firmware.table.record import GameRecord
+from firmware.storage.codec import Head, StoredGame
+from firmware.storage.files import size_of
+from firmware.storage.seals import Damaged, seal, unseal
 
-FILE_NAME = "games.db"
-FORMAT = 1
+FORMAT = 2
 
-# `touched` is a counter, since the clock cannot be trusted. The highest is the game on the table.
-_TABLES = (
-    "games (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, touched INTEGER NOT NULL UNIQUE,"
-    " game TEXT NOT NULL)",
-    "steps (game INTEGER NOT NULL, number INTEGER NOT NULL, step TEXT NOT NULL,"
+# A game's id is its number, or below 0 until it has one. Format 1 has tables of the same shapes in
+# the same order, so one reader can salvage both.
+TABLES = (
+    "CREATE TABLE games (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,"
+    " touched INTEGER NOT NULL UNIQUE, game TEXT NOT NULL)",
+    "CREATE TABLE steps (game INTEGER NOT NULL, number INTEGER NOT NULL, step TEXT NOT NULL,"
     " UNIQUE (game, number))",
-    "preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE ledger (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
 )
-_BUSY_SECONDS = 0.5
+LEDGER = "ledger"  # its row's name, and its seal's slot
+FAILURES = (sqlite3.Error, OSError, Damaged, UnicodeError)
+
+_HEADS_AT_ONCE = 200  # a reader holds up the table for as long as one query takes
 
 
 class NewerFormat(InputError):
     """The games were saved by a later version, and must be left alone."""
+
+
+class Ledger(Struct, frozen=True):
+    """What the file should hold, so that nothing can go missing unnoticed."""
+
+    origin: str  # the same in all copies of one record
+    revision: int = 0  # rises with every change; the clock cannot be trusted
+    on_table: str | None = None  # a game's key
+    last_number: int = 0
+    gaps: frozenset[int] = frozenset()  # numbers whose games were lost, or never came here
+    preferences: dict[str, Any] = {}
+    format: int = FORMAT
+
+    @property
+    def numbers(self) -> list[int]:
+        return [number for number in range(1, self.last_number + 1) if number not in self.gaps]
+
+    def is_free(self, number: int) -> bool:
+        return number > self.last_number or number in self.gaps
+
+    def with_number(self, number: int) -> "Ledger":
+        gaps = self.gaps.union(range(self.last_number + 1, number)) - {number}
+        return replace(self, last_number=max(self.last_number, number), gaps=gaps)
+
+
+class Database:
+    def __init__(self, connection: sqlite3.Connection, ledger: Ledger | None = None) -> None:
+        """With a ledger, this makes the tables in a blank file."""
+        self._connection = connection
+        if ledger is None:
+            tables = connection.execute("SELECT sql FROM sqlite_master WHERE type = 'table'")
+            if tuple(sql for (sql,) in tables) != TABLES or format_of(connection) != FORMAT:
+                raise Damaged("its tables are not those of a file of games")
+        else:
+            for table in (*TABLES, f"PRAGMA user_version = {FORMAT}"):
+                connection.execute(table)
+        self.ledger = ledger or stored_ledger(connection)
+
+    def close(self) -> None:
+        with suppress(sqlite3.Error):
+            self._connection.close()
+
+    def has_changed(self) -> bool:
+        """Whether anybody else has written to it."""
+        return stored_ledger(self._connection) != self.ledger
+
+    def head(self, key: str) -> Head | None:
+        row = self._row("SELECT id, game FROM games WHERE key = ?", key)
+        if row and (head := _head(*row)).key != key:
+            raise Damaged("a key leads to another game")
+        return head if row else None
+
+    def numbered(self, number: int) -> Head | None:
+        if number < 1 or self.ledger.is_free(number):
+            return None
+        if row := self._row("SELECT id, game FROM games WHERE id = ?", number):
+            return _head(*row)
+        raise Damaged(f"game {number} is missing")
+
+    def heads(self) -> Iterator[Head]:
+        """Of the games that have a number, in order."""
+        numbers = self.ledger.numbers
+        for start in range(0, len(numbers), _HEADS_AT_ONCE):
+            wanted = numbers[start : start + _HEADS_AT_ONCE]
+            query = "SELECT id, game FROM games WHERE id BETWEEN ? AND ?"
+            rows = self._connection.execute(query, (wanted[0], wanted[-1])).fetchall()
+            if [row[0] for row in rows] != wanted:
+                raise Damaged("a game is missing")
+            yield from (_head(*row) for row in rows)
+
+    def keys_touched_after(self, revision: int) -> list[str]:
+        query = "SELECT key FROM games WHERE touched > ? ORDER BY touched"
+        return [key for (key,) in self._connection.execute(query, (revision,))]
+
+    def game(self, key: str) -> StoredGame:
+        """One that is known to be there."""
+        self._connection.execute("SAVEPOINT reading")  # or the table could move on in between
+        try:
+            if (head := self.head(key)) is None:
+                raise Damaged("a game is missing")
+            game = StoredGame(head, steps_of(self._connection, _id(head)))
+        finally:
+            if self._connection.in_transaction:
+                self._connection.execute("RELEASE reading")
+        if not game.is_whole:
+            raise Damaged(f"the steps of game {head.number} are not as they were written")
+        return game
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """One transaction, for the methods below."""
+        before = self.ledger
+        self._connection.execute("BEGIN IMMEDIATE")
+        try:
+            with self._connection:
+                yield
+                self._connection.execute(
+                    "INSERT INTO ledger VALUES (?, ?)"
+                    " ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+                    (LEDGER, seal(self.ledger, LEDGER)),
+                )
+        except BaseException:
+            self.ledger = before
+            raise
+
+    def note(self, **changes: Any) -> None:
+        self.ledger = replace(self.ledger, revision=self.ledger.revision + 1, **changes)
+
+    def enter(self, game: StoredGame, unchanged: int = 0) -> StoredGame:
+        """Write a game as the latest change, with the next number if it is due one."""
+        number = game.head.number or (self.ledger.last_number + 1 if game.head.position else 0)
+        self.ledger = self.ledger.with_number(number)
+        self.note()
+        game = game.with_steps(game.steps).with_head(number=number, touched=self.ledger.revision)
+        self.put(game, unchanged)
+        return game
+
+    def put(self, game: StoredGame, unchanged: int = 0) -> None:
+        """Write a game just as it is. Its first `unchanged` steps are already stored."""
+        execute, head = self._connection.execute, game.head
+        (old_id,) = self._row("SELECT id FROM games WHERE key = ?", head.key) or (None,)
+        unchanged = unchanged if old_id == _id(head) else 0
+        execute("DELETE FROM steps WHERE game = ? AND number >= ?", (old_id, unchanged))
+        row = head.touched, seal(head), _id(head), head.key
+        if old_id == _id(head):
+            execute("UPDATE games SET touched = ?, game = ? WHERE id = ? AND key = ?", row)
+        else:
+            execute("DELETE FROM games WHERE id = ?", (old_id,))
+            execute("INSERT INTO games (touched, game, id, key) VALUES (?, ?, ?, ?)", row)
+        steps = ((_id(head), n, step) for n, step in enumerate(game.steps[unchanged:], unchanged))
+        self._connection.executemany("INSERT INTO steps VALUES (?, ?, ?)", steps)
+
+    def _row(self, query: str, value: object) -> Any:
+        return next(iter(self._connection.execute(query, (value,)).fetchall()), None)
+
+
+def connect(path: Path, mode: str, patience: float = 0.5) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?mode={mode}"
+    connection = sqlite3.connect(
+        uri, uri=True, timeout=patience, isolation_level=None, check_same_thread=False
+    )
+    connection.text_factory = lambda data: data.decode(errors="replace")  # checksums judge it
+    return connection
+
+
+def open_database(path: Path, mode: str, *pragmas: str, patience: float = 0.5) -> Database:
+    if not size_of(path):  # SQLite would take it for a new file, and delete its log
+        raise Damaged(f"{path.name} is empty or missing")
+    connection = connect(path, mode, patience)
+    try:
+        _refuse_newer(connection, path)
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+        return Database(connection)
+    except BaseException:
+        connection.close()
+        raise
+
+
+def stored_format(path: Path) -> int | None:
+    """None if it cannot be told. Nothing is written, and a later format raises `NewerFormat`."""
+    with suppress(*FAILURES):
+        if size_of(path):
+            with closing(connect(path, "ro")) as connection:
+                _refuse_newer(connection, path)
+                return format_of(connection)
+    return None
 
 
 def is_damage(error: Exception) -> bool:
@@ -37,125 +210,41 @@ def is_damage(error: Exception) -> bool:
     return isinstance(error, Damaged | UnicodeError) or code in (*broken, sqlite3.SQLITE_ERROR)
 
 
-def open_for_writing(path: Path) -> sqlite3.Connection:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists() and not path.stat().st_size and _size(beside(path, "-wal")):
-        raise Damaged("the file is empty, but its log is not")  # SQLite would delete the log
-    if path.exists():
-        # Closing a connection that may write would fold the log into a newer version's file.
-        with reading(path):
-            pass
-    else:
-        path.touch()  # SQLite would withhold the group's right to write, and lock the service out
-    connection = _connect(path, "rwc")
-    try:
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA synchronous = FULL")
-        if not _format(connection, path):
-            with transaction(connection):
-                for table in _TABLES:
-                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-                connection.execute(f"PRAGMA user_version = {FORMAT}")
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[sqlite3.Connection | None]:
-    """One unchanging view of the file, also on a read-only or full disk; None if it is blank."""
-    with ExitStack() as stack:
-        try:
-            connection = stack.enter_context(closing(_connect(path, "ro")))
-            version = _format(connection, path)
-        except sqlite3.OperationalError as error:
-            if is_damage(error):
-                raise
-            # Reading a log needs a scratch file beside it, so read a copy, if there is a log.
-            if _size(beside(path, "-wal")):
-                opened = _connect(stack.enter_context(scratch_copy(path)), "rw")
-            else:
-                opened = _connect(path, "ro&immutable=1")
-            connection = stack.enter_context(closing(opened))
-            version = _format(connection, path)
-        connection.execute("BEGIN")
-        yield connection if version else None
-
-
-@contextmanager
-def scratch_copy(path: Path) -> Iterator[Path]:
-    # On a Pi the usual temporary folder is on the same card, which may be what has failed.
-    memory = Path("/dev/shm")
-    with tempfile.TemporaryDirectory(dir=memory if memory.is_dir() else None) as folder:
-        copy = Path(folder, FILE_NAME)
-        shutil.copyfile(path, copy)
-        with suppress(FileNotFoundError):
-            shutil.copyfile(beside(path, "-wal"), beside(copy, "-wal"))
-        yield copy
-
-
-@contextmanager
-def transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    connection.execute("BEGIN IMMEDIATE")
-    with connection:
-        yield
-
-
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
-
-
-def read_game(connection: sqlite3.Connection, key: str | None = None) -> GameRecord | None:
-    """The game with this key, or with no key the one on the table."""
-    choice = "WHERE key = ?" if key else "ORDER BY touched DESC LIMIT 1"
-    row = connection.execute(
-        f"SELECT id, game FROM games {choice}", [key] if key else []
-    ).fetchone()
-    if row is None:
-        return None
-    steps = connection.execute("SELECT step FROM steps WHERE game = ? ORDER BY number", row[:1])
-    return decode_game(row[1], [step for (step,) in steps])
-
-
-def write_game(connection: sqlite3.Connection, record: GameRecord, unchanged: int = 0) -> None:
-    """Make this the game on the table. Its first `unchanged` steps are already stored."""
-    connection.execute(
-        "INSERT INTO games (key, touched, game)"
-        " VALUES (?, (SELECT coalesce(max(touched), 0) + 1 FROM games), ?)"
-        " ON CONFLICT (key) DO UPDATE SET touched = excluded.touched, game = excluded.game",
-        (record.key, encode_game(record)),
-    )
-    (game,) = connection.execute("SELECT id FROM games WHERE key = ?", (record.key,)).fetchone()
-    connection.execute("DELETE FROM steps WHERE game = ? AND number >= ?", (game, unchanged))
-    for number in range(unchanged, len(record.steps)):
-        connection.execute(
-            "INSERT INTO steps VALUES (?, ?, ?)", (game, number, encode_step(record, number))
-        )
-
-
-def write_preference(connection: sqlite3.Connection, name: str, sealed: str) -> None:
-    connection.execute("INSERT OR REPLACE INTO preferences VALUES (?, ?)", (name, sealed))
-
-
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    uri = f"{path.absolute().as_uri()}?mode={mode}"
-    connection = sqlite3.connect(
-        uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-    )
-    connection.text_factory = lambda data: data.decode(errors="replace")  # checksums judge it
-    return connection
-
-
-def _format(connection: sqlite3.Connection, path: Path) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT:
-        raise NewerFormat(
-            f"{path} was saved by a newer version (format {version}; this one reads {FORMAT}),"
-            " so it is left alone: upgrade tenk"
-        )
+def format_of(connection: sqlite3.Connection) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchall()[0][0]
     return version
 
 
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+def stored_ledger(connection: sqlite3.Connection) -> Ledger:
+    rows = connection.execute("SELECT value FROM ledger WHERE name = ?", (LEDGER,)).fetchall()
+    return unseal(rows[0][0] if rows else "", Ledger, LEDGER)
+
+
+def steps_of(connection: sqlite3.Connection, game_id: int) -> tuple[str, ...]:
+    query = "SELECT step FROM steps WHERE game = ? ORDER BY number"
+    return tuple(step for (step,) in connection.execute(query, (game_id,)).fetchall())
+
+
+def _refuse_newer(connection: sqlite3.Connection, path: Path) -> None:
+    if (version := format_of(connection)) <= FORMAT:
+        return
+    # No checksum covers the number. One that leaps ahead by a single bit is damage, if the
+    # ledger says so.
+    if version > FORMAT + 1 and (version ^ FORMAT).bit_count() == 1:
+        with suppress(*FAILURES):
+            if stored_ledger(connection).format == FORMAT:
+                return
+    raise NewerFormat(
+        f"{path} was saved by a newer version (format {version}; this one reads {FORMAT}),"
+        " so it is left alone: upgrade tenk"
+    )
+
+
+def _id(head: Head) -> int:
+    return head.number or -head.touched
+
+
+def _head(game_id: object, sealed: object) -> Head:
+    if _id(head := unseal(sealed, Head)) != game_id:
+        raise Damaged("a game is in another's place")
+    return head

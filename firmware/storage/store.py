@@ -1,48 +1,71 @@
 """The daemon's games on disk. A disk that fails never stops play: saving catches up later."""
 
 import logging
-import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
-from firmware.storage import database
-from firmware.storage.codec import Damaged, seal, unseal
-from firmware.storage.salvage import salvage
+from firmware.errors import InputError
+from firmware.storage.archive import Archive
+from firmware.storage.codec import StoredGame, decode_game, encode_game
+from firmware.storage.database import FAILURES, Database, NewerFormat, is_damage, stored_format
+from firmware.storage.files import GAMES, SAFETY_COPY
+from firmware.storage.marks import DAMAGED, MOVES_LOST, Marks
+from firmware.storage.pair import DamagedCopy, Pair, Written
+from firmware.storage.rebuilding import finish_rebuilding, rebuild
+from firmware.storage.seals import Damaged
 from firmware.table.record import GameRecord
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_FAILURES = (sqlite3.Error, OSError, Damaged, UnicodeError)
+_CHECKS_PER_UPDATE = 600  # of the safety copy, in case it is missing or could not be written
 
 
 class Store:
-    """Raises only `NewerFormat`. Otherwise `trouble` says why things are not being saved."""
+    """Raises only `NewerFormat`. Otherwise `trouble` says why things are not being saved.
 
-    def __init__(self, folder: Path) -> None:
+    `busy` is called often while the file is rebuilt, which takes a while after years of games.
+    """
+
+    def __init__(self, folder: Path, busy: Callable[[], None] = lambda: None) -> None:
         self.trouble: str | None = None
-        self.set_aside: Path | None = None  # the damaged file, once one has been salvaged
-        self._path = folder / database.FILE_NAME
-        self._connection: sqlite3.Connection | None = None
-        self._written: GameRecord | None = None
+        self._folder, self._busy = folder, busy
+        self._marks = Marks(folder)
+        self._pair: Pair | None = None
+        self._has_mended = False
+        self._checks = 0
+        self._written: tuple[GameRecord, StoredGame] | None = None
         self._unsaved: dict[str, GameRecord] = {}  # oldest first
         self._unsaved_preferences: dict[str, object] = {}
 
+    @property
+    def doubts(self) -> list[str]:
+        """Why the game may be behind what was played: `damaged`, `moves_lost`, or both."""
+        return self._marks.raised
+
     def game(self, key: str | None = None) -> GameRecord | None:
         """The game with this key, or with no key the one that was on the table."""
-        if key in self._unsaved:
-            return self._unsaved[key]
-        self._written = self._read(lambda connection: database.read_game(connection, key))
-        return self._written
+        if unsaved := self._unsaved.get(key or next(reversed(self._unsaved), "")):
+            return unsaved
+        stored = self._read(
+            lambda pair: pair.game(key or pair.games.ledger.on_table or ""),
+            lambda archive: archive.stored(key or archive.ledger.on_table or ""),
+        )
+        if stored is None:
+            return None
+        try:
+            self._written = decode_game(stored), stored
+        except Damaged as error:
+            log.error("game %d: %s", stored.head.number, error)
+            self._marks.add(DAMAGED, lasting=False)
+            return None
+        return self._written[0]
 
     def preferences(self) -> dict[str, Any]:
-        def read(connection: sqlite3.Connection) -> dict[str, Any]:
-            rows = connection.execute("SELECT name, value FROM preferences")
-            return {name: unseal(sealed) for name, sealed in rows}
-
-        return self._read(read) or {}
+        ledger = self._read(lambda pair: pair.games.ledger, lambda archive: archive.ledger)
+        return ledger.preferences if ledger else {}
 
     def save(self, record: GameRecord) -> None:
         """Make this the game on the table. It is on the disk on return, unless there is trouble."""
@@ -58,67 +81,137 @@ class Store:
         """Write whatever is not yet saved."""
         try:
             self._mending(self._write)
-        except _FAILURES as error:
+        except FAILURES as error:
             self._fail(error)
         else:
             if self.trouble:
                 log.info("the game is being saved again")
+                self._marks.take_back(MOVES_LOST)
             self.trouble = None
 
-    def close(self) -> None:
-        connection, self._connection, self._written = self._connection, None, None
-        if connection:
-            with suppress(sqlite3.Error):
-                connection.close()
+    def confirm(self) -> None:
+        """The players have gone on with the game as it stands."""
+        self._marks.clear()
+        if self._unsaved:
+            self._marks.leave(MOVES_LOST)
 
-    def _write(self, connection: sqlite3.Connection) -> None:
-        with database.transaction(connection):
+    def check_next(self) -> None:
+        """Read one more stored game from both files, newest first, and mend them if need be."""
+        if self.trouble:
+            return
+        self._checks += 1
+        try:
+            self._mending(self._check)
+        except FAILURES as error:
+            self._fail(error)
+
+    def edit(self, work: Callable[[Database], T]) -> T:
+        """Change stored games, all or nothing. A disk that fails raises `InputError`."""
+
+        def change(pair: Pair) -> T:
+            with pair.games.changing():
+                return work(pair.games)
+
+        try:
+            result = self._mending(change)
+            self._mending(Pair.update_copy)
+        except FAILURES as error:
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(f"{self._folder / GAMES} cannot be changed: {cause}") from None
+        finally:
+            self.close()
+        return result
+
+    def close(self) -> None:
+        """It opens again when it is next used."""
+        pair, self._pair, self._written = self._pair, None, None
+        if pair:
+            pair.close()
+
+    def _write(self, pair: Pair) -> None:
+        written: list[Written] = []
+
+        def enter_all(games: Database) -> list[Written]:
             for record in self._unsaved.values():
-                database.write_game(connection, record, self._steps_stored(record))
-            for name, value in self._unsaved_preferences.items():
-                database.write_preference(connection, name, seal(value))
-        self._written = next(reversed(self._unsaved.values()), self._written)
+                known, first_steps = games.head(record.key), self._steps_stored(record)
+                game = encode_game(record, first_steps)
+                if known:
+                    game = game.with_head(number=known.number, forgotten=known.forgotten)
+                written.append((games.enter(game, len(first_steps)), len(first_steps)))
+            games.note(
+                on_table=next(reversed(self._unsaved), games.ledger.on_table),
+                preferences=games.ledger.preferences | self._unsaved_preferences,
+            )
+            return written
+
+        pair.change(enter_all)
+        if written:
+            self._written = self._unsaved[written[-1][0].head.key], written[-1][0]
         self._unsaved.clear()
         self._unsaved_preferences.clear()
 
-    def _steps_stored(self, record: GameRecord) -> int:
-        if not self._written or self._written.key != record.key:
-            return 0
-        pairs = list(zip(self._written.steps, record.steps, strict=False))
-        return next((n for n, (old, new) in enumerate(pairs) if old is not new), len(pairs))
+    def _steps_stored(self, record: GameRecord) -> tuple[str, ...]:
+        if not self._written or self._written[0].key != record.key:
+            return ()
+        pairs = list(zip(self._written[0].steps, record.steps, strict=False))
+        same = next((n for n, (old, new) in enumerate(pairs) if old is not new), len(pairs))
+        return self._written[1].steps[:same]
 
-    def _read(self, read: Callable[[sqlite3.Connection], T]) -> T | None:
+    def _check(self, pair: Pair) -> None:
+        if not self._checks % _CHECKS_PER_UPDATE:
+            pair.update_copy()
+        if head := pair.games.numbered(pair.games.ledger.last_number + 1 - self._checks):
+            pair.check(head.key)
+
+    def _read(self, read: Callable[[Pair], T], read_only: Callable[[Archive], T]) -> T | None:
         try:
             return self._mending(read)
-        except _FAILURES as error:
+        except FAILURES as error:
             self._fail(error)
-        with suppress(*_FAILURES), database.reading(self._path) as connection:
-            return read(connection) if connection else None
-        return None
+        try:
+            with closing(Archive(self._folder)) as archive:
+                value = read_only(archive)
+                if archive.is_damaged:
+                    self._marks.add(DAMAGED, lasting=False)
+                return value
+        except NewerFormat:
+            raise
+        except InputError:
+            return None
 
-    def _mending(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Do some work on the database, which is salvaged first if it proves to be damaged."""
+    def _mending(self, work: Callable[[Pair], T]) -> T:
+        """Do some work on the files, which are rebuilt first if they prove to be damaged."""
         try:
             return work(self._open())
-        except _FAILURES as error:
+        except FAILURES as error:
             # A card that damages each new file too must not be filled with copies.
-            if not database.is_damage(error) or (self.set_aside and self.trouble):
+            if not is_damage(error) or (self._has_mended and self.trouble):
                 raise
             self.close()
-            self.set_aside = salvage(self._path)
-            log.error("%s was damaged (%s), and is kept as %s", self._path, error, self.set_aside)
+            damaged = SAFETY_COPY if isinstance(error, DamagedCopy) else GAMES
+            rebuild(self._folder, self._marks, damaged, self._busy)
+            self._has_mended = True
+            log.error("%s was damaged (%s), and has been rebuilt", self._folder / damaged, error)
         return work(self._open())
 
-    def _open(self) -> sqlite3.Connection:
-        if self._connection and not self._path.exists():
-            self.close()  # SQLite would go on writing to a file that has been deleted
-        if not self._connection:
+    def _open(self) -> Pair:
+        if self._pair and self._pair.is_stale():
+            self.close()
+        if not self._pair:
             self._written = None
-            self._connection = database.open_for_writing(self._path)
-        return self._connection
+            if not self._unsaved:
+                self._marks.reread()
+            finish_rebuilding(self._folder)
+            is_new = not any((self._folder / name).exists() for name in (GAMES, SAFETY_COPY))
+            if is_new or stored_format(self._folder / GAMES) == 1:
+                rebuild(self._folder, self._marks, None, self._busy)
+            self._pair = Pair(self._folder)
+        return self._pair
 
     def _fail(self, error: Exception) -> None:
         self.close()
+        if self._unsaved:
+            self._marks.leave(MOVES_LOST)
         if not self.trouble:
-            log.error("the game is not being saved in %s: %s", self._path, error)
+            log.error("the game is not being saved in %s: %s", self._folder / GAMES, error)
         self.trouble = getattr(error, "strerror", None) or str(error)

@@ -4,7 +4,6 @@ Starts are timed by the clock. The rest is CPU time, so waits for devices do not
 """
 
 import compileall
-import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -17,8 +16,8 @@ from statistics import median, quantiles
 import cv2
 
 import rules
-from firmware.storage import codec
 from hardware import Button
+from tests.firmware.stored_games import store_copies
 from tests.support.rig import Rig
 from tests.support.service import VIRTUAL, as_a_service
 from vision import Reader
@@ -134,18 +133,8 @@ def store_games(folder, games):
     """One real two-player game, stored this many times."""
     with closing((rig := Rig(folder / "state")).box):
         play_games(rig, Random(2), 1)
-    with closing(sqlite3.connect(folder / "state/games.db")) as db, db:
-        head = codec.unseal(db.execute("SELECT game FROM games").fetchone()[0])
-        steps = [step[9:] for (step,) in db.execute("SELECT step FROM steps ORDER BY number")]
-        for game in range(2, games + 1):
-            key = f"{game:032x}"
-            db.execute(
-                "INSERT INTO games VALUES (?, ?, ?, ?)",
-                (game, key, -game, codec.seal(head | {"key": key})),
-            )
-            sums = [codec._checksum(codec.step_slot(key, n) + step) for n, step in enumerate(steps)]
-            rows = [(game, n, f"{sums[n]} {step}") for n, step in enumerate(steps)]
-            db.executemany("INSERT INTO steps VALUES (?, ?, ?)", rows)
+        record = rig.record
+    store_copies(folder / "state", [record], games - 1)
 
 
 def memory_over_games():

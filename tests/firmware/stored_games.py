@@ -1,10 +1,14 @@
 """Games in a state folder, for the commands that look back."""
 
 import json
+from dataclasses import replace
+from itertools import cycle, islice
 from random import Random
+from uuid import uuid4
 
 from firmware.cli import main
 from firmware.storage import Store
+from firmware.storage.codec import encode_game
 from firmware.table.record import GameRecord, Source, Step
 from rules import FACES, Bank, Keep, Phase, Start, Throw, new_game
 from rules.strategy import legal_plays
@@ -36,6 +40,16 @@ def store(folder, *records):
     for record in records:
         saving.save(record)
     saving.close()
+
+
+def store_copies(folder, records, games):
+    """Fill a folder quickly, with these games over and over under new keys."""
+
+    def enter_all(stored):
+        for record in islice(cycle(records), games):
+            stored.enter(encode_game(replace(record, key=uuid4().hex)))
+
+    Store(folder).edit(enter_all)
 
 
 class Tenk:

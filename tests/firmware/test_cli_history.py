@@ -1,13 +1,14 @@
 import csv
 from dataclasses import replace
+from datetime import datetime
 from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
 
-from firmware.stats import race_chart
+from firmware.stats import race_chart, seen
 from firmware.table.record import Source, Step
-from rules import AddPlayer, Bank, EndTurn, Keep, RemovePlayer, SetScore
+from rules import AddPlayer, Bank, EndTurn, Keep, RemovePlayer, SetDice, SetScore
 from tests.firmware.stored_games import Tenk, record_of, store, whole_game
 from tests.rules.positions import BUST, throw
 
@@ -95,6 +96,87 @@ def test_refusals(tenk):
     assert "--csv" in tenk.refusal("history", "--json", "--csv")
     assert ".svg" in tenk.refusal("history", "--chart", tenk.folder / "games.db")
     assert "No such" in tenk.refusal("history", "--chart", tenk.folder / "none" / "race.svg")
+
+
+@pytest.fixture
+def summers(tmp_path, capsys):
+    def on(day, *game, **rules):
+        started = datetime.fromisoformat(f"{day} 23:30").astimezone()
+        return replace(record_of(*game, **rules), started=started)
+
+    store(
+        tmp_path,
+        on("2025-07-31", ["Ann", "Bob"], BUST),
+        on("2026-07-01", ["ANN", "Cy"], BUST, rules="farkle"),
+        on("2026-07-31", ["Bob", "Cy"], AddPlayer(2, "Zoë")),
+    )
+    return Tenk(tmp_path, capsys)
+
+
+@pytest.mark.parametrize(
+    ("options", "numbers"),
+    [
+        ("--player ann", [1, 2]),
+        ("--player Ann --player Cy", [2]),
+        ("--player zoe\u0308", [3]),
+        ("--since 2026", [2, 3]),
+        ("--until 2025-07-31", [1]),
+        ("--since 2026-07 --until 2026-7", [2, 3]),
+        ("--since 2026/07/02", [3]),
+        ("--rules Farkle", [2]),
+        ("--rules ten-thousand --player Cy", [3]),
+        ("--since 2027", []),
+    ],
+)
+def test_a_filter_keeps_the_games_numbers(summers, options, numbers):
+    assert [game["game"] for game in summers.json("history", *options.split())] == numbers
+
+
+def test_the_last_game_of_one_player(summers):
+    assert summers.text("history", "last", "--player", "Ann").startswith("Game 2,")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--player Anne", "is it Ann?"),
+        ("--rules farkel", "is it farkle?"),
+        ("--since 01/02/2026", "--since must be like 2026-07-31"),
+        ("--until 2026-02-30", "--until"),
+        ("--since 2026 --until 2025", "is after"),
+        ("last --since 2027", "no such games"),
+    ],
+)
+def test_a_bad_filter_is_one_line(summers, options, cause):
+    assert cause in summers.refusal("history", *options.split())
+
+
+def test_a_game_is_replayed_once_and_again_when_it_has_changed(tenk, monkeypatch):
+    replayed, summarise = [], seen.summarise
+    monkeypatch.setattr(seen, "summarise", lambda game: replayed.append(game) or summarise(game))
+    store(tenk.folder, going_on := record_of("AB", BUST))
+    first = tenk.json("history"), tenk.json("stats")
+    assert ((tenk.json("history"), tenk.json("stats")), len(replayed)) == (first, 3)
+    store(tenk.folder, going_on.after(Step((EndTurn(),))))
+    assert (tenk.json("history")[-1]["turns"], len(replayed)) == (2, 4)
+
+
+def test_damaged_summaries_are_worked_out_again(tenk):
+    before, file = tenk.json("history"), tenk.folder / seen.FILE_NAME
+    file.write_text(file.read_text().replace("10000", "90000"))
+    assert tenk.json("history") == before
+
+
+def test_a_lost_die_and_six_ones_are_told(tenk):
+    moves = SetDice(5), throw("22334"), SetDice(6), throw("111111")
+    store(tenk.folder, record_of("AB", *moves, rules="six_ones_win=true; rounds=5"))
+    assert [(t["corrections"], t["outcome"]) for t in tenk.json("history", "last")] == [
+        (["a die was lost"], "bust"),
+        (["the die was found"], "bank"),
+    ]
+    assert "1 1 1 1 1 1 [1 1 1 1 1 1]" in tenk.text("history", "last")
+    tenk.text("history", "--chart", tenk.folder / "race.svg")
+    assert "target" not in (tenk.folder / "race.svg").read_text()
 
 
 def test_with_no_games(tmp_path, capsys):

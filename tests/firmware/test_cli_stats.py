@@ -7,7 +7,7 @@ import pytest
 from firmware.stats import Fairness
 from firmware.stats.tables import as_csv
 from firmware.table.record import Place, Source, Step
-from rules import FACES, Bank, EndTurn, Player, SetScore, Strength, named_rules
+from rules import FACES, Bank, EndTurn, Player, SetDice, SetScore, Strength, named_rules
 from rules.strategy import odds_of
 from tests.firmware.stored_games import Tenk, record_of, store, whole_game
 from tests.rules.positions import BUST, throw
@@ -46,12 +46,72 @@ def test_a_timid_bank_is_choice_and_a_bust_is_luck(tenk):
     assert (unlucky["luck"], unlucky["choice"]) == (-552.0364, 0)
 
 
-@pytest.mark.parametrize("rules", ["ten-thousand", "zilch", "piggyback=true"])
+@pytest.mark.parametrize(
+    "rules", ["ten-thousand", "zilch", "piggyback=true", "five-thousand", "rounds=8"]
+)
 def test_best_play_gives_nothing_away(tenk, rules):
     store(tenk.folder, whole_game("ABC", 1, rules))
     for row in players(tenk).values():
         assert row["choice"] == 0
         assert 0 < row["judged_turns"] < row["turns"]
+
+
+def test_par_is_for_the_dice_in_play(tenk):
+    moves = SetScore(0, 1000), SetDice(5), throw("22334"), throw("12334"), SetDice(6), throw("2334")
+    store(tenk.folder, record_of("AB", *moves))
+    assert [row["par"] for row in players(tenk).values()] == [293.6009, None]
+
+
+@pytest.fixture
+def evenings(tenk):
+    def won(players, *moves, rules="ten-thousand"):
+        return record_of(players, SetScore(0, 9000), *moves, rules=rules)
+
+    thousand = throw("111234"), Bank()
+    store(
+        tenk.folder,
+        won(["Ann", "Bob", "Cy"], *thousand, *thousand, throw("666234"), throw("234")),
+        won(["Bob", "Ann"], BUST, BUST, BUST, BUST, throw("111235"), Bank(), BUST),
+        won(["Bob", "Ann"], SetScore(1, 9000), *thousand, *thousand, rules='tie="shared"'),
+        won(["Bob", "Ann"], *thousand, BUST),
+        record_of(["Ann", "Bob"], throw("123346"), throw("11134"), throw("15")),
+    )
+    return tenk
+
+
+def test_head_to_head_counts_who_finished_ahead(evenings):
+    def results(*options):
+        rows = evenings.json("stats", "head-to-head", *options)
+        return [
+            [r[key] for key in ("player", "opponent", "ahead", "behind", "level")] for r in rows
+        ]
+
+    assert results() == [["Bob", "Ann", 2, 1, 1], ["Ann", "Cy", 1, 0, 0], ["Bob", "Cy", 1, 0, 0]]
+    assert results("--player", "cy") == [["Cy", "Ann", 0, 1, 0], ["Cy", "Bob", 0, 1, 0]]
+
+
+def test_the_tables_records_belong_to_whoever_set_them_first(evenings):
+    def held(*options):
+        rows = evenings.json("stats", "records", *options)
+        return {row["record"]: (row["value"], row["player"], row["game"]) for row in rows}
+
+    assert held() == {
+        "best_turn": (1050, "Bob", 2),
+        "longest_turn": (2, "Cy", 1),
+        "biggest_bust": (600, "Cy", 1),
+        "most_busts_in_a_row": (3, "Ann", 2),
+        "highest_score": (10_050, "Bob", 2),
+        "widest_win": (10_050, "Bob", 2),
+        "quickest_win": (1, "Ann", 1),
+    }
+    assert held("--player", "Ann")["best_turn"] == (1000, "Ann", 1)
+    assert "most busts in a row" in evenings.text("stats")
+
+
+def test_a_filter_holds_for_every_part(evenings):
+    assert [row["player"] for row in evenings.json("stats", "players", "--player", "cy")] == ["Cy"]
+    assert evenings.json("stats", "reader", "--rules", "house rules")[0]["read"] == 2
+    assert "No such games" in evenings.text("stats", "--until", "2000")
 
 
 def test_the_endgame_and_turns_ended_by_hand_are_not_judged(tenk):

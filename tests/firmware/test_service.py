@@ -20,7 +20,7 @@ TERMINATED_IN_MID_WRITE = """
 import os, signal, sys, threading, time
 from firmware import cli
 from firmware.runtime import devices
-from firmware.storage import database
+from firmware.storage.database import Database
 from hardware import Button
 
 def fingers(*pins):
@@ -31,12 +31,12 @@ def fingers(*pins):
     threading.Thread(target=press, daemon=True).start()
     return made
 
-def write_game(*arguments):
+def put(*arguments):
     write(*arguments)
     os.kill(os.getpid(), signal.SIGTERM)
 
 make, devices.VirtualFingers = devices.VirtualFingers, fingers
-write, database.write_game = database.write_game, write_game
+write, Database.put = Database.put, put
 sys.exit(cli.main(sys.argv[1:]))
 """
 

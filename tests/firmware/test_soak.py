@@ -12,6 +12,11 @@ def test_power_cuts():
     assert subprocess.check_output(command, text=True).startswith("25 kills")
 
 
+def test_flips_and_cuts():
+    command = [sys.executable, "-m", "tests.soak.damage", "30"]
+    assert subprocess.check_output(command, text=True).startswith("30 flips and cuts")
+
+
 def test_a_monkey_at_the_buttons():
     seen = monkey.soak(4000)
     assert {"throw", "bust", "bank", "undo and redo", "fix", "over", "no_camera"} <= set(seen)

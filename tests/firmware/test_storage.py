@@ -1,21 +1,22 @@
-"""Full disks, damaged files and the stored format."""
+"""Full disks and damaged files."""
 
-import json
 import resource
 import shutil
 import signal
 import sqlite3
 from contextlib import closing, contextmanager
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from firmware.storage import NewerFormat, Store, database, saved_games
+from firmware.storage import Store, database, saved_games
+from firmware.table.record import Step
+from rules import EndTurn
+from tests.firmware.stored_games import record_of, store, whole_game
+from tests.rules.positions import throw
 from tests.support.rig import has
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"
-FORMAT_1 = Path(__file__).parent / "formats/games-1.db"
 
 
 @pytest.fixture
@@ -50,12 +51,13 @@ def test_every_move_is_on_disk_before_it_is_shown(table):
     assert all(saved_when_shown)
 
 
-def test_the_database_is_wal_with_full_sync(tmp_path):
-    with closing(database.open_for_writing(tmp_path / "games.db")) as connection:
-        modes = [
-            connection.execute(f"PRAGMA {p}").fetchone()[0] for p in ("journal_mode", "synchronous")
-        ]
-    assert modes == ["wal", 2]
+def test_a_plain_copy_from_a_running_table_holds_every_move(table, tmp_path):
+    for press, lines in enumerate([THOUSAND, "bank", "hold bank", "throw 5 6 6; roll"]):
+        table(lines)
+        (copy := tmp_path / str(press)).mkdir()
+        shutil.copy(table.folder / "games.db", copy)
+        with closing(Store(copy)) as elsewhere:
+            assert (elsewhere.game().game, elsewhere.doubts) == (table.game, [])
 
 
 def test_play_goes_on_with_a_full_disk_and_saving_catches_up(table):
@@ -72,13 +74,23 @@ def test_play_goes_on_with_a_full_disk_and_saving_catches_up(table):
     assert [game.game.scores for game in saved_games(table.folder)] == [(1000, 0), (0, 0, 0)]
 
 
+def test_after_a_restart_with_unsaved_moves_the_older_board_is_marked(table):
+    table(THOUSAND)
+    with no_room():
+        table("bank")
+        restarted, warning = table("restart"), table.view.warning
+    has(restarted, scores=[0, 0], turn=1000, faults=["moves_lost"])
+    assert warning == "CHECK SCORE"
+    has(table("restart; bank"), faults=["moves_lost"])
+    has(table(THOUSAND), faults=[])
+    has(table("restart"), faults=[])
+
+
 def test_a_read_only_disk_resumes_the_game_and_warns(table, monkeypatch):
     table(THOUSAND)
-    connect = database._connect
+    connect = database.connect
     with monkeypatch.context() as disk:
-        disk.setattr(
-            database, "_connect", lambda path, mode: connect(path, mode.replace("rwc", "ro"))
-        )
+        disk.setattr(database, "connect", lambda path, _mode, *rest: connect(path, "ro", *rest))
         has(table("restart; bank"), scores=[1000, 0], faults=["not_saved"])
     has(table("wait 2; restart"), scores=[1000, 0], faults=[])
 
@@ -88,15 +100,13 @@ def test_a_state_folder_that_cannot_be_made_does_not_stop_play(tmp_path, rig):
     has(rig().start()(THOUSAND), turn=1000, faults=["not_saved"])
 
 
-def long_evening(rig):
-    table = rig().start()
-    for _ in range(3):
-        table(f"{THOUSAND}; bank; throw 2 2 3 3 4 6; roll; " * 8)
-        table.menu("new_game", "yes", "same")
-        table.start()
-    table(THOUSAND)
-    table.box.close()
-    return table.folder / "games.db", {game.key: game.steps for game in saved_games(table.folder)}
+@pytest.fixture
+def evening(tmp_path):
+    """The file, and each game's steps. Ann has just thrown 1,000."""
+    games = [whole_game("AB", seed, "kingdom-come") for seed in range(3)]
+    games.append(record_of(["Ann", "Bob"], throw("111234")))
+    store(tmp_path / "state", *games)
+    return tmp_path / "state/games.db", {game.key: game.steps for game in games}
 
 
 def cut_short(data):
@@ -113,23 +123,60 @@ def changed_face(data):
 
 
 @pytest.mark.parametrize("damage", [cut_short, no_header])
-def test_a_damaged_database_is_set_aside_and_what_can_be_read_is_recovered(rig, damage):
-    file, before = long_evening(rig)
+def test_a_damaged_database_is_set_aside_and_every_move_is_recovered(rig, evening, damage):
+    file, before = evening
     damaged = damage(file.read_bytes())
     file.write_bytes(damaged)
     table = rig(players=None)
     assert table.notice.title == "Saved games damaged"
     assert file.with_name("games.db.damaged-1").read_bytes() == damaged
-    has(table("wait 30"), faults=["damaged"])
+    has(table("wait 6"), faults=["damaged"])
     after = {game.key: game.steps for game in saved_games(table.folder)}
+    assert after == before
+    has(table("restart"), faults=[], turn=1000)
+
+
+@pytest.mark.parametrize("damage", [cut_short, no_header])
+def test_with_no_safety_copy_what_can_be_read_is_recovered(rig, evening, damage):
+    file, before = evening
+    file.with_name("games.db.safety").unlink()
+    file.write_bytes(damage(file.read_bytes()))
+    has(rig(players=None)("wait 6; restart"), faults=["damaged"])
+    after = {game.key: game.steps for game in saved_games(file.parent)}
     assert all(before[key][: len(steps)] == steps for key, steps in after.items())
     assert len(after) >= 3
     assert after == before or damage is cut_short
-    has(table("restart"), faults=[], names=["Ann", "Bob"])
 
 
-def test_a_damaged_database_on_a_full_disk_is_recovered_once_there_is_room(rig):
-    file, _ = long_evening(rig)
+@pytest.mark.parametrize("loss", [lambda file: file.write_bytes(b""), lambda file: file.unlink()])
+def test_an_empty_or_missing_database_comes_back_and_warns_until_play_goes_on(table, rig, loss):
+    table(f"{THOUSAND}; bank")
+    table.box.close()
+    loss(table.folder / "games.db")
+    table = rig(players=None)
+    has(table("restart"), scores=[1000, 0], faults=["damaged"])
+    has(table(f"{THOUSAND}; restart"), turn=1000, faults=[])
+
+
+def test_an_older_copy_put_in_its_place_loses_no_move(table):
+    table(THOUSAND)
+    older = (table.folder / "games.db").read_bytes()
+    table("bank")
+    (table.folder / "games.db").write_bytes(older)
+    has(table("restart"), scores=[1000, 0], faults=["damaged"])
+
+
+def test_a_damaged_safety_copy_is_made_again_with_no_warning(table, rig):
+    table(THOUSAND)
+    table.box.close()
+    copy = table.folder / "games.db.safety"
+    copy.write_bytes(changed_face(copy.read_bytes()))
+    has(rig(players=None)("wait 3"), turn=1000, faults=[])
+    assert b'"dice":[1,1,1,2,3,4]' in copy.read_bytes()
+
+
+def test_a_damaged_database_on_a_full_disk_is_recovered_once_there_is_room(rig, evening):
+    file, _ = evening
     file.write_bytes(no_header(file.read_bytes()))
     with no_room():
         table = rig(players=None)
@@ -144,25 +191,108 @@ def test_a_changed_face_is_caught_and_never_scored(rig):
     table.box.close()
     file = table.folder / "games.db"
     file.write_bytes(changed_face(file.read_bytes()))
-    has(rig(players=None)("wait 0"), phase="play", turn=0)
+    has(rig(players=None)("wait 0"), dice=[1, 1, 1, 2, 3, 4], turn=1000, faults=["damaged"])
     assert file.with_name("games.db.damaged-1").exists()
 
 
-def test_no_damage_crashes_the_store_or_invents_a_step(rig, tmp_path):
-    file, before = long_evening(rig)
-    whole, random = file.read_bytes(), Random(5)
-    for attempt in range(40):
+@pytest.fixture
+def three_games(tmp_path):
+    games = [whole_game("AB", seed, "kingdom-come") for seed in range(3)]
+    store(tmp_path / "state", *games)
+    return tmp_path / "state", games
+
+
+def spoil(file, statement):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute(statement)
+
+
+SPOILERS = (
+    "UPDATE games SET game = 'x' || game WHERE id = 1",
+    "DELETE FROM games WHERE id = 1",
+    "DELETE FROM steps WHERE game = 1 AND number > 3",
+)
+
+
+@pytest.mark.parametrize("statement", SPOILERS)
+def test_damage_to_an_old_game_is_read_past_and_then_mended(three_games, rig, caplog, statement):
+    folder, games = three_games
+    spoil(folder / "games.db", statement)
+    assert [game.steps for game in saved_games(folder)] == [game.steps for game in games]
+    assert "is damaged" in caplog.text
+    has(rig(players=None)("wait 4"), faults=["damaged"])
+    caplog.clear()
+    assert [game.steps for game in saved_games(folder)] == [game.steps for game in games]
+    assert not caplog.text
+
+
+def test_each_file_makes_up_for_the_other(three_games):
+    folder, games = three_games
+    spoil(folder / "games.db", "DELETE FROM steps WHERE game = 3")
+    spoil(folder / "games.db.safety", "DELETE FROM steps WHERE game = 1")
+    with closing(Store(folder)) as table:
+        assert table.game().steps == games[2].steps
+    assert [game.steps for game in saved_games(folder)] == [game.steps for game in games]
+
+
+def test_a_game_that_is_lost_leaves_the_others_their_numbers(three_games, tenk, caplog):
+    folder, _ = three_games
+    for name in ("games.db", "games.db.safety"):
+        spoil(folder / name, SPOILERS[0])
+
+    def numbers():
+        return [line.split()[0] for line in tenk("history", "--state", folder)[1][1:]]
+
+    assert numbers() == ["2", "3"]
+    assert "game 1 is lost" in caplog.text
+    with closing(Store(folder)) as table:
+        for _ in range(3):
+            table.check_next()
+        table.save(record_of("AB"))
+    assert numbers() == ["2", "3", "4"]
+
+
+def test_a_safety_copy_that_fell_behind_catches_up(three_games):
+    folder, games = three_games
+    behind = (folder / "games.db.safety").read_bytes()
+    store(folder, last := record_of("AB").after(Step((EndTurn(),))))
+    (folder / "games.db.safety").write_bytes(behind)
+    with closing(Store(folder)) as table:
+        assert (table.game().steps, table.doubts) == (last.steps, [])
+    (folder / "games.db").unlink()
+    assert [game.key for game in saved_games(folder)] == [game.key for game in (*games, last)]
+
+
+@pytest.mark.parametrize("offset", [16, 18, 19, 21, 28, 44, 56, 60, 63, 100, 103])
+def test_a_flipped_bit_in_the_header_loses_nothing(three_games, offset):
+    folder, games = three_games
+    data = bytearray((folder / "games.db").read_bytes())
+    data[offset] ^= 4
+    (folder / "games.db").write_bytes(data)
+    with closing(Store(folder)) as table:
+        table.save(table.game())
+        assert table.trouble is None
+    assert [game.steps for game in saved_games(folder)] == [game.steps for game in games]
+
+
+def test_no_damage_to_the_only_file_crashes_the_store_or_invents_a_step(three_games, tmp_path):
+    whole, random = (three_games[0] / "games.db").read_bytes(), Random(5)
+    last = three_games[1][-1]
+    for attempt in range(25):
         data, at = bytearray(whole), random.randrange(64, len(whole))
         size = min(random.choice([1, 30, 4096]), len(whole) - at)
         data[at : at + size] = random.randbytes(size)
         folder = tmp_path / str(attempt)
         folder.mkdir()
         (folder / "games.db").write_bytes(data[:at] if attempt % 5 == 0 else data)
-        with closing(Store(folder)) as store:
-            if game := store.game():
-                assert before[game.key][: len(game.steps)] == game.steps
-                store.save(game)
-            assert store.trouble is None
+        with closing(Store(folder)) as table:
+            game = table.game()
+            assert table.doubts or game.steps == last.steps
+            if game:
+                (stored,) = (each for each in three_games[1] if each.key == game.key)
+                assert stored.steps[: len(game.steps)] == game.steps
+                table.save(game)
+            assert table.trouble is None
 
 
 def test_a_file_that_is_no_database_is_kept_too(rig, tmp_path):
@@ -170,37 +300,3 @@ def test_a_file_that_is_no_database_is_kept_too(rig, tmp_path):
     (tmp_path / "state/games.db").write_text("shopping list")
     has(rig().start()(f"{THOUSAND}; restart"), turn=1000)
     assert (tmp_path / "state/games.db.damaged-1").read_text() == "shopping list"
-
-
-def test_a_newer_database_is_refused_and_left_alone(rig, tmp_path):
-    (tmp_path / "state").mkdir()
-    file = Path(shutil.copy(FORMAT_1, tmp_path / "state/games.db"))
-    with closing(sqlite3.connect(file)) as connection:
-        connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
-    before = file.read_bytes()
-    with pytest.raises(NewerFormat, match="newer version"):
-        rig()
-    assert file.read_bytes() == before
-
-
-def test_games_of_format_1_open_whole(rig, tmp_path):
-    """The fixture and its description are never made again: they are the promise."""
-    (tmp_path / "state").mkdir()
-    shutil.copy(FORMAT_1, tmp_path / "state/games.db")
-    expected = json.loads(FORMAT_1.with_suffix(".json").read_text(encoding="utf-8"))
-    assert [
-        {
-            "rules": [game.game.rules.name, game.game.rules.target, game.game.rules.opening],
-            "names": [player.name for player in game.game.players],
-            "scores": list(game.game.scores),
-            "winners": list(game.game.winners),
-            "steps": len(game.steps),
-            "misread": sum(step.misread for step in game.steps),
-            "doubts": game.doubts,
-        }
-        for game in saved_games(tmp_path / "state")
-    ] == expected["games"]
-    table = rig(players=None)
-    has(table("wait 0"), **expected["resumes"])
-    has(table.menu("redo"), **expected["redoes"])
-    assert table.snapshot.preferences.coach

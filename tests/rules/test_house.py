@@ -57,6 +57,10 @@ def test_a_family_changes_only_what_it_names():
     assert rules == replace(named_rules("zilch"), **changes)
 
 
+def test_a_name_may_hold_a_joined_emoji():
+    assert house('name="\U0001f469\u200d\U0001f467"').name == "\U0001f469\u200d\U0001f467"
+
+
 def test_an_empty_file_is_the_default_game():
     assert parse_rules("", name="ten-thousand") == named_rules()
 
@@ -88,6 +92,7 @@ def test_a_game_of_rounds_has_a_target_only_if_it_names_one():
         ("piggyback=2", "piggyback"),
         ('tie="coin"', "tie"),
         ('name=""', "name"),
+        ('name="a\\u001b[2J"', "name"),
         ('name="  "', "name"),
         ("target=500", "opening"),
         ("least_bank=20000", "least_bank"),

@@ -10,6 +10,7 @@ import pytest
 from firmware.doctor import CheckResult, Examination, storage
 from firmware.doctor.host import BOOT_CONFIG, Host
 from firmware.storage import database
+from tests.firmware.stored_games import record_of, store
 
 CLOCK = "sys/class/i2c-dev/i2c-1/device/of_node/clock-frequency"
 SERVICE = "LoadState=loaded\nActiveState=active\nUnitFileState=enabled\nNRestarts=0\n"
@@ -133,7 +134,7 @@ def test_a_full_card_is_a_failure(pi, monkeypatch):
 
 
 def test_games_from_a_newer_version_call_for_an_upgrade(pi):
-    database.open_for_writing(pi.state / "games.db").close()
+    store(pi.state, record_of("AB"))
     assert pi.troubles("storage") == []
     with closing(sqlite3.connect(pi.state / "games.db")) as connection:
         connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")

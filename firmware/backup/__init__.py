@@ -1,0 +1,15 @@
+"""A box's games and files in one file, and merged into a box again. See docs/record.md."""
+
+from firmware.backup.file import Backup, open_backup
+from firmware.backup.restoring import Fate, places_for, restore_files, restore_games
+from firmware.backup.saving import back_up
+
+__all__ = [
+    "Backup",
+    "Fate",
+    "back_up",
+    "open_backup",
+    "places_for",
+    "restore_files",
+    "restore_games",
+]

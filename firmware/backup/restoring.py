@@ -1,0 +1,138 @@
+"""Merges a backup into a box."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import count
+from pathlib import Path
+
+from firmware.backup import file
+from firmware.config.atomic import replace_files
+from firmware.config.settings import Settings, load_settings, settings_file
+from firmware.config.text import read_toml_text
+from firmware.errors import InputError
+from firmware.storage import Store
+from firmware.storage.database import Database
+from firmware.storage.editing import Merged, adopt, merge
+
+_HELD_BACK = "restored"  # in the state folder, for files that cannot take their place
+
+
+class Fate(StrEnum):
+    """What became of a file from a backup."""
+
+    RESTORED = "restored"
+    PRESENT = "present"
+    REPLACED = "replaced"
+    DIFFERS = "differs"
+    REFUSED = "refused"  # by the disk
+
+
+@dataclass(frozen=True)
+class Restored:
+    place: Path
+    fate: Fate
+    other: Path | None = None  # where the version is that did not get the place
+
+    @property
+    def is_new(self) -> bool:
+        return self.fate in (Fate.RESTORED, Fate.REPLACED)
+
+
+@dataclass(frozen=True)
+class Places:
+    state: Path
+    settings: Path
+    calibration: Path
+
+    def of(self, member: str) -> Path:
+        if member.startswith(file.RULES):
+            return self.settings.with_name(member.removeprefix(file.RULES))
+        if member.startswith(file.STATE):
+            return self.state / member.removeprefix(file.STATE)
+        return self.settings if member == file.SETTINGS else self.calibration
+
+    def advice(self) -> str:
+        """For when the settings have been restored."""
+        try:
+            paths = load_settings(self.settings).paths
+        except InputError as error:
+            return f"They need mending: {error}"
+        for theirs, ours in ((paths.state, self.state), (paths.calibration, self.calibration)):
+            if theirs and theirs.resolve() != ours.resolve():
+                return f"Under [paths] they name {theirs}, and not {ours}: change that."
+        if self.settings != settings_file():
+            return f"To use them, give --settings {self.settings}"
+        return "They apply from the next start: sudo systemctl restart tenk"
+
+
+def places_for(settings_path: Path | None, state: Path | None) -> Places:
+    """A box that has no settings file gets one in its state folder."""
+    path = settings_file(settings_path)
+    try:
+        settings = load_settings(path) if path and path.exists() else Settings()
+    except InputError:
+        if not state:  # with it, damaged settings can be replaced
+            raise
+        settings = Settings()
+    settings = settings.with_state(state)
+    folder = settings.state_dir
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: not a folder")
+    return Places(folder, path or folder / file.SETTINGS, settings.calibration_file)
+
+
+def restore_games(backup: file.Backup, store: Store) -> Counter[Merged]:
+    contents = backup.contents
+
+    def work(games: Database) -> Counter[Merged]:
+        outcomes = merge(games, backup.games(), max(contents.games.values(), default=0))
+        adopt(games, contents.on_table, contents.preferences)
+        return outcomes
+
+    return store.edit(work)
+
+
+def restore_files(files: Mapping[str, bytes], places: Places, replace: bool) -> list[Restored]:
+    """The settings come last, since they may name a rule file."""
+    restored: dict[Path, Restored] = {}
+    for member in sorted(files, key=lambda member: member == file.SETTINGS):
+        place, held_back = places.of(member), places.state / _HELD_BACK / member
+        if place not in restored:
+            restored[place] = _restore(files[member], place, held_back, replace)
+    return list(restored.values())
+
+
+def _restore(content: bytes, place: Path, held_back: Path, replace: bool) -> Restored:
+    try:
+        if not place.exists():
+            replace_files({place: content})
+            return Restored(place, Fate.RESTORED)
+        if (old := place.read_bytes()) == content:
+            return Restored(place, Fate.PRESENT)
+        if replace or _says_nothing(place):
+            previous = _name_for(old, place.with_name(f"{place.name}.previous"))
+            replace_files({previous: old, place.resolve(): content})  # a link stays a link
+            return Restored(place, Fate.REPLACED, previous)
+        fate = Fate.DIFFERS
+    except OSError:
+        fate = Fate.REFUSED
+    held_back = _name_for(content, held_back)
+    replace_files({held_back: content})
+    return Restored(place, fate, held_back)
+
+
+def _says_nothing(path: Path) -> bool:
+    """Like the settings that the installer leaves."""
+    with suppress(InputError):
+        return all(value == {} for value in tomllib.loads(read_toml_text(path)).values())
+    return False
+
+
+def _name_for(content: bytes, wanted: Path) -> Path:
+    """This name, or one like it, under which nothing else is kept."""
+    names = (wanted.with_name(f"{wanted.name}-{n}") if n > 1 else wanted for n in count(1))
+    return next(name for name in names if not name.exists() or name.read_bytes() == content)

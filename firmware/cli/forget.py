@@ -1,0 +1,44 @@
+"""tenk forget"""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from firmware.cli.changing import borrowed_store
+from firmware.cli.looking_back import find_game
+from firmware.cli.options import json_option, print_json, settings_option, state_option
+from firmware.config.settings import load_settings
+from firmware.errors import InputError
+from firmware.storage import Archive
+from firmware.storage.editing import set_forgotten
+
+
+@click.command("forget")
+@click.argument("game")
+@click.option("--undo", is_flag=True, help="Bring a forgotten game back.")
+@state_option
+@settings_option
+@json_option
+def command(
+    game: str, undo: bool, state: Path | None, settings_path: Path | None, as_json: bool
+) -> None:
+    """Leave a game out of the history and the statistics. Nothing is deleted.
+
+    GAME is its number, or "last". tenk history --forgotten lists the games that are left out.
+    """
+    folder = load_settings(settings_path).with_state(state).state_dir
+    if undo and game.strip().lower() == "last":
+        raise InputError("--undo needs a game's number; see tenk history --forgotten")
+    with closing(Archive(folder)) as archive:
+        head = find_game(archive, game, folder)
+    if head.forgotten == undo:
+        with borrowed_store(folder) as store:
+            store.edit(lambda games: set_forgotten(games, head.number, not undo))
+    if as_json:
+        print_json({"game": head.number, "forgotten": not undo})
+    elif undo:
+        click.echo(f"Game {head.number} is in the record.")
+    else:
+        back = f"tenk forget {head.number} --undo"
+        click.echo(f"Game {head.number} is left out of the record. To bring it back: {back}")

@@ -1,0 +1,50 @@
+"""tenk rename"""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from firmware.cli.changing import borrowed_store
+from firmware.cli.looking_back import find_game
+from firmware.cli.options import json_option, print_json, settings_option, state_option
+from firmware.config.names import clean_name
+from firmware.config.settings import load_settings
+from firmware.config.text import plain
+from firmware.errors import InputError
+from firmware.storage import Archive
+from firmware.storage.editing import rename
+
+
+@click.command("rename")
+@click.argument("old")
+@click.argument("new")
+@click.option(
+    "--game", "games", metavar="GAME", multiple=True, help="Only in this game; may be repeated."
+)
+@state_option
+@settings_option
+@json_option
+def command(
+    old: str,
+    new: str,
+    games: tuple[str, ...],
+    state: Path | None,
+    settings_path: Path | None,
+    as_json: bool,
+) -> None:
+    """Rename a player in the stored games. If NEW has played too, the two become one."""
+    settings = load_settings(settings_path).with_state(state)
+    folder, old, new = settings.state_dir, clean_name(old), clean_name(new)
+    with closing(Archive(folder)) as archive:
+        if not (archive.ledger.last_number or archive.ledger.on_table):
+            raise InputError(f"no games are stored in {folder}")
+        only = [find_game(archive, game, folder).number for game in games]
+    with borrowed_store(folder) as store:
+        changed = store.edit(lambda stored: rename(stored, old, new, only))
+    if as_json:
+        print_json({"old": old, "new": new, "games": [number for number in changed if number]})
+        return
+    click.echo(f"{old} is now {new}, in {len(changed):,} game{'s' * (len(changed) != 1)}.")
+    if not games and any(plain(p.name) == plain(old) != plain(new) for p in settings.game.players):
+        click.echo(f"The settings still seat {old}: change `players` there too.")

@@ -1,0 +1,102 @@
+"""All that the list of games and the statistics need of one game, so that it is replayed once."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from firmware.stats.dice import ReaderTally, faces_thrown
+from firmware.stats.players import Person, PlayerTally, Standings
+from firmware.stats.turns import PlayedTurn, played_turns
+from firmware.table.record import GameRecord
+from rules import Game, Outcome, Phase, Player
+
+VERSION = 1  # raise it whenever a figure here is worked out differently
+
+
+class Feat(Struct, frozen=True, array_like=True):
+    """A player's best of its kind in one game."""
+
+    kind: str
+    person: Person
+    value: int
+
+
+class Summary(Struct, frozen=True, array_like=True):
+    started: datetime
+    rules: str
+    phase: Phase
+    seats: list[Person]  # at the end
+    scores: list[int]
+    ranking: list[int]
+    winners: list[int]
+    tallies: list[PlayerTally]  # also of those who left
+    feats: list[Feat]
+    reader: ReaderTally
+    faces: dict[int, int]
+
+    @property
+    def turns(self) -> int:
+        return sum(tally.turns for tally in self.tallies)
+
+    @property
+    def people(self) -> list[Person]:
+        return [*self.seats, *(tally.person for tally in self.tallies)]
+
+
+def summarise(record: GameRecord) -> Summary:
+    game, turns, standings = record.game, list(played_turns(record)), Standings()
+    for turn in turns:
+        standings.of(_person(turn.player)).add_turn(turn)
+    for seat, player in enumerate(game.players if game.winners else ()):
+        standings.of(_person(player)).games += 1
+        standings.of(_person(player)).wins += seat in game.winners
+    return Summary(
+        started=record.started,
+        rules=game.rules.name,
+        phase=game.phase,
+        seats=[_person(player) for player in game.players],
+        scores=list(game.scores),
+        ranking=list(game.ranking),
+        winners=list(game.winners),
+        tallies=standings.players,
+        feats=[*_feats_in_turns(turns), *_feats_of_the_winner(game, turns)],
+        reader=ReaderTally.of(record),
+        faces=dict(faces_thrown(record)),
+    )
+
+
+def _feats_in_turns(turns: list[PlayedTurn]) -> list[Feat]:
+    """In the order in which they were done."""
+    feats: dict[tuple[str, Person], Feat] = {}
+
+    def note(kind: str, turn: PlayedTurn, value: int) -> None:
+        key = kind, _person(turn.player)
+        if value > (feats[key].value if key in feats else 0):
+            feats.pop(key, None)
+            feats[key] = Feat(*key, value)
+
+    busts: dict[str, int] = {}
+    for turn in turns:
+        name, is_bust = turn.player.name, turn.outcome is Outcome.BUST
+        busts[name] = busts.get(name, 0) + 1 if is_bust else 0
+        note("best_turn", turn, turn.gain)
+        note("longest_turn", turn, len(turn.throws))
+        note("biggest_bust", turn, turn.points if is_bust else 0)
+        note("most_busts_in_a_row", turn, busts[name])
+    return list(feats.values())
+
+
+def _feats_of_the_winner(game: Game, turns: list[PlayedTurn]) -> list[Feat]:
+    if not game.winners:
+        return []
+    first, second = (game.players[seat] for seat in game.ranking[:2])
+    values = {
+        "highest_score": first.score,
+        "widest_win": first.score - second.score,
+        "quickest_win": sum(turn.player.name == first.name for turn in turns),
+    }
+    return [Feat(kind, _person(first), value) for kind, value in values.items() if value > 0]
+
+
+def _person(player: Player) -> Person:
+    return Person(player.name, player.computer)
