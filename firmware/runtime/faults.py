@@ -12,7 +12,7 @@ def faults(store: Store, camera: CameraLoop, stuck: Sequence[Button]) -> Iterato
     """The gravest first."""
     if store.trouble:
         yield Fault("not_saved", store.trouble.capitalize())
-    yield from map(Fault, store.doubts)
+    yield from map(Fault, store.warnings)
     for button in stuck:
         yield Fault(f"{button}_stuck")
     if camera.has_failed:

@@ -32,7 +32,9 @@ class DamagedCopy(Damaged):
 class Pair:
     """The games are saved even while the copy cannot be."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, quiet: bool) -> None:
+        """`quiet` is for a disk that is known to be failing, and is tried every second."""
+        self._quiet = quiet
         self._path, self._copy_path = folder / GAMES, folder / SAFETY_COPY
         self._copy: Database | None = None
         _check_header(self._path)
@@ -118,7 +120,9 @@ class Pair:
             self._close_copy()
             if is_damage(error) or isinstance(error, NewerFormat):
                 raise DamagedCopy(str(error)) from None
-            log.warning("the safety copy is not being kept: %s", error)
+            if not self._quiet:
+                log.warning("the safety copy is not being kept: %s", error)
+            self._quiet = True
 
 
 def _check_header(path: Path) -> None:

@@ -31,7 +31,8 @@ def rebuild(folder: Path, marks: Marks, damaged: str | None, busy: Callable[[], 
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
     try:
-        files.require_room(folder, _COPIES * sum(map(files.size_of, paths)))
+        size = sum(files.size_of(beside(path, suffix)) for path in paths for suffix in ("", *LOGS))
+        files.require_room(folder, _COPIES * size)
         is_old = stored_format(folder / GAMES) == 1
         with closing(Remains(paths, scratch)) as remains:
             _write(remains, scratch / REBUILT, busy)

@@ -62,7 +62,7 @@ class Salvage:
     def check_pages(self) -> None:
         """Format 1 has no ledger to say that rows have gone missing."""
         try:
-            verdict = self._connection.execute("PRAGMA quick_check(1)").fetchall()
+            verdict = self._connection.execute("PRAGMA integrity_check(1)").fetchall()
         except FAILURES:
             verdict = []
         self.is_sound &= verdict == [("ok",)]

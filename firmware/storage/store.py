@@ -41,7 +41,7 @@ class Store:
         self._unsaved_preferences: dict[str, object] = {}
 
     @property
-    def doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         """Why the game may be behind what was played: `damaged`, `moves_lost`, or both."""
         return self._marks.raised
 
@@ -205,7 +205,7 @@ class Store:
             is_new = not any((self._folder / name).exists() for name in (GAMES, SAFETY_COPY))
             if is_new or stored_format(self._folder / GAMES) == 1:
                 rebuild(self._folder, self._marks, None, self._busy)
-            self._pair = Pair(self._folder)
+            self._pair = Pair(self._folder, quiet=bool(self.trouble))
         return self._pair
 
     def _fail(self, error: Exception) -> None:

@@ -79,7 +79,7 @@ def test_a_new_box_becomes_the_same_as_the_old(old, backup, box):
         assert (new.folder / name).read_bytes() == (old.folder / name).read_bytes()
     assert not (new.folder / "pyproject.toml").exists()
     with closing(Store(new.folder)) as table:
-        assert (table.game().game, table.doubts) == (IN_PLAY.game, [])
+        assert (table.game().game, table.warnings) == (IN_PLAY.game, [])
         assert table.preferences()["coach"]["chosen"]
 
 

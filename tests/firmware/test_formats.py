@@ -119,7 +119,7 @@ def resumed(folder):
     with closing(Store(folder)) as table:
         game = table.game()
         assert table.trouble is None
-        return game and game.game.scores, table.doubts
+        return game and game.game.scores, table.warnings
 
 
 @pytest.mark.parametrize("damaged", [False, True], ids=["migration", "recovery"])

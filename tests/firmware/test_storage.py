@@ -57,7 +57,7 @@ def test_a_plain_copy_from_a_running_table_holds_every_move(table, tmp_path):
         (copy := tmp_path / str(press)).mkdir()
         shutil.copy(table.folder / "games.db", copy)
         with closing(Store(copy)) as elsewhere:
-            assert (elsewhere.game().game, elsewhere.doubts) == (table.game, [])
+            assert (elsewhere.game().game, elsewhere.warnings) == (table.game, [])
 
 
 def test_play_goes_on_with_a_full_disk_and_saving_catches_up(table):
@@ -258,7 +258,7 @@ def test_a_safety_copy_that_fell_behind_catches_up(three_games):
     store(folder, last := record_of("AB").after(Step((EndTurn(),))))
     (folder / "games.db.safety").write_bytes(behind)
     with closing(Store(folder)) as table:
-        assert (table.game().steps, table.doubts) == (last.steps, [])
+        assert (table.game().steps, table.warnings) == (last.steps, [])
     (folder / "games.db").unlink()
     assert [game.key for game in saved_games(folder)] == [game.key for game in (*games, last)]
 
@@ -287,7 +287,7 @@ def test_no_damage_to_the_only_file_crashes_the_store_or_invents_a_step(three_ga
         (folder / "games.db").write_bytes(data[:at] if attempt % 5 == 0 else data)
         with closing(Store(folder)) as table:
             game = table.game()
-            assert table.doubts or game.steps == last.steps
+            assert table.warnings or game.steps == last.steps
             if game:
                 (stored,) = (each for each in three_games[1] if each.key == game.key)
                 assert stored.steps[: len(game.steps)] == game.steps

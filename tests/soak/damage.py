@@ -45,14 +45,14 @@ def history(folder, but):
 
 
 def start_table(folder):
-    """Resume, idle until every game has been checked, and play on. The game, and the doubts."""
+    """Resume, idle until every game has been checked, and play on. The game, and the warnings."""
     with closing(Store(folder)) as table:
         resumed = fingerprint(table.game())
         for _ in range(60):
             table.check_next()
         table.save(GameRecord.begin(new_game("AB")))
         assert table.trouble is None, table.trouble
-        return resumed, table.doubts
+        return resumed, table.warnings
 
 
 def trial(folder, random, expected, in_play):
@@ -62,13 +62,13 @@ def trial(folder, random, expected, in_play):
     but = {state.split()[0] for state in in_play}
     seen, warned = history(folder, but)
     assert seen == expected or warned, f"{file.name}: the history changed silently"
-    resumed, doubts = start_table(folder)
+    resumed, warnings = start_table(folder)
     after, warned = history(folder, but)
     is_whole = resumed in in_play and after == expected
     assert not warned, f"{file.name}: it was not mended"
-    assert is_whole or doubts, f"{file.name}: something was lost silently"
-    assert not doubts or list(folder.glob("games.db.damaged-*")), f"{file.name}: it was not kept"
-    return file.name, ("whole" if is_whole else "a loss") + ", with CHECK SCORE" * bool(doubts)
+    assert is_whole or warnings, f"{file.name}: something was lost silently"
+    assert not warnings or list(folder.glob("games.db.damaged-*")), f"{file.name}: it was not kept"
+    return file.name, ("whole" if is_whole else "a loss") + ", with CHECK SCORE" * bool(warnings)
 
 
 def soak(times, seed=0):

@@ -104,7 +104,7 @@ def look_without_touching(folder):
             Path(copy, file.name).write_bytes(file.read_bytes())
         with closing(Store(Path(copy))) as store:
             resumed = fingerprint(store.game())
-            assert (store.trouble, store.doubts) == (None, [])
+            assert (store.trouble, store.warnings) == (None, [])
             return resumed
 
 
