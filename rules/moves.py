@@ -75,6 +75,29 @@ class SetDice:
     count: int
 
 
+@dataclass(frozen=True)
+class Rename:
+    seat: int
+    name: str
+
+
+@dataclass(frozen=True)
+class MovePlayer:
+    """Someone changes seats, and those in between move up. Whoever is to throw still is."""
+
+    seat: int
+    to: int
+
+
+@dataclass(frozen=True)
+class CorrectTurn:
+    """A past turn of this seat was worth so much more, or less. The later turns stand."""
+
+    seat: int
+    turn: int  # how many of the game's turns ended before it
+    change: int
+
+
 Move = (
     Throw
     | Keep
@@ -86,4 +109,7 @@ Move = (
     | SetScore
     | SetComputer
     | SetDice
+    | Rename
+    | MovePlayer
+    | CorrectTurn
 )

@@ -122,6 +122,22 @@ def remove_player(game: Game, seat: int) -> Game:
     return _reseated(game, players, lambda old: (old - (seat < old)) % len(players))
 
 
+def rename(game: Game, seat: int, name: str) -> Game:
+    check_seat(game, seat)
+    others = [player.name.casefold() for at, player in enumerate(game.players) if at != seat]
+    if not name.strip() or name.casefold() in others:
+        raise BadSeats(f"{name} is playing already" if name.strip() else "a name is needed")
+    return with_player(game, seat, name=name)
+
+
+def move_player(game: Game, seat: int, to: int) -> Game:
+    check_seat(game, seat)
+    check_seat(game, to)
+    order = [old for old in range(len(game.players)) if old != seat]
+    order.insert(to, seat)
+    return _reseated(game, tuple(game.players[old] for old in order), order.index)
+
+
 def _reseated(game: Game, players: tuple[Player, ...], moved: Callable[[int], int]) -> Game:
     if game.phase is Phase.OVER:
         raise WrongPhase("the game is over")

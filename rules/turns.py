@@ -21,10 +21,13 @@ from rules.house import named_rules
 from rules.moves import (
     AddPlayer,
     Bank,
+    CorrectTurn,
     EndTurn,
     Keep,
     Move,
+    MovePlayer,
     RemovePlayer,
+    Rename,
     SetComputer,
     SetDice,
     SetScore,
@@ -75,6 +78,13 @@ def _play(game: Game, move: Move) -> Game:
             return seats.with_player(game, seat, computer=strength)
         case SetDice(count):
             return _set_dice(game, count)
+        case Rename(seat, name):
+            return seats.rename(game, seat, name)
+        case MovePlayer(seat, to):
+            return seats.move_player(game, seat, to)
+        case CorrectTurn(seat, _, change):
+            seats.check_seat(game, seat)
+            return seats.set_score(game, seat, game.scores[seat] + change)
         case _:
             assert_never(move)
 

@@ -94,7 +94,7 @@ def sketch(sample: Sample, outline: Outline, room: tuple[int, int] = (80, 44)) -
     scale = min(have / side for have, side in zip(room, sample.size, strict=True))
     size = np.maximum(np.multiply(sample.size, scale).astype(int), 1)
     small = cv2.resize(sample.picture, size.tolist(), interpolation=cv2.INTER_AREA)
-    lit = cv2.Canny(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX), 80, 200)
+    lit = cv2.Canny(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX), 25, 70)
     lit[np.indices(lit.shape).sum(axis=0) % 2 == 1] = 0
     corners = np.rint(np.array(outline.corners) * (size - 1)).astype(np.int32)
     cv2.polylines(lit, [corners], True, (255,))

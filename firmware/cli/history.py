@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 import click
@@ -108,6 +107,7 @@ def _game_row(number: int, game: Summary) -> Row:
         "scores": game.scores,
         "winners": [game.seats[seat].name for seat in game.winners],
         "turns": game.turns,
+        "dated": game.dated,
     }
 
 
@@ -129,7 +129,7 @@ def _turn_row(number: int, turn: PlayedTurn, as_json: bool) -> Row:
 
 def _game_list(games: Mapping[int, Summary]) -> str:
     rows = [
-        [str(number), _started(game.started), game.rules, _result(game, game.seats)]
+        [str(number), _started(game), game.rules, _result(game, game.seats)]
         for number, game in games.items()
     ]
     return as_columns(["game", "started", "rules", "result"], rows, "><<<")
@@ -144,7 +144,7 @@ def _turn_list(number: int, record: GameRecord) -> str:
         )
     rows += _notes(last_corrections(record))
     table = as_columns(["round", "player", "turn", "score", "throws [kept]"], rows, "><<><")
-    heading = f"Game {number}, {_started(record.started)}, {record.game.rules.name}"
+    heading = f"Game {number}, {_started(record)}, {record.game.rules.name}"
     return f"{heading}\n\n{table}\n\n{_result(record.game, record.game.players)}"
 
 
@@ -152,8 +152,8 @@ def _notes(corrections: Iterable[str]) -> list[list[str]]:
     return [["", "", "", "", f"({correction})"] for correction in corrections]
 
 
-def _started(time: datetime) -> str:
-    return f"{time.astimezone():%Y-%m-%d %H:%M}"
+def _started(game: GameRecord | Summary) -> str:
+    return f"{game.started.astimezone():%Y-%m-%d %H:%M}" if game.dated else "no date"
 
 
 def _result(game: Game | Summary, seats: Sequence[Player | Person]) -> str:

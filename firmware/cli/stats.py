@@ -196,7 +196,8 @@ def _rivalries_text(pairs: list[Rivalry]) -> str:
 def _records_text(best: list[tuple[int, Feat]], games: Games) -> str:
     rows = []
     for number, feat in best:
-        (title, unit), day = _RECORDS[feat.kind], f"{games[number].started.astimezone():%Y-%m-%d}"
+        (title, unit), game = _RECORDS[feat.kind], games[number]
+        day = f"{game.started.astimezone():%Y-%m-%d}" if game.dated else "no date"
         unit = unit.removesuffix("s") if feat.value == 1 else unit
         rows.append([title, f"{feat.value:,}", unit, str(feat.person), str(number), day])
     return as_columns(["record", "", "", "held by", "game", "on"], rows, "<><<><")

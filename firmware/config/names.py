@@ -32,7 +32,7 @@ def named_players(entries: Iterable[str]) -> tuple[Player, ...]:
         if name and not computer and re.fullmatch(r"[a-z]{3,}", plain(strength)):
             raise InputError(f"{entry.strip()!r}: the computer plays {', '.join(Strength)}")
         player = Player(clean_name(name if computer else entry), computer)
-        if any(plain(player.name) == plain(other.name) for other in players):
+        if is_taken(player.name, players):
             raise InputError(f"two players are named {player.name}")
         players.append(player)
     if len(players) > MOST_PLAYERS:
@@ -52,6 +52,19 @@ def spare_name(seated: Sequence[Player], known: Sequence[Player] = ()) -> str:
     taken = {plain(player.name) for player in seated}
     names = chain((p.name for p in known), (f"P{n}" for n in count(len(seated) + 1)))
     return next(name for name in names if plain(name) not in taken)
+
+
+def is_taken(name: str, players: Iterable[Player]) -> bool:
+    return any(plain(name) == plain(player.name) for player in players)
+
+
+def roster(known: Sequence[Player], played: Iterable[str]) -> tuple[Player, ...]:
+    """Those of the settings, and then whoever has played under a name of their own."""
+    people = {plain(player.name): player for player in known}
+    for name in played:
+        if not re.fullmatch(r"P\d+", name):
+            people.setdefault(plain(name), Player(name))
+    return tuple(people.values())
 
 
 def clean_name(name: str) -> str:

@@ -32,7 +32,7 @@ class Preferences:
         for name, stored in store.preferences().items():
             if name not in get_args(Preference):
                 continue
-            read = rules_from_values if name == "rules" else bool
+            read = rules_from_values if name == "rules" else type(getattr(settings, name))
             if read(stored["setting"]) == getattr(settings, name):
                 self._chosen[name] = read(stored["chosen"])
             else:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from firmware.table.commands import Command
+from firmware.table.turns import PlayedThrow
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Option:
     label: str
     then: "Command | Callable[[], Dialog] | None" = None
     dice: tuple[int, ...] = ()  # drawn before the label
+    note: str = ""  # and this at the right
 
 
 Then = Command | Callable[[], "Dialog"]
@@ -37,6 +39,7 @@ class Dialog:
     selected: int = 0
     withheld: tuple[Option, ...] = ()  # not offered, since the rules would refuse them
     sketch: tuple[str, ...] = ()  # drawn beside the options: rows of . and #
+    throws: tuple[tuple[PlayedThrow, ...], ...] = ()  # drawn in rows, in place of the text
     meter: float | None = None  # drawn in place of the text, from 0 to 1
 
 

@@ -8,16 +8,19 @@ from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.table.commands import SetPreference
 from firmware.table.snapshot import Snapshot
 from rules import RuleSet, named_rules, rule_names
+from rules.contradictions import contradictions
 
+_OWN_PLACE = 5  # among the named sets, where older scripts press their way to it
 _TARGETS = (1000, 2000, 3000, 4000, 5000, 7500, 10_000, 15_000, 20_000)
 _OPENINGS = (0, 300, 350, 500, 750, 1000)
 
 
 def house_rules(snapshot: Snapshot) -> Dialog:
     now = snapshot.preferences.rules
-    sets = {name: named_rules(name) for name in rule_names()}
-    if snapshot.own_rules not in sets.values():
-        sets["own"] = snapshot.own_rules
+    named = [(name, named_rules(name)) for name in rule_names()]
+    if snapshot.own_rules not in dict(named).values():
+        named.insert(_OWN_PLACE, ("own", snapshot.own_rules))
+    sets = dict(named)
     hot = f"Bank hot dice: {'on' if now.bank_hot_dice else 'off'}"
     options = [
         _choice("hot_dice", hot, replace(now, bank_hot_dice=not now.bank_hot_dice)),
@@ -46,7 +49,7 @@ def _opening(now: RuleSet) -> Dialog:
 
 def _possible(changed: dict[int, RuleSet]) -> Iterable[Option]:
     for points, each in changed.items():
-        if max(each.opening, each.least_bank) <= each.target:
+        if not any(contradictions(each, set())):
             yield _choice(str(points), str(points or "None"), each)
 
 

@@ -6,11 +6,13 @@ from functools import partial
 from firmware.config.preferences import Preference
 from firmware.config.settings import LOUDEST
 from firmware.panel import calibrating, seating, words
+from firmware.panel.dating import date_option
 from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.panel.fixes import fixes, late_fixes
 from firmware.panel.house_rules import house_rules
+from firmware.panel.sheet import sheet
 from firmware.table.commands import Play, PowerOff, Redo, SetPreference
-from firmware.table.record import Moment
+from firmware.table.record import GameRecord, Moment
 from firmware.table.snapshot import Snapshot
 from rules import EndTurn, Phase
 
@@ -26,17 +28,20 @@ def menu(snapshot: Snapshot) -> Dialog:
         _switch(snapshot, "coach"),
         _switch(snapshot, "hands_free"),
         Option("power_off", "Power off", partial(_power_off, snapshot)),
+        *([_sheet(snapshot.record)] if snapshot.record else ()),
         *(_late_fix(now) if now and not any(fixes(now)) else ()),
         Option("box", "The box", partial(_box, snapshot)),
     ]
     return dialog("menu", "Menu", options, cancel="Back")
 
 
-def shortcuts(snapshot: Snapshot, now: Moment) -> Dialog:
+def shortcuts(snapshot: Snapshot, record: GameRecord) -> Dialog:
     """The common jobs, which the menu has too."""
+    now = record.now
     possible = {option.code: option for option in (*fixes(now), *late_fixes(now))}
     options = [
         *([seating.same_players(now.game, "Play again")] if now.game.winners else ()),
+        _sheet(record),
         *(possible[code] for code in _COMMON_FIXES if code in possible),
         *([] if snapshot.calibrated else [calibrating.START]),
     ]
@@ -56,6 +61,10 @@ def _corrections(snapshot: Snapshot, now: Moment) -> Iterator[Option]:
     yield Option("players", "Players", partial(seating.players, game, snapshot))
     if game.phase is not Phase.OVER:
         yield new_game
+
+
+def _sheet(record: GameRecord) -> Option:
+    return Option("sheet", "Score sheet", partial(sheet, record))
 
 
 def _late_fix(now: Moment) -> Iterator[Option]:
@@ -80,6 +89,7 @@ def _box(snapshot: Snapshot) -> Dialog:
         _switch(snapshot, "large_type"),
         _switch(snapshot, "counters_stay"),
         _switch(snapshot, "auto_bank"),
+        date_option(snapshot),
     ]
     return dialog("box", "The box", options)
 

@@ -68,7 +68,7 @@ class Panel:
         elif gesture is Gesture.HOLD_ROLL:
             self._open(menu(self._snapshot))
         elif gesture is Gesture.BOTH and self._snapshot.record:
-            self._open(shortcuts(self._snapshot, self._snapshot.record.now))
+            self._open(shortcuts(self._snapshot, self._snapshot.record))
         elif gesture is Gesture.HOLD_BANK:
             self._undone_at = revision + 1
             self._send(do.Request(do.Undo(), revision))

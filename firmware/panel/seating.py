@@ -1,25 +1,23 @@
 """Dialogs about who plays: a new game, and the menu's "players"."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import rules
 from firmware.config.names import fill_seats, spare_name
-from firmware.panel import calibrating
+from firmware.panel import calibrating, people
 from firmware.panel.dialogs import Dialog, Option, Then, dialog, withholding
 from firmware.table.commands import NewGame, Play
 from firmware.table.snapshot import Snapshot
 from rules import FEWEST_PLAYERS, MOST_PLAYERS, Game, Phase, Player, Strength
-
-_COMPUTER = Player("Computer", Strength.GOOD)
 
 
 def setup(snapshot: Snapshot) -> Dialog:
     """The box's first question. There is no game yet, so there is nothing to cancel."""
     known = snapshot.preferences.players
     named = max(0, len(known) - FEWEST_PLAYERS)
-    options = (*_tables(known), *([] if snapshot.calibrated else [calibrating.START]))
+    options = (*_tables(snapshot), *([] if snapshot.calibrated else [calibrating.START]))
     return Dialog("players", "TEN THOUSAND", options, "Who is playing?", selected=named)
 
 
@@ -28,8 +26,8 @@ def same_players(game: Game, label: str = "Same players") -> Option:
 
 
 def new_game(game: Game, snapshot: Snapshot) -> Dialog:
-    same, known = same_players(game), snapshot.preferences.players
-    who = partial(dialog, "players", "Who is playing?", [same, *_tables(known)])
+    same = same_players(game)
+    who = partial(dialog, "players", "Who is playing?", [same, *_tables(snapshot)])
     text = "" if game.phase is Phase.OVER else "This one is not over"
     return dialog("new_game", "New game?", [Option("yes", "Yes, new game", who)], text)
 
@@ -43,22 +41,32 @@ def players(game: Game, snapshot: Snapshot) -> Dialog:
     options = [Option("score", "Set a score", who("Whose?", lambda s: partial(_score, game, s)))]
     if len(game.players) < MOST_PLAYERS and not over:
         add = who("Sitting after whom?", lambda seat: Play((rules.AddPlayer(seat + 1, name),)))
-        options.append(Option("add", "Add a player", add))
+        options.append(Option("add", "Add a guest", add))
     if len(game.players) > FEWEST_PLAYERS and not over:
         remove = who("Who leaves?", lambda seat: Play((rules.RemovePlayer(seat),)))
         options.append(Option("remove", "Remove a player", remove))
     computer = who("Which seat?", lambda seat: partial(_strength, game, seat))
-    return dialog("seats", "Players", [*options, Option("computer", "Computer plays", computer)])
+    rename = who("Rename whom?", lambda seat: partial(people.rename, game, snapshot.roster, seat))
+    options += [Option("computer", "Computer plays", computer), Option("rename", "Rename", rename)]
+    if len(game.players) < MOST_PLAYERS and not over:
+        join = who("Sitting after whom?", lambda s: partial(people.join, game, snapshot.roster, s))
+        options.append(Option("join", "Add by name", join))
+    if len(game.players) > FEWEST_PLAYERS and not over:
+        move = who("Who moves?", lambda seat: partial(people.move, game, seat))
+        options.append(Option("move", "Change seats", move))
+    return dialog("seats", "Players", options)
 
 
-def _tables(known: Sequence[Player]) -> Iterator[Option]:
+def _tables(snapshot: Snapshot) -> Iterator[Option]:
+    known = snapshot.preferences.players
     for seats in range(FEWEST_PLAYERS, MOST_PLAYERS + 1):
         seated = fill_seats(known, seats)
         names = f": {', '.join(p.name for p in seated)}" if known else " players"
         yield Option(str(seats), f"{seats}{names}", NewGame(seated))
-    people = [player for player in known if not player.computer]
-    solo = Player(spare_name([_COMPUTER], people) if people else "P1"), _COMPUTER
+    persons = [player for player in known if not player.computer]
+    solo = Player(spare_name([people.COMPUTER], persons) if persons else "P1"), people.COMPUTER
     yield Option("solo", "1 and the computer", NewGame(solo))
+    yield Option("pick", "Pick by name", partial(people.pick, snapshot.roster))
 
 
 def _strength(game: Game, seat: int) -> Dialog:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 import rules
 from firmware.panel.dialogs import Notice
@@ -73,6 +74,10 @@ def either(counts: Sequence[int]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
+def day(today: date) -> str:
+    return f"{today:%a %-d %b %Y}"
+
+
 def what_happened(game: Game) -> str:
     return f"What did {game.player.name} do?"
 
@@ -125,6 +130,8 @@ def notice(event: events.Event, game: Game | None) -> Notice | None:
             return Notice(f"{SWITCHES[name]} is {'on' if on else 'off'}")
         case events.PreferenceSet(name, value):
             return Notice(f"{SWITCHES[name]}: {value}")
+        case events.DateSet(today):
+            return Notice("Today is", day(today))
         case events.Woke():
             return Notice("Awake", "That press did no more")
         case events.PoweringOff():
@@ -163,10 +170,12 @@ def _what_to_throw(game: Game, lying: int) -> str:
 
 def _step(done: Step, before: Moment) -> str:
     """A step in a few words, for undo and redo."""
-    if isinstance(done.moves[-1], rules.SetScore) and isinstance(done.moves[0], rules.SetScore):
+    if all(isinstance(move, rules.SetScore | rules.CorrectTurn) for move in done.moves):
         return _move(done.moves[-1], before.game)
     if done.replaces:
         return "fix of the throw"
+    if isinstance(done.moves[0], rules.AddPlayer):
+        return _move(done.moves[0], before.game)
     if isinstance(done.moves[0], rules.Keep) and len(done.moves) > 1:
         return _move(done.moves[-1], rules.play(before.game, *done.moves[:-1]))
     return _move(done.moves[0], before.game) + " and next throw" * (len(done.moves) > 1)
@@ -194,3 +203,9 @@ def _move(move: rules.Move, game: Game) -> str:
             return f"who plays for {game.players[seat].name}"
         case rules.SetDice(count):
             return f"playing with {count} dice"
+        case rules.Rename(_, name):
+            return f"the name {name}"
+        case rules.MovePlayer(seat):
+            return f"new seat for {game.players[seat].name}"
+        case rules.CorrectTurn(seat):
+            return f"fix of a turn, {game.players[seat].name}"

@@ -7,6 +7,7 @@ from functools import partial
 import hardware
 from firmware.config.settings import ButtonSettings, DisplaySettings, Settings
 from hardware import Buttons, Camera, Display, Speaker
+from hardware.clock import clock_is_set
 from hardware.picamera import PiCamera
 from hardware.power import power_off
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
@@ -22,12 +23,18 @@ class Devices:
     camera: Camera
     power_off: Callable[[], None]
     speaker: Speaker | None = None
+    clock_is_set: Callable[[], bool] = lambda: True
 
 
 def wired_devices(settings: Settings) -> Devices:
     buttons, display = _buttons(settings.buttons), open_display(settings.display)
     return Devices(
-        buttons, display, open_camera(settings), power_off, Speaker(settings.speaker.device)
+        buttons,
+        display,
+        open_camera(settings),
+        power_off,
+        Speaker(settings.speaker.device),
+        clock_is_set,
     )
 
 

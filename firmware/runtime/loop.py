@@ -92,6 +92,7 @@ class Loop:
                 lambda: self.camera.latest_rest,
                 self._power_off,
                 lambda answer: self.calibrator.answer(answer),
+                devices.clock_is_set,
             )
             self.snapshot = self._table.snapshot
             self.camera: CameraLoop = CameraLoop(
@@ -301,6 +302,7 @@ class Loop:
             self._take_devices()
         self.camera.reload_calibration()
         self.oled.check()
+        self._table.look_at_calendar()
         if self._store.trouble:
             self._store.catch_up()
             if not self._store.trouble:

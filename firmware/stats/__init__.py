@@ -6,7 +6,7 @@ from firmware.stats.players import Person, PlayerTally, Standings
 from firmware.stats.rivals import Rivalry, head_to_head, records
 from firmware.stats.selection import Selection
 from firmware.stats.summary import Feat, Summary
-from firmware.stats.turns import PlayedThrow, PlayedTurn, last_corrections, played_turns
+from firmware.table.turns import PlayedThrow, PlayedTurn, last_corrections, played_turns
 
 __all__ = [
     "Fairness",

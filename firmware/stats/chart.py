@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from html import escape
 
-from firmware.stats.turns import played_turns
 from firmware.table.record import GameRecord
+from firmware.table.turns import changes_until, played_turns
 from rules import Game
 
 WIDTH, HEIGHT = 880, 500
@@ -41,7 +41,8 @@ def race_chart(record: GameRecord) -> str:
     scores = [score for board in boards for score in board.values()]
     axes = _Axes(max(len(boards) - 1, 1), min(0, *scores), max(game.rules.target or 1000, *scores))
     headline = _headline(game)
-    about = f"{game.rules.name}, {record.started.astimezone():%-d %B %Y}"
+    day = f"{record.started.astimezone():%-d %B %Y}" if record.dated else "no date"
+    about = f"{game.rules.name}, {day}"
     parts = [
         f"<title>{_safe(headline)}</title>",
         _tag("rect", width=WIDTH, height=HEIGHT, rx=14, fill=PAPER),
@@ -63,7 +64,8 @@ def race_chart(record: GameRecord) -> str:
 
 def _boards(record: GameRecord) -> list[dict[str, int]]:
     """The scores by name at the start, and after each round."""
-    after = {0: record.moments[0].game}
+    changes = changes_until(record.now)
+    after = {0: changes[0][0] if changes else record.game}
     after |= {turn.round: turn.changes[-1][2] for turn in played_turns(record)}
     after[max(after)] = record.game  # with any corrections since the last turn
     seated = {player.name for player in record.game.players}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from firmware.config.text import plain
-from firmware.stats.turns import PlayedTurn
+from firmware.table.turns import PlayedTurn
 from rules import EndTurn, Game, Outcome, Strength, Throw
 
 # Once anybody has this share of the target, playing for points is no longer the way to win.
@@ -87,7 +87,9 @@ def _can_be_judged(turn: PlayedTurn) -> bool:
     last_rounds = 0 < ENDGAME * rules.rounds < start.round
     # Par was for the dice that the turn began with.
     same_dice = turn.changes[-1][0].rules.dice == rules.dice
-    return same_dice and not (near_target or last_rounds or isinstance(last_move, EndTurn))
+    return same_dice and not (
+        turn.is_corrected or near_target or last_rounds or isinstance(last_move, EndTurn)
+    )
 
 
 def _choice(turn: PlayedTurn) -> float:

@@ -47,4 +47,5 @@ def _load(path: Path) -> dict[str, tuple[str, Summary]]:
 
 def _version(head: Head) -> str:
     """It changes whenever the summary could. Format 1 has no digest."""
-    return checksum(repr((head.digest or head.touched, head.position, head.doubts, head.players)))
+    moves = head.digest or head.touched, head.position, head.doubts
+    return checksum(repr((moves, head.players, head.rules, head.started, head.dated)))

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from firmware.stats.dice import ReaderTally, faces_thrown
 from firmware.stats.players import Person, PlayerTally, Standings
-from firmware.stats.turns import PlayedTurn, played_turns
 from firmware.table.record import GameRecord
+from firmware.table.turns import PlayedTurn, played_turns
 from rules import Game, Outcome, Phase, Player
 
 VERSION = 1  # raise it whenever a figure here is worked out differently
@@ -33,6 +33,7 @@ class Summary(Struct, frozen=True, array_like=True):
     feats: list[Feat]
     reader: ReaderTally
     faces: dict[int, int]
+    dated: bool = True
 
     @property
     def turns(self) -> int:
@@ -62,6 +63,7 @@ def summarise(record: GameRecord) -> Summary:
         feats=[*_feats_in_turns(turns), *_feats_of_the_winner(game, turns)],
         reader=ReaderTally.of(record),
         faces=dict(faces_thrown(record)),
+        dated=record.dated,
     )
 
 

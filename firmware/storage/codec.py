@@ -26,6 +26,9 @@ _MOVES: dict[str, type[rules.Move]] = {
     "set_score": rules.SetScore,
     "set_computer": rules.SetComputer,
     "set_dice": rules.SetDice,
+    "rename": rules.Rename,
+    "move_player": rules.MovePlayer,
+    "correct_turn": rules.CorrectTurn,
 }
 _NAMES = {kind: name for name, kind in _MOVES.items()}
 
@@ -53,6 +56,7 @@ class Head(Struct, frozen=True):
     number: Annotated[int, Meta(ge=0, le=MOST_GAMES)] = 0  # given with the first step, for good
     touched: int = 0  # the ledger's revision, when the game was last written
     forgotten: bool = False
+    dated: bool = True
 
     @property
     def is_listed(self) -> bool:
@@ -102,6 +106,7 @@ def encode_game(record: GameRecord, first_steps: Sequence[str] = ()) -> StoredGa
         tray=_encode_places(record.tray),
         previous=record.previous,
         following=record.following,
+        dated=record.dated,
     )
     new = (_encode_step(record, number) for number in range(len(first_steps), len(record.steps)))
     return StoredGame(head, ()).with_steps([*first_steps, *new])
@@ -125,17 +130,24 @@ def decode_game(stored: StoredGame) -> GameRecord:
             tray=_decode_places(head.tray),
             previous=head.previous,
             following=head.following,
+            dated=head.dated,
         )
     except (ValueError, TypeError, KeyError) as error:
         raise Damaged(f"it cannot be replayed: {error}") from None
 
 
 def joined_players(stored: StoredGame) -> list[str]:
-    """The names of those who sat down after the start."""
-    if not any('"add_player"' in step for step in stored.steps):
+    """The names of those who sat down, or were given their names, after the start."""
+    if not any('"name"' in step for step in stored.steps):
         return []
     moves = (move for step in _step_values(stored) for move in step["moves"])
-    return [move["name"] for move in moves if move["move"] == "add_player"]
+    return [move["name"] for move in moves if "name" in move]
+
+
+def people_of(stored: StoredGame) -> list[str]:
+    """The names at the end of a game, but for the computer's. Few games need a replay for that."""
+    players = decode_game(stored).game.players if joined_players(stored) else stored.head.players
+    return [player.name for player in players if not player.computer]
 
 
 def with_names(stored: StoredGame, new_name: Callable[[str], str]) -> StoredGame:

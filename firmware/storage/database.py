@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from firmware.errors import InputError
-from firmware.storage.codec import Head, StoredGame
+from firmware.storage.codec import Head, StoredGame, people_of
 from firmware.storage.files import size_of
 from firmware.storage.seals import Damaged, seal, unseal
 
@@ -102,6 +102,14 @@ class Database:
             if [row[0] for row in rows] != wanted:
                 raise Damaged("a game is missing")
             yield from (_head(*row) for row in rows)
+
+    def people(self, games: int) -> list[str]:
+        """Who played in so many of the last games, the latest first."""
+        last = self.ledger.last_number
+        heads = filter(None, map(self.numbered, range(last, last - games, -1)))
+        # Checking each step would hold up the start, and a wrong name on offer does no harm.
+        stored = (StoredGame(h, steps_of(self._connection, _id(h))) for h in heads if h.is_listed)
+        return [name for game in stored for name in people_of(game)]
 
     def keys_touched_after(self, revision: int) -> list[str]:
         query = "SELECT key FROM games WHERE touched > ? ORDER BY touched"

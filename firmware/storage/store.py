@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from firmware.table.record import GameRecord
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+_GAMES_FOR_PEOPLE = 50
 _CHECKS_PER_UPDATE = 600  # of the safety copy, in case it is missing or could not be written
 
 
@@ -66,6 +67,13 @@ class Store:
     def preferences(self) -> dict[str, Any]:
         ledger = self._read(lambda pair: pair.games.ledger, lambda archive: archive.ledger)
         return ledger.preferences if ledger else {}
+
+    def people(self) -> list[str]:
+        """Who has played lately, the latest first."""
+        if self._pair and not self.trouble:
+            with suppress(*FAILURES):  # `check_next` mends damage
+                return self._pair.games.people(_GAMES_FOR_PEOPLE)
+        return []
 
     def save(self, record: GameRecord) -> None:
         """Make this the game on the table. It is on the disk on return, unless there is trouble."""

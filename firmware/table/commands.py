@@ -1,6 +1,7 @@
 """Everything that can be asked of the table, as plain values."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
 from firmware.config.preferences import Choice, Preference
@@ -77,6 +78,11 @@ class NewGame:
 class SetPreference:
     name: Preference
     value: Choice
+
+
+@dataclass(frozen=True)
+class SetDate:
+    today: date
 
 
 @dataclass(frozen=True)
@@ -188,6 +194,7 @@ Command = (
     | Redo
     | NewGame
     | SetPreference
+    | SetDate
     | ComputersMove
     | Calibrate
     | Wake

@@ -9,19 +9,28 @@ from firmware.table.commands import ChangeFace, ChangeKept, Faces, GiveToNext, R
 from firmware.table.events import Refusal
 from firmware.table.passing import passing_on
 from firmware.table.record import Moment, Place, Step
-from rules import BadDice, IllegalMove, Keep, Move, SetScore, Throw, without
+from firmware.table.turns import turns_until
+from rules import BadDice, CorrectTurn, IllegalMove, Keep, Move, SetScore, Throw, without
 
 Correction = ChangeFace | Retype | ChangeKept | GiveToNext
 
 
 def by_hand(now: Moment, moves: tuple[Move, ...]) -> Step:
-    """A score that is set twice over leaves no trace of the first, which may have cost a turn."""
+    """A score that is changed twice leaves no trace of the first change, if that cost a turn."""
     step = Step(moves)
-    if len(moves) != 1 or not isinstance(again := moves[0], SetScore):
+    if len(moves) != 1 or not isinstance(again := moves[0], SetScore | CorrectTurn):
         return step
-    run = [m.move for m in takewhile(lambda m: isinstance(m.move, SetScore), now.backward())]
-    others = [move for move in run if isinstance(move, SetScore) and move.seat != again.seat]
-    afresh = Step((*reversed(others), again), replaces=len(run))
+    run = list(takewhile(lambda m: isinstance(m.move, SetScore | CorrectTurn), now.backward()))
+    others: list[Move] = []
+    for move in (moment.move for moment in reversed(run) if moment.move):
+        match move, again:
+            case SetScore(seat), SetScore() if seat == again.seat:
+                pass
+            case CorrectTurn(_, turn, change), CorrectTurn() if turn == again.turn:
+                again = replace(again, change=again.change + change)
+            case _:
+                others.append(move)
+    afresh = Step((*others, again), replaces=len(run))
     with suppress(IllegalMove):
         if now.after(afresh).game.seat != now.after(step).game.seat:
             return afresh
@@ -68,6 +77,8 @@ def in_place_of_last_throw(now: Moment, step: Step) -> Step:
     fixed = replace(step, moves=(*earlier, *step.moves), replaces=len(since) + 1 + kept)
     # Changes to the players still hold, and so do counters that the throw still has.
     for move in (moment.move for moment in since if moment.move):
+        if isinstance(move, CorrectTurn) and move.turn >= len(turns_until(throw.before_throw())):
+            continue  # it was of the bust that is being fixed
         if not isinstance(move, Keep) or move.dice in _counters(now.after(fixed)):
             fixed = replace(fixed, moves=(*fixed.moves, move))
     return fixed

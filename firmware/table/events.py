@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from itertools import islice
 from typing import ClassVar
 
@@ -87,6 +88,12 @@ class PreferenceSet:
 
 
 @dataclass(frozen=True)
+class DateSet:
+    code: ClassVar = "date"
+    today: date
+
+
+@dataclass(frozen=True)
 class Woke:
     code: ClassVar = "wake"
 
@@ -127,6 +134,7 @@ Event = (
     | Undone
     | Redone
     | PreferenceSet
+    | DateSet
     | Woke
     | PoweringOff
     | Milestone

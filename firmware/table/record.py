@@ -130,6 +130,7 @@ class GameRecord:
     tray: tuple[Place, ...] = ()  # all that lay there at the last throw, even an undone one
     previous: str | None = None  # the game that undoing this one's start leads back to
     following: str | None = None  # the undone new game that redo leads on to
+    dated: bool = True  # whether `started` can be trusted
 
     @classmethod
     def begin(cls, game: Game) -> "GameRecord":

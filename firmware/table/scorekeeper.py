@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from itertools import accumulate
 from typing import Protocol
 
@@ -15,6 +16,8 @@ from rules import IllegalMove, Phase, Player, RuleSet
 class GameStore(Protocol):
     def game(self, key: str | None = None) -> GameRecord | None: ...
 
+    def people(self) -> list[str]: ...
+
     def save(self, record: GameRecord) -> None: ...
 
 
@@ -24,6 +27,7 @@ class Scorekeeper:
     def __init__(self, store: GameStore) -> None:
         self._store = store
         self.record = store.game()
+        self._people = store.people()
 
     @property
     def current(self) -> GameRecord:
@@ -31,17 +35,32 @@ class Scorekeeper:
             raise Refusal("no_game")
         return self.record
 
+    @property
+    def people(self) -> list[str]:
+        """Who is playing, and then who has played, the latest first."""
+        players = self.record.game.players if self.record else ()
+        return [*(player.name for player in players if not player.computer), *self._people]
+
     def resume(self) -> None:
         """Take up the stored game, if the disk was unreadable at the start."""
         self.record = self.record or self._store.game()
 
-    def begin(self, players: Sequence[Player], rule_set: RuleSet, undoable: bool) -> Event:
+    def begin(
+        self, players: Sequence[Player], rule_set: RuleSet, undoable: bool, time: datetime | None
+    ) -> Event:
         game = rules.new_game([Player(p.name, p.computer) for p in players], rule_set)
         record = GameRecord.begin(game)
+        record = replace(record, started=time or record.started, dated=time is not None)
         if self.record and undoable:
             record = replace(record, previous=self.record.key, tray=self.record.tray)
+        self._people = list(dict.fromkeys(self.people))
         self._keep(record)
         return GameBegun()
+
+    def date(self, time: datetime) -> None:
+        """Give the game in play the date that it lacked."""
+        if self.record and not self.record.dated and not self.record.game.winners:
+            self._keep(replace(self.record, started=time, dated=True))
 
     def take_rules(self, rule_set: RuleSet) -> None:
         """During the throw for order, it is not too late for this game."""

@@ -1,11 +1,12 @@
 """The table at one moment. It is immutable, so any thread may read it."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from firmware.config.settings import GameSettings
 from firmware.table.commands import BankTurn, Claim, Faces, Question, Roll
 from firmware.table.record import GameRecord
-from rules import Counters, Game, RuleSet, named_rules
+from rules import Counters, Game, Player, RuleSet, named_rules
 from vision.tracking import Activity
 
 
@@ -70,6 +71,8 @@ class Snapshot:
     preferences: GameSettings = field(default_factory=GameSettings)
     own_rules: RuleSet = field(default_factory=named_rules)  # those of the settings
     given_rules: RuleSet | None = None  # with a flag
+    roster: tuple[Player, ...] = ()  # of the settings and of past games
+    today: date | None = None  # if it can be trusted
     question: Question | None = None
     press: Press | None = None
     progress: Progress = field(default_factory=Progress)

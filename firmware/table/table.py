@@ -5,11 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
+from firmware.config.names import roster
 from firmware.config.preferences import Choice, Preference, Preferences
 from firmware.table import commands as do
+from firmware.table.calendar import Calendar
 from firmware.table.computer import Computer
 from firmware.table.corrections import by_hand, corrected, in_place_of_last_throw
 from firmware.table.events import (
+    DateSet,
     Event,
     PoweringOff,
     PreferenceSet,
@@ -23,7 +26,7 @@ from firmware.table.events import (
 from firmware.table.record import Source, Step
 from firmware.table.scorekeeper import GameStore, Scorekeeper
 from firmware.table.snapshot import Press, Progress, Snapshot
-from rules import Game, IllegalMove, Phase, RuleSet, Start, Throw
+from rules import Game, IllegalMove, Phase, Player, RuleSet, Start, Throw
 
 MOMENT_SECONDS = 4.0  # for which a person's last move can be seen, and fixed
 COMPUTER_SECONDS = 2.5  # between its moves
@@ -42,11 +45,12 @@ class Table:
         latest_rest: Callable[[], int] = lambda: 0,
         power_off: Callable[[], bool] = lambda: False,
         calibrate: Callable[[str], None] = lambda _answer: None,
+        clock_is_set: Callable[[], bool] = lambda: True,
     ) -> None:
         self._keeper = Scorekeeper(store)
         self._preferences, self._computer = preferences, computer
         self._now, self._latest_rest, self._power_off = now, latest_rest, power_off
-        self._calibrate = calibrate
+        self._calibrate, self._calendar = calibrate, Calendar(now, clock_is_set)
         self._scored_unpressed = -math.inf
         self._prepared: RuleSet | None = None
         self._hinted: Game | None = None
@@ -56,6 +60,8 @@ class Table:
             preferences=preferences.current,
             own_rules=preferences.settings.rules,
             given_rules=preferences.given_rules,
+            roster=self._roster(),
+            today=self._calendar.today(),
             moved_at=now(),
             computer_waits=bool(record and record.undone),  # or it would play over an undo
         )
@@ -96,6 +102,9 @@ class Table:
             self._hinted = game
             self._change(hint=self._computer.hint(game))
 
+    def look_at_calendar(self) -> None:
+        self._change(today=self._calendar.today())
+
     def resume(self) -> None:
         """Take up the stored game, if the disk was unreadable at the start."""
         before = self.snapshot
@@ -128,11 +137,16 @@ class Table:
             case do.Redo():
                 return [keeper.redo()]
             case do.NewGame(players, undoable):
-                event = keeper.begin(players, self._preferences.current.rules, undoable)
+                rules, time = self._preferences.current.rules, self._calendar.time()
+                event = keeper.begin(players, rules, undoable, time)
                 self._done_with(self._latest_rest())
                 return [event]
             case do.SetPreference(name, value):
                 return [self._prefer(name, value)]
+            case do.SetDate(today):
+                keeper.date(self._calendar.set(today))
+                self.look_at_calendar()
+                return [DateSet(today)]
             case do.ComputersMove():
                 game = self._game_in_play()
                 self._change(press=None)
@@ -213,6 +227,9 @@ class Table:
         progress = Progress(old.done, max(old.told, rest), old.dropped)
         self._change(question=None, press=None, progress=progress)
 
+    def _roster(self) -> tuple[Player, ...]:
+        return roster(self._preferences.settings.players, self._keeper.people)
+
     def _game_in_play(self) -> Game:
         game = self._keeper.current.game
         if game.phase is Phase.OVER:
@@ -227,7 +244,7 @@ class Table:
             # A question was about the game as it was. So was a press, unless it made this move.
             press = None if before.question and self.snapshot.question else self.snapshot.press
             self._change(question=None, press=None if taken_back else press, hint=None)
-            self._change(moved_at=self._now(), computer_waits=taken_back)
+            self._change(moved_at=self._now(), computer_waits=taken_back, roster=self._roster())
             self._hinted = None
         if moved or self.snapshot.question != before.question:
             self._change(revision=before.revision + 1)

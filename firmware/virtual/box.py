@@ -34,8 +34,11 @@ class VirtualBox:
         self.panel = VirtualPanel(settings.display.driver)
         self.fingers = VirtualFingers(settings.buttons.roll, settings.buttons.bank, clock.now)
         self.read_seconds = 0.0  # that each read takes, on top of its own time
+        self.online = True  # and so it knows the date
         display = Display(settings.display.driver, lambda: self.panel)
-        devices = Devices(self.fingers.buttons, display, self.camera, lambda: None, speaker)
+        devices = Devices(
+            self.fingers.buttons, display, self.camera, lambda: None, speaker, lambda: self.online
+        )
         random, chosen = Random(None if seed is None else f"computer {seed}"), flags or {}
 
         def slow_reader(tray: Tray | None) -> Reads:

@@ -32,6 +32,7 @@ _REFUSALS = {
     "not_thrown": "Not thrown yet.",
     "no_camera": "No camera.",
     "nothing_to_bank": "Nothing to bank.",
+    "already_banked": "Already banked.",
     "must_roll": "Hot dice must be thrown again.",
     "computers_turn": "It is the computer's turn.",
     "game_over": "The game is over.",

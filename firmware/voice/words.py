@@ -65,6 +65,8 @@ def _of_any(event: Event, game: Game | None) -> Iterator[Phrase]:
         case events.PreferenceSet(name, value):
             setting = ("on" if value else "off") if isinstance(value, bool) else value
             yield Phrase(f"{_SWITCHES[name]} {setting}.")
+        case events.DateSet(today):
+            yield Phrase(f"Today is {today:%-d %B %Y}.")
         case events.Woke():
             yield Phrase("Awake.")
         case events.PoweringOff():
@@ -124,8 +126,14 @@ def _of_seats(move: rules.Move, before: Game, game: Game) -> Iterator[Phrase]:
             yield Phrase(f"{name} joins.")
         case rules.RemovePlayer(seat):
             yield Phrase(f"{before.players[seat].name} leaves.")
-        case rules.SetScore(seat):
+        case rules.SetScore(seat) | rules.CorrectTurn(seat):
             yield Phrase(f"{game.players[seat].name}, total {game.scores[seat]}.")
+        case rules.Rename(_, name):
+            yield Phrase(f"Hello, {name}.")
+        case rules.MovePlayer(_, to):
+            yield Phrase(f"{game.players[to].name} sits after {game.players[to - 1].name}.")
+        case rules.SetDice(count):
+            yield Phrase(f"Playing with {count} dice.")
         case rules.SetComputer(seat, strength):
             player = "The computer" if strength else "A person"
             yield Phrase(f"{player} plays for {game.players[seat].name}.")

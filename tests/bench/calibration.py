@@ -20,10 +20,12 @@ import cv2
 import numpy as np
 
 from firmware.calibration import survey as surveying
+from firmware.calibration.file import Calibration
+from firmware.calibration.refinding import refound
 from firmware.calibration.survey import Sample, locate, survey
 from hardware import Tuning
 from tests.vision.calibration_trays import SIZE, Scene, depths
-from vision import Reader, load_picture
+from vision import Reader, Tray, load_picture
 from vision.calibration import find_outline
 
 PHOTOS = Path("../shared/photos/check")
@@ -67,10 +69,21 @@ def drawn():
                 height=scene.height + random.gauss(0, amount),
             )
             lost = depths(outline, later.reach()).min() < -1
-            answers[name + ", dice could be lost" * bool(lost)][outline.moved(later.picture())] += 1
+            moved, name = outline.moved(later.picture()), name + ", dice could be lost" * bool(lost)
+            answers[name][moved] += 1
+            if moved:
+                answers[f"{name}, then"][found_again(outline, later)] += 1
     for name, counts in (*sorted(outlines.items()), *sorted(answers.items())):
-        print(f"{name:<34}{dict(counts.most_common())}")
+        print(f"{name:<44}{dict(counts.most_common())}")
     print(f"finding an outline: median {median(times):.0f} ms, most {max(times):.0f} ms")
+
+
+def found_again(outline, later):
+    picture = later.picture()
+    old = Calibration(picture.shape[1::-1], Tray(outline.corners), landmarks=outline.landmarks)
+    if not (found := refound(old, picture)):
+        return "still warns"
+    return "CUTS OFF DICE" if depths(found[1], later.reach()).min() < -1 else "found again"
 
 
 def photo_sets():

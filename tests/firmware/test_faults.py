@@ -12,7 +12,7 @@ from firmware.errors import InputError
 from firmware.panel import screens
 from firmware.runtime.locks import Lock
 from firmware.storage import saved_games
-from firmware.table import record
+from firmware.table import calendar
 from hardware import Button, CameraError
 from tests.support.rig import Rig, has
 
@@ -169,7 +169,7 @@ def test_the_date_jumping_back_does_not_reorder_games(table, monkeypatch):
             return datetime.now(UTC) - timedelta(days=9000)
 
     table(f"{THOUSAND}; bank")
-    monkeypatch.setattr(record, "datetime", Earlier)
+    monkeypatch.setattr(calendar, "datetime", Earlier)
     table.menu("new_game", "yes", "3")
     has(table("throw 6; roll; restart"), scores=[0, 0, 0], player=1)
     assert [len(game.game.players) for game in saved_games(table.folder)] == [2, 3]

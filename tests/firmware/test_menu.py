@@ -172,7 +172,8 @@ def test_players_come_and_go_without_moving_the_turn(table):
 
 
 def test_a_set_score_goes_through_the_rules(table):
-    has(table.menu("players", "score", "Bob", "+100", "done"), refused="illegal", scores=[0, 0])
+    assert "done" not in table.menu("players", "score", "Bob", "+100")["question"]["answers"]
+    has(table("choose done"), refused="illegal", scores=[0, 0])  # as older scripts expect
     has(table.set_score("Bob", 10), phase="final", scores=[0, 10_000], player=0)
 
 

@@ -54,8 +54,9 @@ THROWS = [(1, 1, 1, 1, 1, 1), (1, 1, 1, 5, 5, 6), (2, 2, 3, 3, 4, 6), (1, 5), (5
     phase=st.sampled_from([rules.Phase.ORDER, rules.Phase.PLAY, rules.Phase.PLAY]),
     crowded=st.booleans(),
     fresh=st.booleans(),
+    large=st.none() | st.integers(0, 12),
 )
-def test_nothing_is_clipped(players, plays, phase, crowded, fresh):
+def test_nothing_is_clipped(players, plays, phase, crowded, fresh, large):
     """The canvas raises an error for anything that would be."""
     seated = [rules.Player(name, score=50 * steps, on_board=True) for name, steps in players]
     rule_set = rules.parse_rules('based_on = "farkle"\npiggyback = true\ntie = "shared"')
@@ -65,7 +66,7 @@ def test_nothing_is_clipped(players, plays, phase, crowded, fresh):
             game = rules.play(game, move)
         except rules.IllegalMove:
             continue
-    view = View(game, fresh=fresh, new_phase=fresh)
+    view = View(game, fresh=fresh, new_phase=fresh, large=large)
     if crowded:
         notice = Notice("Undone:", players[0][0])
         extras = {"warning": "BANK STUCK", "activity": Activity.HAND, "notice": notice}

@@ -9,10 +9,13 @@ from rules import (
     FACES,
     AddPlayer,
     Bank,
+    CorrectTurn,
     EndTurn,
     IllegalMove,
     Keep,
+    MovePlayer,
     RemovePlayer,
+    Rename,
     SetDice,
     SetScore,
     Start,
@@ -73,6 +76,9 @@ def _any_move(game, rng):
         Throw((1,) * 6): 0.3,
         AddPlayer(seat, f"N{rng.random()}"): 1,
         RemovePlayer(seat): 1,
+        Rename(seat, f"R{rng.random()}"): 0.5,
+        MovePlayer(seat, rng.randrange(len(game.players))): 1,
+        CorrectTurn(seat, 0, 50 * rng.randint(-20, 20)): 1,
         SetScore(seat, rng.choice([near_target, 25 * rng.randint(-40, 80), 0])): 3,
     }
     return rng.choices(list(weights), list(weights.values()))[0]

@@ -3,11 +3,21 @@
 import tempfile
 from contextlib import closing
 from dataclasses import replace
+from datetime import date
 
-from firmware.panel import screens
+import numpy as np
+
+from firmware.calibration.drawing import sketch
+from firmware.calibration.survey import Sample
+from firmware.config.names import named_players
+from firmware.panel import calibrating, screens
+from firmware.panel.dating import date_option
+from firmware.panel.view import View
+from firmware.table.snapshot import Prompt, Snapshot
 from rules import named_rules, parse_rules
 from tests.support.rig import Rig
-from vision import Doubt
+from vision import Doubt, Reading
+from vision.calibration import Outline
 
 CROWD = "Zoë,Ångström,Maximiliana von Hohenzollern,Дмитрий,Ελένη,José,Nguyễn,李明,Al,Bo,Cy,Di"
 START = "bank; choose Ann"
@@ -20,9 +30,19 @@ MENU = f"{MID_TURN}; hold roll"
 SIX = f"{START}; throw 1 1 1 5 5 5; roll"
 SIMPLE = named_rules("simple")
 PIGGYBACK = parse_rules("piggyback = true")
+BUST = "throw 2 2 3 3 4 6; roll"
+SHEET = "both; choose sheet"
+CROWD_ROUND = f"{RICH}; bank; {BUST}; throw 1 1 1 5 2 3; roll; bank; throw 2 3 4 4 6 6; roll"
+LONG = "Maximiliana von Hohenzollern"
+FAMILY = {"players": None, "known": named_players(CROWD.split(","))}
+PICK = "choose pick; choose Zoë; choose Ångström"
+SPELL = "choose pick; choose new; choose klmno; choose m; choose abcde; choose a"
+CALIBRATE = "both; bank"
+LARGE = {"large_type": True}
 
 SCENES = {
-    "setup": ("wait 0", {"players": None}),
+    "not-calibrated": ("wait 0", {"players": None}),
+    "setup": ("wait 5", {"players": None}),
     "order": ("throw 4; roll; throw 6; roll", {"players": "Ann,Bob,Cy,Di"}),
     "order-tie": ("throw 6; roll; throw 2; roll; throw 6; roll", {"players": "Ann,Bob,Cy"}),
     "starts": ("throw 4; roll; throw 6; roll", {}),
@@ -90,6 +110,47 @@ SCENES = {
     "crowd-points": (RICH, {"players": CROWD}),
     "crowd-bank": (f"{RICH}; bank", {"players": CROWD}),
     "crowd-board": (f"{RICH}; bank; wait 5", {"players": CROWD}),
+    "shortcuts": (f"{MID_TURN}; both; roll", {}),
+    "sheet": (f"{MID_TURN}; bank; {SHEET}; roll", {}),
+    "sheet-turn": (f"{MID_TURN}; bank; {SHEET}; choose 1", {}),
+    "crowd-sheet": (f"{CROWD_ROUND}; {SHEET}; roll; roll; roll", {"players": CROWD}),
+    "crowd-turn": (f"{CROWD_ROUND}; {SHEET}; choose 4; roll", {"players": CROWD}),
+    "crowd-correct": (
+        f"{CROWD_ROUND}; {SHEET}; choose 2; choose correct; choose +100",
+        {"players": CROWD},
+    ),
+    "crowd-move": (
+        f"hold roll; choose players; choose move; choose {LONG}; roll",
+        {"players": CROWD},
+    ),
+    "crowd-rename": (
+        f"hold roll; choose players; choose rename; choose {LONG}; roll",
+        {"players": CROWD},
+    ),
+    "crowd-pick": (PICK, FAMILY),
+    "spell": (f"{SPELL}; roll", {"players": None}),
+    "letter": (f"{SPELL}; choose uvwxyz; roll", {"players": None}),
+    "large": (f"{MID_TURN}; bank; wait 5", LARGE),
+    "crowd-large": (f"{RICH}; bank; wait 5", {"players": CROWD, **LARGE}),
+    "crowd-large-name": (f"{CROWD_ROUND}; wait 27", {"players": CROWD, **LARGE}),
+    "sound": (f"{MENU}; choose box; choose sound; roll", {}),
+    "target": (f"{MENU}; choose rules; choose target; roll", {}),
+    "calibrate-empty": (CALIBRATE, {"players": None}),
+}
+
+TRAY = np.pad(
+    np.full((720, 960, 3), 60, np.uint8), ((120, 120), (160, 160), (0, 0)), constant_values=200
+)
+LINE = Outline(((0.07, 0.06), (0.93, 0.06), (0.93, 0.94), (0.07, 0.94)))
+PROMPTS = {
+    "outline": Prompt(
+        "outline", 1, ("cancel", "yes", "no"), sketch=sketch(Sample(TRAY, Reading(())), LINE)
+    ),
+    "focus": Prompt("focus", 2, sharpness=0.52),
+    "working": Prompt("working", 3, answers=()),
+    "advice": Prompt("advice", 3, cause="too_dark"),
+    "read": Prompt("read", 4, ("cancel", "yes", "no"), dice=(1, 1, 2, 3, 3, 5)),
+    "saved": Prompt("saved", 4),
 }
 
 
@@ -98,6 +159,9 @@ def all_screens():
         yield name, screen_of(name)
     yield "no-camera", _without_camera()
     yield "best-guess", _with_a_doubt()
+    yield "date", screens.draw(View(dialog=date_option(Snapshot(today=date(2031, 9, 24))).then()))
+    for name, prompt in PROMPTS.items():
+        yield f"calibrate-{name}", screens.draw(View(dialog=calibrating.worded(prompt)))
     yield "bad-settings", screens.message("settings.toml", "unknown key 'buttons.rol'; is it roll?")
 
 

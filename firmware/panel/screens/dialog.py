@@ -1,10 +1,14 @@
 """Questions, menus and plain messages."""
 
+from collections.abc import Sequence
+
 from firmware.panel.dialogs import Dialog
 from firmware.panel.screens import art
 from firmware.panel.screens.canvas import WIDTH, Canvas, legible
 from firmware.panel.screens.font import BOLD, SMALL, TEXT
 from firmware.panel.view import View
+from firmware.table.turns import PlayedThrow
+from rules import without
 
 _ROW = 11
 _BOTTOM = 56
@@ -22,18 +26,21 @@ def options(canvas: Canvas, view: View, asked: Dialog) -> None:
         end = canvas.put_right(TEXT.render(f"{asked.meter:.2f}"), 11) - 4
         canvas.invert(0, 12, max(3, round(end * min(1, asked.meter / _SHARPEST))), 8)
         top += _ROW
+    elif asked.throws:
+        top = _throws(canvas, asked.throws)
     elif asked.text or asked.dice:
         left = canvas.dice(asked.dice, 0, 11) + 2 if asked.dice else 0
         canvas.text(legible(asked.text, view.game), left, 11)
         top += _ROW
     rows, count = (_BOTTOM - top) // _ROW, len(asked.options)
     # One option beyond the selected one stays in view, to show that there is more.
-    first = max(0, min(asked.selected - rows + 2, count - rows))
+    first = max(0, min(asked.selected - rows + 1 + (rows > 1), count - rows))
     right = WIDTH - 4 * (count > rows)
     for row, option in enumerate(asked.options[first : first + rows]):
         y = top + _ROW * row
         left = canvas.dice(option.dice, edge + 3, y + 1) + 3 if option.dice else edge + 3
-        canvas.text(legible(option.label, view.game), left, y + 1, right - 2)
+        end = canvas.put_right(SMALL.render(option.note), y + 3, right - 2) - 3 * bool(option.note)
+        canvas.text(legible(option.label, view.game), left, y + 1, end)
         if first + row == asked.selected:
             canvas.invert(edge, y, right - edge, _ROW)
     if count > rows:
@@ -41,6 +48,18 @@ def options(canvas: Canvas, view: View, asked: Dialog) -> None:
         canvas.invert(WIDTH - 3, top + (_ROW * rows - length) * first // (count - rows), 3, length)
     if count:
         canvas.buttons("next", "choose")
+
+
+def _throws(canvas: Canvas, rows: Sequence[Sequence[PlayedThrow]]) -> int:
+    """The counters first and solid. Returns where the options start."""
+    for index, row in enumerate(rows):
+        x, gap = 0, min(6, (WIDTH - 10 * sum(len(throw.dice) for throw in row)) // len(row))
+        for throw in row:
+            kept = throw.kept.dice if throw.kept else ()
+            for at, face in enumerate((*kept, *without(throw.dice, kept))):
+                x = canvas.put(art.die(face, 9, solid=at < len(kept)), x, 11 + _ROW * index) + 1
+            x += gap
+    return 12 + _ROW * len(rows)
 
 
 def message(canvas: Canvas, title: str, text: str) -> None:

@@ -1,21 +1,23 @@
-"""A stored game, turn by turn."""
+"""A game, turn by turn."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from firmware.table.record import GameRecord
+from firmware.table.record import GameRecord, Moment
 from rules import (
     AddPlayer,
     Bank,
+    CorrectTurn,
     Counters,
     EndTurn,
     Game,
     Move,
+    MovePlayer,
     Outcome,
     Phase,
     Player,
     RemovePlayer,
+    Rename,
     SetDice,
     SetScore,
     Throw,
@@ -41,6 +43,7 @@ class PlayedTurn:
     score: int  # after the turn
     changes: tuple[Change, ...]  # its throws, and what ended it
     corrections: tuple[str, ...]  # to seats, scores and dice, since the turn before
+    is_corrected: bool = False  # its points were changed later, and are not its throws'
 
     @property
     def taken_over(self) -> int:
@@ -54,12 +57,19 @@ class PlayedTurn:
         return self.points if self.outcome is Outcome.BANK else -self.penalty
 
 
-def played_turns(record: GameRecord) -> Iterator[PlayedTurn]:
+def played_turns(record: GameRecord) -> list[PlayedTurn]:
     """The turns that have ended. Undone and corrected throws are not among them."""
+    return turns_until(record.now)
+
+
+def turns_until(now: Moment) -> list[PlayedTurn]:
+    turns: list[PlayedTurn] = []
     round_, have_played = 1, set[str]()
     changes: list[Change] = []
     corrections: list[str] = []
-    for before, move, after in _changes(record):
+    for before, move, after in changes_until(now):
+        if isinstance(move, CorrectTurn) and 0 <= move.turn < len(turns):
+            _correct(turns, move)
         if isinstance(move, RemovePlayer) and move.seat == before.seat:
             changes = []
         if correction := _correction(before, move):
@@ -72,7 +82,7 @@ def played_turns(record: GameRecord) -> Iterator[PlayedTurn]:
             if player.name in have_played:
                 round_, have_played = round_ + 1, set()
             have_played.add(player.name)
-            yield PlayedTurn(
+            turn = PlayedTurn(
                 round_,
                 player,
                 _throws(changes),
@@ -83,13 +93,29 @@ def played_turns(record: GameRecord) -> Iterator[PlayedTurn]:
                 tuple(changes),
                 tuple(corrections),
             )
+            turns.append(turn)
             changes, corrections = [], []
+    return turns
+
+
+def _correct(turns: list[PlayedTurn], move: CorrectTurn) -> None:
+    turn = turns[move.turn]
+    if (gain := turn.gain + move.change) > 0:
+        turn = replace(turn, outcome=Outcome.BANK, points=gain, penalty=0)
+    elif turn.outcome is Outcome.BANK:
+        turn = replace(turn, outcome=Outcome.PASS, points=0, penalty=-gain)
+    else:
+        turn = replace(turn, penalty=-gain)
+    turns[move.turn] = replace(turn, is_corrected=True)
+    for number, later in enumerate(turns[move.turn :], move.turn):
+        if later.player.name == turn.player.name:
+            turns[number] = replace(later, score=later.score + move.change)
 
 
 def last_corrections(record: GameRecord) -> list[str]:
     """The corrections made since the last turn ended."""
     corrections = []
-    for before, move, after in reversed(_changes(record)):
+    for before, move, after in reversed(changes_until(record.now)):
         if correction := _correction(before, move):
             corrections.append(correction)
         elif after.ending and after.ending is not before.ending:
@@ -97,9 +123,20 @@ def last_corrections(record: GameRecord) -> list[str]:
     return corrections[::-1]
 
 
-def _changes(record: GameRecord) -> list[Change]:
-    moments = list(record.now.backward())[::-1]
-    return [(old.game, new.move, new.game) for old, new in pairwise(moments) if new.move]
+def changes_until(now: Moment) -> list[Change]:
+    """Oldest first, with everyone under the name that they have now."""
+    changes, names, after = list[Change](), dict[str, str](), now.game
+    for new, old in pairwise(now.backward()):
+        assert new.move
+        if isinstance(new.move, Rename):
+            names[old.game.players[new.move.seat].name] = names.pop(new.move.name, new.move.name)
+        before = old.game
+        if names:
+            players = (replace(p, name=names.get(p.name, p.name)) for p in before.players)
+            before = replace(before, players=tuple(players))
+        changes.append((before, new.move, after))
+        after = before
+    return changes[::-1]
 
 
 def _throws(changes: list[Change]) -> tuple[PlayedThrow, ...]:
@@ -122,6 +159,10 @@ def _correction(before: Game, move: Move) -> str | None:
             return f"{name} joined"
         case RemovePlayer(seat):
             return f"{before.players[seat].name} left"
+        case MovePlayer(seat):
+            return f"{before.players[seat].name} changed seats"
+        case CorrectTurn(seat, _, change):
+            return f"an earlier turn of {before.players[seat].name}'s was changed by {change:+,}"
         case SetDice(count):
             return "a die was lost" if count < before.rules.dice else "the die was found"
     return None

@@ -1,0 +1,27 @@
+"""The date, which a Pi knows only from a network or from a person."""
+
+from collections.abc import Callable
+from datetime import UTC, date, datetime, time, timedelta
+
+
+class Calendar:
+    """A date that is set by hand lasts until the power goes. The system clock is left alone."""
+
+    def __init__(self, now: Callable[[], float], clock_is_set: Callable[[], bool]) -> None:
+        self._now, self._clock_is_set = now, clock_is_set
+        self._at_zero: datetime | None = None
+
+    def set(self, day: date) -> datetime:
+        """Nobody is asked for the hour, so it is noon."""
+        noon = datetime.combine(day, time(12)).astimezone(UTC)
+        self._at_zero = noon - timedelta(seconds=self._now())
+        return noon
+
+    def time(self) -> datetime | None:
+        """None if there is none to be trusted."""
+        if self._at_zero:
+            return (self._at_zero + timedelta(seconds=self._now())).replace(microsecond=0)
+        return datetime.now(UTC).replace(microsecond=0) if self._clock_is_set() else None
+
+    def today(self) -> date | None:
+        return known.astimezone().date() if (known := self.time()) else None

@@ -1,0 +1,205 @@
+"""What the voice says, as a script's `said` has it."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+import firmware
+from firmware.config.preferences import Preference
+from firmware.panel import calibrating
+from firmware.panel import words as shown
+from firmware.table import events
+from firmware.table.commands import Answer, Ask, PutOff, Question, Refuse, Request
+from firmware.table.snapshot import Fault, Prompt, Snapshot
+from firmware.voice.words import news
+from rules import named_rules, parse_rules
+from tests.support.rig import has
+from vision import Doubt
+
+THOUSAND = "throw 1 1 1 2 3 4; roll"
+BUST = "throw 2 2 3 3 4 6; roll"
+SMALL = "throw 1 5 2 3 4 4; roll"
+SIX = "throw 1 1 1 5 5 5; roll"
+FINAL = "throw 1 1 1 1 1 1; roll; throw 5 2 3 4 6 6; roll; bank"
+SOURCE = "".join(path.read_text("utf-8") for path in Path(firmware.__file__).parent.rglob("*.py"))
+
+
+def menu(*codes):
+    return "; ".join(["hold roll", *(f"choose {code}" for code in codes)])
+
+
+# Each is played after Ann has been chosen to start, and gives the words for its last line.
+EVENTS = [
+    ("throw", SMALL, "150."),
+    ("hot_dice", SIX, "1500. Hot dice!"),
+    ("bust", BUST, "Bust. Bob is next."),
+    ("on_board", f"{THOUSAND}; bank", "Ann banks 1000. On the board. Bob is next."),
+    (
+        "bank",
+        f"{THOUSAND}; bank; {BUST}; {SMALL}; bank",
+        "Ann banks 150, total 1150. Bob is next.",
+    ),
+    (
+        "bank",
+        f"{THOUSAND}; throw 1 5 2 3 4 4; roll; choose banked",
+        "Ann banks 1000. On the board. Bob: 150.",
+    ),
+    ("final_round", FINAL, "Ann banks 10050. On the board. Final round! Bob is next."),
+    ("win", f"{FINAL}; {BUST}", "Bust. Ann wins with 10050!"),
+    ("keep", f"{SMALL}; {menu('fix', 'counters', '5')}", "50."),
+    ("throw", f"{SMALL}; {menu('fix', 'face', '2', '5')}", "Corrected. 200."),
+    ("end_turn", menu("end_turn"), "No points for Ann. Bob is next."),
+    ("start", "hold bank; bank; choose Bob", "Bob starts."),
+    ("throw", "hold bank; throw 4; roll", "4. Bob, throw 1 die."),
+    ("throw", "hold bank; throw 4; roll; throw 2; roll", "2. Ann starts."),
+    ("new_game", menu("new_game", "yes", "same"), "New game. Ann, throw 1 die."),
+    ("undo", f"{THOUSAND}; bank; hold bank", "Undone. Ann has 1000."),
+    ("undo", f"{SMALL}; hold bank", "Undone. Ann is next."),
+    ("redo", f"{SMALL}; hold bank; {menu('redo')}", "Redone. Ann has 150."),
+    ("players", menu("players", "add", "Bob"), "P3 joins."),
+    (
+        "players",
+        f"{menu('players', 'add', 'Bob')}; {menu('players', 'remove', 'Ann')}",
+        "Ann leaves. Bob is next.",
+    ),
+    (
+        "players",
+        f"{menu('players', 'add', 'Bob')}; {menu('players', 'move', 'P3', 'Ann')}",
+        "P3 sits after Ann.",
+    ),
+    ("players", menu("players", "score", "Bob", "+1000", "done"), "Bob, total 1000."),
+    (
+        "players",
+        f"{THOUSAND}; bank; {menu('sheet', 1, 'correct', '+50', 'done')}",
+        "Ann, total 1050.",
+    ),
+    ("players", menu("players", "rename", "Bob", "new", "abcde", "e", "done"), "Hello, E."),
+    ("players", menu("players", "computer", "Bob", "good"), "The computer plays for Bob."),
+    ("rules", menu("rules", "target", 2000), "From the next game: ten-thousand, to 2000."),
+    ("coach", menu("coach"), "Coach on."),
+    ("hands_free", menu("hands_free"), "Hands free on."),
+    ("counters_stay", menu("box", "counters_stay"), "Counters stay on."),
+    ("auto_bank", menu("box", "auto_bank"), "Auto bank on."),
+    ("large_type", menu("box", "large_type"), "Large type on."),
+    ("sound", menu("box", "sound", "voice"), "Sound: voice."),
+    ("volume", menu("box", "sound", "volume", 2), "Volume 2."),
+    ("date", menu("box", "date", "done"), r"Today is \d+ \w+ \d{4}."),
+    ("wake", "wait 601; roll", "Awake."),
+    ("power_off", menu("power_off", "yes"), "Powering off."),
+]
+REFUSALS = {
+    "unclear": "I cannot read a die.",
+    "no_dice": "No dice in the tray.",
+    "not_thrown": "Not thrown yet.",
+    "wrong_count": "I see 3 dice, and expected 4 or 5.",
+    "no_camera": "No camera.",
+    "nothing_to_bank": "Nothing to bank.",
+    "already_banked": "Already banked.",
+    "not_on_board": "850 more to get on the board.",
+    "too_few_points": "850 more to bank.",
+    "must_roll": "Hot dice must be thrown again.",
+    "computers_turn": "It is the computer's turn.",
+    "game_over": "The game is over.",
+    "no_game": "No game yet.",
+    "nothing_to_undo": "Nothing to undo.",
+    "nothing_to_redo": "Nothing to redo.",
+    "nothing_to_fix": "No throw to fix.",
+    "illegal": "Not allowed: the game has started.",
+    "stale": "The game has moved on. Try again.",
+    "power_off": "I cannot power off.",
+    "error": "Something went wrong. The game is safe.",
+}
+QUESTIONS = {
+    "extra_die": "Did a die come back?",
+    "same_faces": "Were these thrown: 1, 5?",
+    "counter_in_tray": "Was this left in the tray: 1, 5?",
+    "handed_on": "Dice handed on? Did Ann bank, or bust?",
+    "missed_throw": "I missed a throw: 1, 5. Does it count?",
+    "which_thrown": "Which dice were thrown?",
+    "whose_throw": "Whose throw is that?",
+    "bank_unread": "A throw was not read. Bank anyway?",
+    "best_guess": "Is this right: 1, 5?",
+    "who_starts": "Who starts?",
+}
+
+
+@pytest.fixture
+def table(rig):
+    return rig(pictures="dots").start()
+
+
+def said_after(table, command):
+    table.box.loop.send(Request(command, table.snapshot.revision))
+    return table("wait 0")["said"]
+
+
+@pytest.mark.parametrize(("code", "script", "words"), EVENTS)
+def test_events(table, code, script, words):
+    state = table(script)
+    assert code in [event["code"] for event in state["events"]]
+    assert re.fullmatch(words.replace(".", r"\."), state["said"])
+    has(table("wait 0.5"), said=None)
+
+
+def test_every_refusal(table):
+    for code, words in REFUSALS.items():
+        cause = "the game has started" * (code == "illegal")
+        assert said_after(table, Refuse(events.Refused(code, 3, (4, 5), 850, cause))) == words
+    doubts = {said_after(table, Refuse(events.Refused("unclear", cause=d))) for d in shown._DOUBTS}
+    assert len(doubts - {REFUSALS["unclear"]}) == len(shown._DOUBTS) > len(Doubt) / 2
+
+
+def test_every_question_is_asked_once(table):
+    for code, words in QUESTIONS.items():
+        question = Question(code, (Answer("cancel", PutOff(0)),), (1, 5))
+        assert said_after(table, Ask(question)) == words
+        has(table("wait 1"), said=None)
+        has(table("bank"), said=None, asks=None)
+
+
+def test_those_lists_are_whole():
+    codes = {getattr(kind, "code", None) for kind in get_args(events.Event)} - {None}
+    milestones = {"hot_dice", "on_board", "final_round", "win"}
+    assert {code for code, *_ in EVENTS} == codes | milestones | set(get_args(Preference))
+    assert set(re.findall(r'Refus(?:al|ed)\(\s*"(\w+)"', SOURCE)) == set(REFUSALS)
+    assert set(re.findall(r'\b(?:ask|Question)\(\s*"(\w+)"', SOURCE)) == set(QUESTIONS)
+
+
+def test_every_fault_and_step_of_calibration_but_two_is_said():
+    changes = {code: Snapshot(faults=(Fault(code),)) for code in shown._FAULTS}
+    changes |= {code: Snapshot(calibrating=Prompt(code, 1)) for code in calibrating._PROMPTS}
+    silent = [code for code, now in changes.items() if not list(news(Snapshot(), now, []))]
+    assert silent == ["camera_moved", "working"]
+    assert not any(list(news(now, now, [])) for now in changes.values())
+
+
+def test_a_refusal_and_a_question_from_real_presses(table):
+    has(table(f"{SMALL}; bank"), said="850 more to get on the board.")
+    has(table("nudge; roll"), said="Were these thrown: 1, 2, 3, 4, 4, 5?")
+
+
+def test_a_fault_and_its_refusal_are_one_sentence(table):
+    table.box.camera.fault = "unplugged"
+    has(table("wait 1"), said="No camera.")
+    has(table("roll"), said="No camera.")
+
+
+def test_a_penalty_and_a_shared_win(rig):
+    rules = parse_rules("bust_penalty = 500\nbusts_in_a_row = 1")
+    has(rig(rules=rules).start()(BUST), said="Bust. Ann is fined 500, total -500. Bob is next.")
+    table = rig(rules=parse_rules('target = 1000\ntie = "shared"')).start()
+    said = table(f"{THOUSAND}; bank; {THOUSAND}; bank")["said"]
+    assert said.endswith("Ann and Bob win with 1000!")
+
+
+def test_the_computers_turn_is_told(rig):
+    table = rig("Hal=good,Ann", rules=named_rules("simple")).start()
+    assert table("wait 60")["said"].endswith("Ann is next.")
+
+
+@pytest.mark.parametrize("sound", ["off", "chimes"])
+def test_without_the_voice_nothing_is_said_also_after_a_restart(table, sound):
+    has(table.menu("box", "sound", sound), said=None)
+    has(table(f"restart; {SMALL}"), turn=150, said=None)
