@@ -159,7 +159,7 @@ def test_a_whole_game(tenk, game):
     printing = [
         line
         for line in lines
-        if line.startswith(("roll", "bank", "hold", "choose", "wait", "restart"))
+        if line.startswith(("roll", "bank", "both", "hold", "choose", "wait", "restart"))
     ]
     assert (status, err) == (0, [])
     for line, state in zip(printing, map(json.loads, out), strict=True):
