@@ -50,14 +50,15 @@ def _words(question: Question, now: Moment) -> tuple[str, str, dict[str, str]]:
             title = "Counter left in?" if counter else "Left in the tray?"
             return (
                 title,
-                "did not move",
+                "not thrown",
                 {"cancel": "I'll lift it out", "yes": "It was thrown"} | stay,
             )
         case "handed_on":
             labels = {"banked": f"Banked {points}", "bust": "Bust", "always": "Bank, and never ask"}
             return "Dice handed on?", words.what_happened(game), labels | stay
         case "missed_throw":
-            return "Count this throw?", "was missed", {"yes": "Yes, count it", "no": "No, drop it"}
+            labels = {"yes": "Yes, count it", "no": "No, drop it", "none": "Drop all but the last"}
+            return "Count this throw?", "was missed", labels
         case "which_thrown":
             return "Which were thrown?", "", {"no": "None: no throw"}
         case "whose_throw":

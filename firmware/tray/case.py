@@ -1,22 +1,18 @@
 """A landing beside the game: the facts that a verdict rests on."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 
-from firmware.table.commands import Claim, Faces
+from firmware.table.commands import Claim, Faces, Score
+from firmware.table.corrections import showing
 from firmware.table.record import Place
 from firmware.table.snapshot import Snapshot
 from firmware.tray import counters
-from firmware.tray.evidence import Evidence, LastThrow, faces_shown, places_of
+from firmware.tray.evidence import Evidence, LastThrow, faces_shown, lies_at, places_of
 from firmware.tray.landings import Landing
-from rules import DICE, Counters, Game, Phase, without
-from vision.tracking import Arrival, Rest, Rival
-
-# As natural logarithms of odds, like the costs of the tracker's stories.
-_MAY_BE_TRUE = 3.0
-_PICKED_UP = 2.5
+from rules import DICE, Counters, Game, Keep, Phase, Throw, without
+from vision.tracking import Arrival, Rest
 
 
 @dataclass(frozen=True)
@@ -61,6 +57,15 @@ class Case:
         """Whether all its dice are still in the tray."""
         return self.landing.numbers <= self.evidence.latest.numbers
 
+    @property
+    def is_given_up(self) -> bool:
+        """Whether play has gone on without it."""
+        return not self.is_lying or any(rest.new for rest in self.later)
+
+    @property
+    def has_legal_count(self) -> bool:
+        return self.count in self.game.dice_to_throw or self.is_handed_on
+
     @cached_property
     def next_throw(self) -> Rest | None:
         """The first rest with dice that were thrown after one of its own was picked up."""
@@ -69,6 +74,17 @@ class Case:
             if picked_up and rest.new and not Landing.at(rest).came(Arrival.LAID):
                 return rest
         return None
+
+    @cached_property
+    def last_throw(self) -> Rest | None:
+        """The same for the latest of all the throws that followed it."""
+        following = self.next_throw
+        return following and (self.about(Landing.at(following)).last_throw or following)
+
+    @property
+    def was_left_lying(self) -> bool:
+        """Whether it all lay there as more dice came. Some of a real throw is picked up first."""
+        return any(rest.new and self.landing.numbers <= rest.numbers for rest in self.later)
 
     @property
     def is_handed_on(self) -> bool:
@@ -91,6 +107,20 @@ class Case:
     @cached_property
     def kept(self) -> Counters | None:
         return counters.kept(self.last, self.landing) if self.game.mid_turn else None
+
+    @property
+    def dice_due(self) -> Faces:
+        """What the dice that were picked up for this throw showed before it."""
+        return without(self.game.dice, self.kept.dice if self.kept else ())
+
+    @property
+    def score(self) -> Score:
+        """As the next throw of the game, with the faces that a player gave, if any."""
+        faces = self.snapshot.progress.faces or self.landing.faces
+        kept = self.kept if len(faces) == self.count and not self.is_handed_on else None
+        keep = [Keep(kept.dice)] if kept and not counters.is_default(self.game, kept) else []
+        places = showing(places_of(self.landing.dice), faces)
+        return Score((*keep, Throw(faces)), self.end, places, self.tray)
 
     @cached_property
     def is_complete(self) -> bool:
@@ -116,13 +146,19 @@ class Case:
         landing, last = self.landing, self.last
         if not last.explains(landing.faces, faces_shown(landing.others)):
             return False
-        if self.count > 1 or not self.is_legal or not landing.came(Arrival.FROM_HAND):
+        if not (self.is_legal and self.game.mid_turn and landing.came(Arrival.FROM_HAND)):
             return True
+        due = self.dice_due
+        if self.count > 1:
+            # People put back the counters, or the other dice, or all: not some of each.
+            put_back = without(last.faces_in_play, due)
+            return (
+                self.count == DICE or landing.faces == due or not without(landing.faces, put_back)
+            )
         # One die in three shows some counter's face. If it looks like the die to throw, it is.
         alike = {
             last.places[n].face for d in landing.arrivals for n in d.resembles & last.places.keys()
         }
-        due = without(self.game.dice, self.kept.dice if self.kept else ())
         return landing.faces == due or alike.isdisjoint(due)
 
     @cached_property
@@ -131,13 +167,15 @@ class Case:
         landing = self.landing
         thrown = landing.came(Arrival.THROWN) and not self.is_amid_handling
         if thrown and not landing.rest.partial and self.count in self.game.dice_to_throw:
-            return False
+            places = self.last.places
+            unmoved = (lies_at(d, places[d.number]) for d in landing.others if d.number in places)
+            return self.left_behind and self.is_explained and all(unmoved)
         if self.left_behind and self.count <= 2 and (landing.rest.partial or not thrown):
             return True
         if not self.is_explained:
             return False
         could_be_thrown = thrown or (self.is_legal and not landing.came(Arrival.LAID))
-        return self.left_behind or self.is_amid_handling or not could_be_thrown
+        return self.left_behind or not could_be_thrown
 
     @property
     def is_doubtful(self) -> bool:
@@ -156,8 +194,10 @@ class Case:
         for before, rest in pairwise(rests):
             if not before.partial:
                 break
-            pushed = any(d.arrival is Arrival.PUSHED and d.earliest > self.landing.time for d in rest.dice)
-            if pushed or before.numbers - rest.numbers:
+            pushed = any(
+                d.arrival is Arrival.PUSHED and d.earliest > self.landing.time for d in rest.dice
+            )
+            if pushed or any(not d.hidden and d.number not in rest.numbers for d in before.dice):
                 return True
         return False
 
@@ -168,44 +208,3 @@ class Case:
         if self.game.phase is Phase.ORDER or self.count == DICE:
             return False
         return bool(self.last.places) and self.last.places.keys() <= lying
-
-    @cached_property
-    def legal_stories(self) -> list["Case"]:
-        """The likeliest first, then those that may well be true too and score differently."""
-        said, stories = self.snapshot.progress.dice, self.landing.stories
-        stories = (*stories, *self._with_counters_among_them())
-        if said:
-            stories = (*(each for each in stories if each.new == said), Rival(said, 0))
-        # Where counters stay, a scoring die is seldom picked up, which the tracker cannot know.
-        stay = _PICKED_UP * (self.snapshot.preferences.counters_stay and self.game.mid_turn)
-        scores: dict[tuple[Faces, Counters | None], Case] = {}
-        best = math.inf
-        for story in sorted(stories, key=lambda each: each.cost + stay * len(each.new)):
-            case, cost = self.about(self.landing.taken_as(story)), story.cost + stay * len(story.new)
-            if story.new and cost <= best + _MAY_BE_TRUE and case.is_legal:
-                best = min(best, cost)
-                scores.setdefault((case.landing.faces, case.kept), case)
-        return list(scores.values())
-
-    def may_be_nothing(self, story: "Case") -> bool:
-        """Whether dice that were only moved explain what was seen nearly as well as this story."""
-        costs = {each.new: each.cost for each in reversed(self.landing.stories)}
-        return costs.get(frozenset(), math.inf) < costs.get(story.landing.numbers, 0) + _MAY_BE_TRUE
-
-    def _with_counters_among_them(self) -> list[Rival]:
-        """Where nothing watched, counters may have been pushed aside among the new dice."""
-        landing, last = self.landing, self.last
-        stay = self.snapshot.preferences.counters_stay and self.game.mid_turn
-        if not (stay and landing.came(Arrival.UNSEEN)):
-            return []
-        earlier = without(last.faces_in_play, self.game.dice)
-        stories = []
-        for choice in self.game.choices:
-            aside = without((*earlier, *choice.dice), faces_shown(landing.others))
-            for dice in combinations(
-                landing.dice, max(0, self.count - self.game.dice_left(choice))
-            ):
-                if dice and not without(faces_shown(dice), aside):
-                    numbers = landing.numbers - {each.number for each in dice}
-                    stories.append(Rival(numbers, _PICKED_UP * len(dice)))
-        return stories

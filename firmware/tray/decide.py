@@ -92,10 +92,21 @@ def _unpressed(case: Case) -> Command | None:
         return found if over or evidence.still_seconds >= 2 * _QUIET_SECONDS else None
     if not (over or case.is_complete or (evidence.settled and waited >= _LATE_DIE_SECONDS)):
         return None if waited < PATIENCE_SECONDS or evidence.reading else found
-    # Dice that were thrown early wait until the computer's last move has been seen.
-    step = case.last.now.step
-    early = step and step.source is Source.COMPUTER and case.landing.time < snapshot.moved_at
-    return None if early and evidence.now < snapshot.moved_at + COMPUTER_SECONDS else found
+    return _after_computer(case, found)
+
+
+def _after_computer(case: Case, found: Verdict) -> Verdict | None:
+    """Dice that were thrown early wait until its last move has been seen."""
+    step, moved_at = case.last.now.step, case.snapshot.moved_at
+    if not (step and step.source is Source.COMPUTER and case.landing.time < moved_at):
+        return found
+    if case.evidence.now < moved_at + COMPUTER_SECONDS:
+        return None
+    idle = case.landing.time < moved_at - 2 * COMPUTER_SECONDS and not case.claimed(Claim.COUNTS)
+    if not (idle and case.is_legal):
+        return found
+    put_off = case.snapshot.progress.told >= case.end
+    return None if put_off else questions.missed_throw(case, case.landing.faces)
 
 
 def _name_doubt(snapshot: Snapshot, evidence: Evidence) -> Command | None:
@@ -182,8 +193,11 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
         sure = replace(progress, claims=progress.claims | {Claim.THROWN}, dice=numbers)
         case = Case(replace(snapshot, progress=sure), last, replace(everything, numbers=numbers))
     elif unscored:
-        unseen = [replace(d, arrival=Arrival.UNSEEN) for d in rest.dice if d.number in unscored]
-        case = case.about(Landing(rest, rest, unscored, arrivals=tuple(unseen)))
+        undone = snapshot.record.undone[:1] if snapshot.record else ()
+        again = any(unscored == {place.number for place in step.places} for step in undone)
+        arrival = Arrival.THROWN if again else Arrival.UNSEEN
+        dice = tuple(replace(d, arrival=arrival) for d in rest.dice if d.number in unscored)
+        case = case.about(Landing(rest, rest, unscored, arrivals=dice))
     found = verdict(case) if unscored or recount or progress.claims else Dismiss(case.end)
     if isinstance(found, Refuse):
         return _refuse_or_guess(case, found, press) if not rest.doubt else _guess(case)
@@ -204,16 +218,17 @@ def _bank(case: Case, press: Press) -> Command | None:
         return found
     if isinstance(found, Refuse):
         return _bank_unread(game, case.evidence)
-    if case.is_handed_on and not case.is_doubtful and not case.next_throw:
+    seen_thrown = not (case.is_doubtful or case.landing.came(Arrival.UNSEEN))
+    if case.is_handed_on and seen_thrown and not case.next_throw:
         # The next player was quicker than the press. The throw waits, and is theirs.
         return Score((Bank(),), case.snapshot.progress.done)
     if isinstance(found, Ask) and found.question.code == "same_faces":
         found = _with_press_going_on_after_cancel(found)
     following = after_bank(game) if needs_bank(game) else None
-    if following and isinstance(found, Score) and not (found.amends or case.claimed(Claim.OWN)):
-        if case.count in following.dice_to_throw and not following.player.computer:
-            theirs = questions.after_ending(case, found, Bank())
-            return _whose_throw(game, following, do.Vouch(Claim.OWN), theirs, case.landing.faces)
+    open_to_them = following and _could_throw(following, case.count) and not case.claimed(Claim.OWN)
+    if following and open_to_them and isinstance(found, Score) and not found.amends:
+        theirs = questions.after_ending(case, found, Bank())
+        return _whose_throw(game, following, do.Vouch(Claim.OWN), theirs, case.landing.faces)
     ordered = _in_order(case, found)
     # Hands-free, a throw that lay there before the press was only waiting to be read.
     seen = case.snapshot.preferences.hands_free and case.landing.time <= press.time
@@ -233,8 +248,8 @@ def _bank_now(snapshot: Snapshot, last: LastThrow, press: Press) -> Command:
     evidence, game = last.evidence, last.now.game
     if asked := _ask_whose_last_throw(snapshot, last):
         return asked
-    watching = evidence.failed_at is None and evidence.activity is not Activity.HAND
-    unaccounted = watching and (evidence.latest.doubt or not evidence.settled)
+    doubt = last.has_new_doubt and evidence.activity is not Activity.HAND
+    unaccounted = evidence.failed_at is None and (doubt or not evidence.settled)
     if unaccounted or (snapshot.record and snapshot.record.unread):
         return _bank_unread(game, evidence)
     return do.Play((Bank(),))
@@ -246,13 +261,18 @@ def _ask_whose_last_throw(snapshot: Snapshot, last: LastThrow) -> Ask | None:
     if not (throw and throw.before and throw.places and preferences.hands_free):
         return None
     # Those who press BANK for every turn would be asked after each throw that follows hot dice.
-    if not needs_bank(throw.before.game) or (game.mid_turn and not preferences.auto_bank):
+    before = throw.before_throw().game
+    if not needs_bank(before) or (game.mid_turn and not preferences.auto_bank):
         return None
-    following, dice = after_bank(throw.before.game), throw.game.dice
-    if not following or len(dice) not in following.dice_to_throw or following.player.computer:
+    following, dice = after_bank(before), throw.game.dice
+    if not following or not _could_throw(following, len(dice)):
         return None
     own = do.Play((Bank(),)) if game.mid_turn else PutOff(0)
-    return _whose_throw(throw.before.game, following, own, do.GiveToNext(Bank()), dice)
+    return _whose_throw(before, following, own, do.GiveToNext(Bank()), dice)
+
+
+def _could_throw(game: Game, count: int) -> bool:
+    return count in game.dice_to_throw and not game.player.computer
 
 
 def _whose_throw(game: Game, following: Game, own: Command, theirs: Command, dice: do.Faces) -> Ask:

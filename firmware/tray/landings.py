@@ -11,6 +11,7 @@ from vision.tracking import Arrival, Rest, Rival, TrackedDie
 
 LATE_SECONDS = 1.2  # within which a die belongs to those that landed before it
 _MOST_RIVALS = 60
+_IN_TWO_PARTS = 4.5  # the cost of a story in which some dice land long after the others
 _HANDLED_SECONDS = 0.3  # and if a hand has been in between them
 
 
@@ -25,6 +26,7 @@ class Landing:
     arrivals: tuple[TrackedDie, ...] = ()  # each die as it was first seen
     time: float = 0.0  # when the last of them was
     moved: frozenset[int] = frozenset()  # old dice that lie there under other numbers
+    cost: float = 0.0  # above that of the likeliest story
 
     @classmethod
     def at(cls, rest: Rest) -> "Landing":
@@ -53,23 +55,28 @@ class Landing:
         return Rival(self.numbers, 0.0, self.moved), *self.rivals
 
     def taken_as(self, story: Rival) -> "Landing":
-        return replace(self, numbers=story.new, moved=story.moved, rivals=())
+        return replace(self, numbers=story.new, moved=story.moved, cost=story.cost, rivals=())
 
     def with_all_dice(self) -> "Landing":
         return self.taken_as(Rival(self.rest.numbers, 0))
 
-    def joined(self, rest: Rest) -> "Landing":
+    def joined(self, rest: Rest, late: bool) -> "Landing":
         """With the dice that are new at this rest, and without those that have gone."""
         more = Landing.at(rest)
         best, *rivals = sorted(
             (
-                Rival((a.new & rest.numbers) | b.new, a.cost + b.cost, a.moved | b.moved)
+                Rival(
+                    (a.new & rest.numbers) | b.new,
+                    a.cost + b.cost + _IN_TWO_PARTS * bool(late and a.new and b.new),
+                    a.moved | b.moved,
+                )
                 for a, b in product(self.stories, more.stories)
             ),
             key=lambda story: story.cost,
         )
         time, arrivals = rest.time if more.numbers else self.time, self.arrivals + more.arrivals
-        return Landing(self.first, rest, best.new, tuple(rivals[:_MOST_RIVALS]), arrivals, time)
+        others = tuple(replace(each, cost=each.cost - best.cost) for each in rivals[:_MOST_RIVALS])
+        return Landing(self.first, rest, best.new, others, arrivals, time, best.moved)
 
 
 def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) -> Landing | None:
@@ -81,7 +88,7 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
     for rest in rests[start + 1 :]:
         unfinished = landing.rest.partial or landing.rest.doubt
         handled |= rest.handled and not landing.rest.partial
-        gone = landing.numbers - rest.numbers
+        gone, late = landing.numbers - rest.numbers, False
         if gone and not (rest.new and _is_thrown_again(landing, gone, rest)):
             if all(each.die.doubt for each in landing.dice if each.number in gone):
                 continue  # a cocked die is in the hand, to be thrown again
@@ -91,6 +98,7 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
             if not (gone or _came_with(landing, rest, handled)):
                 if not is_short(landing):
                     break
+                late = True
                 if landing.first.partial or not landing.came(Arrival.THROWN):
                     # They may have been counters that tipped over as they were pushed aside.
                     landing = replace(landing, rivals=(*landing.rivals, Rival(frozenset(), 1)))
@@ -98,7 +106,7 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
             continue  # what is done to the dice after they have landed does not change the throw
         elif rest.partial and not landing.rest.partial:
             continue
-        landing, handled = landing.joined(rest), False
+        landing, handled = landing.joined(rest, late), False
     return landing
 
 

@@ -21,6 +21,7 @@ from firmware.storage import Store
 from firmware.table.record import Source
 from hardware import Button, Display
 from rules.strategy import Coach
+from tests.support.errors import failing_on_survived_errors
 from tests.support.rig import Rig
 from tests.support.scenes import CROWD
 
@@ -38,14 +39,6 @@ BLANK = screens.message("", "")
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 coach_of = cache(Coach)  # loading one takes as long as a hundred presses
-
-
-class Crash(logging.Handler):
-    """The daemon survives unexpected errors, so they have to be caught in its log."""
-
-    def emit(self, record):
-        if record.exc_info:
-            raise AssertionError("the daemon met an unexpected error") from record.exc_info[1]
 
 
 class Monkey:
@@ -187,11 +180,16 @@ class Monkey:
         elif before.phase is rules.Phase.OVER:
             rig.menu("new_game", "yes", "same")
         else:
-            rig.box.throw(self.faces(before.dice_to_throw[0]))
-            self.press("roll")
-            while rig.game is before:
-                rig("choose yes")
+            faces = self.faces(before.dice_to_throw[0])
+            rig(f"throw {' '.join(map(str, faces))}; wait 1")
+            for _ in range(50):  # one for each throw that was never pressed for
+                if rig.game is before:
+                    rig(f"choose {self.way_on(rig.dialog)}" if rig.dialog else "roll")
         assert rig.game is not before
+
+    def way_on(self, dialog):
+        offered = [option.code for option in dialog.options]
+        return "bust" if "bust" in offered else offered[1]
 
 
 def replay(record):
@@ -219,7 +217,7 @@ def evening(seed, seen, actions=EVENING, real=False):
         patch.object(screens, "draw", screens.draw if real or seed % 4 == 0 else lambda _: BLANK),
         patch.object(Display, "show", show if real else lambda display, *_: display.check()),
     ):
-        pictures, game = "all" if real else "none", {"rules": random.choice(RULES)}
+        pictures, game = "all" if real else "dots", {"rules": random.choice(RULES)}
         rig = Rig(folder, random.choice(PLAYERS), pictures, seed, **game)
         with closing(rig.box):
             monkey = Monkey(rig, random, seen)
@@ -228,11 +226,12 @@ def evening(seed, seen, actions=EVENING, real=False):
 
 def soak(actions, first_seed=0):
     """Counts of what the table did and said."""
-    seen, log, crash = Counter(), logging.getLogger("firmware"), Crash()
-    with patch.object(log, "handlers", [crash]), patch.object(log, "propagate", False):
+    seen = Counter()
+    with patch.object(logging.getLogger("firmware"), "propagate", False):
         for seed in range(first_seed, first_seed + actions // EVENING):
             try:
-                evening(seed, seen, real=seed % 200 == 199)
+                with failing_on_survived_errors():
+                    evening(seed, seen, real=seed % 200 == 199)
             except BaseException as error:
                 error.add_note(f"again: python -m tests.soak.monkey {EVENING} {seed}")
                 raise

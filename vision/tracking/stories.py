@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
+import numpy as np
+
 from vision.reading import Die
 from vision.tracking.history import Passage
 
@@ -24,11 +26,19 @@ _THROWN = 6.5  # for showing this face of the six, on this spot of the many
 _THROWN_UNDER_A_HAND = 2.0
 _STRAY = 8.0  # it was put there before the throw, yet is none of the dice that went
 _PUSHED, _SLOW_PUSH, _TUMBLED_BY_A_PUSH = 4.7, 2.0, 2.0
-_PUSHED_THEN_KNOCKED = 8.5
+_PUSHED_THEN_KNOCKED, _KNOCKED_FROM_AFAR = 8.5, 2.5
+# It was seen to be neither here nor there, nor in between.
+_KNOCKED_OFF_ITS_WAY, _PUSHED_OFF_ITS_WAY = 7.0, 1.5
 _VANISHED = 6.0  # with no hand near
 _LIFTED_IN_MID_THROW = 6.0
 _KNOCKED_OUT_OF_SIGHT = 2.0  # when it could as well have been picked up
-_TIPPED, _TIPPED_ON_A_LONG_WAY = 5.3, 3.0
+_TIPPED = 5.3  # by a push
+# A die that is knocked a long way usually tips over, and one that hardly moves cannot.
+_KNOCK_WIDTHS, _TIPPED_BY_A_KNOCK, _NOT_TIPPED_BY_A_KNOCK = (
+    (0.4, 0.9, 1.5),
+    (6.5, 3.8, 2.6),
+    (0, 0, 0.8),
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,20 @@ class Move:
     die: Die
     colour: Colour | None
     passage: Passage
+
+
+@dataclass(frozen=True)
+class Way:
+    """Where a die must have been all the time from `first` to `last`, if a story is true."""
+
+    start: Die
+    end: Die
+    margin: float  # in widths of a die
+    first: float
+    last: float
+
+
+WasBare = Callable[[Way], bool]
 
 
 def widths_apart(one: Die, other: Die) -> float:
@@ -58,20 +82,19 @@ def before_the_throw(arrivals: Sequence[Move]) -> list[Move]:
     return [n for n in arrivals if n.passage.by_hand and n.passage.before < bare - _FLIGHT_SECONDS]
 
 
-def likely_stories(departures: Sequence[Move], arrivals: Sequence[Move], hand: bool) -> dict[Story, float]:
-    """The best story and then its rivals, with their costs above it. A `hand` may hide more dice."""
+def likely_stories(
+    departures: Sequence[Move], arrivals: Sequence[Move], hand: bool, was_bare: WasBare
+) -> dict[Story, float]:
+    """The best story, then its rivals with their costs above it. A `hand` may hide more dice."""
     if not departures or not arrivals:
         return {(None,) * len(arrivals): 0.0}
-    last = max(arrivals, key=lambda new: new.passage.before).passage
-    bare, early = max(new.passage.after for new in arrivals), before_the_throw(arrivals)
-    # Dice that lay there at this time were not in the hand for the throw.
-    thrown_at = (max(bare, last.before - 2) + last.before) / 2 - _FLIGHT_SECONDS
+    thrown_at, early = _time_of_throw(arrivals), before_the_throw(arrivals)
     found: dict[Story, float] = {}
     for with_throw in True, False:
         options = [
             [
                 *(
-                    (_cost_of_moving(old, new, thrown_at, with_throw), index)
+                    (_cost_of_moving(old, new, thrown_at, with_throw, was_bare), index)
                     for index, old in enumerate(departures)
                 ),
                 *[(_THROWN + _STRAY * (new in early), None)] * with_throw,
@@ -84,6 +107,16 @@ def likely_stories(departures: Sequence[Move], arrivals: Sequence[Move], hand: b
     best = min(found.values())
     near = sorted((s for s in found if found[s] <= best + _RIVAL), key=found.__getitem__)
     return {story: found[story] - best for story in near}
+
+
+def _time_of_throw(arrivals: Sequence[Move]) -> float:
+    """Dice that lay there at this time were not in the hand for the throw."""
+    passages = [new.passage for new in arrivals]
+    bare = max(came.after for came in passages)
+    # A hand that lingers hides a die for long after it has landed.
+    in_view = [c for c in passages if c.tumbled and not c.by_hand and c.before > bare]
+    last = max(came.before for came in in_view or passages)
+    return (max(bare, last - 2) + last) / 2 - _FLIGHT_SECONDS
 
 
 def _cheapest(
@@ -131,27 +164,38 @@ def _cost_of_the_rest(
     return lost + _THROWN_UNDER_A_HAND * (not tumbled)
 
 
-def _cost_of_moving(old: Move, new: Move, thrown_at: float, with_throw: bool) -> float:
+def _cost_of_moving(
+    old: Move, new: Move, thrown_at: float, with_throw: bool, was_bare: WasBare
+) -> float:
     went, came = old.passage, new.passage
     distance, tipped = widths_apart(old.die, new.die), old.die.face != new.die.face
-    if distance > 1 and came.before <= went.after:
-        return math.inf  # both were in view at once
+    looks = _cost_of_looks(old, new)
+    if (distance > 1 and came.before <= went.after) or looks > _THROWN + _STRAY:
+        return math.inf  # both were in view at once, or they are nothing alike
     # The time for which it was surely in neither place.
     away = went.bare_seconds if distance <= _SAME_SPOT else max(0.0, came.after - went.before)
-    cost = min(2 * distance, 1 + 1.2 * distance) + 10 * max(0.0, away - 0.25 - distance / 12)
-    if not (with_throw or went.by_hand or tipped):
-        cost = min(cost, distance / 2 + 2 * away)  # the table tilted
-    if went.by_hand and went.after <= thrown_at:
-        cost += min(_KNOCKED_OUT_OF_SIGHT, 4 * distance)
-    cost += tipped * (_TIPPED if distance < 1 else _TIPPED_ON_A_LONG_WAY)
-    if went.by_hand and came.hand_in_view and not (with_throw and came.after > thrown_at):
+    knocked = min(2 * distance, 1 + 1.2 * distance) + 10 * max(0.0, away - 0.25 - distance / 12)
+    if tipped or with_throw:
+        costs = _TIPPED_BY_A_KNOCK if tipped else _NOT_TIPPED_BY_A_KNOCK
+        knocked += float(np.interp(distance, _KNOCK_WIDTHS, costs))
+    elif not went.by_hand:
+        knocked = min(knocked, distance / 2 + 2 * away)  # the table tilted
+    if not went.by_hand:
+        return knocked + looks
+    off_its_way = was_bare(Way(old.die, new.die, 1, went.before, came.after))
+    knocked += _KNOCKED_OFF_ITS_WAY * off_its_way
+    if went.after <= thrown_at:
+        knocked += min(_KNOCKED_OUT_OF_SIGHT, 4 * distance)
+    pushed = math.inf
+    if came.hand_in_view and not (with_throw and came.after > thrown_at):
         # It may have been pushed more than once, by way of spots where it was never read.
         slow = 4 * max(0.0, away - 0.4) + max(0.0, came.before - went.after - 1.5)
-        pushed = _PUSHED + min(slow, _SLOW_PUSH) + _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
-        cost = min(cost, pushed + tipped * _TIPPED)
-    elif went.by_hand and with_throw:
-        cost = min(cost, _PUSHED_THEN_KNOCKED + distance / 2 + tipped * _TIPPED)
-    return cost + _cost_of_looks(old, new)
+        pushed = _PUSHED + min(slow, _SLOW_PUSH) + _PUSHED_OFF_ITS_WAY * off_its_way
+        pushed += _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
+    elif with_throw:
+        near = Way(new.die, new.die, 2, max(went.before, thrown_at - 0.3), came.after)
+        pushed = _PUSHED_THEN_KNOCKED + distance / 2 + _KNOCKED_FROM_AFAR * was_bare(near)
+    return min(knocked, pushed + tipped * _TIPPED) + looks
 
 
 def _cost_of_looks(old: Move, new: Move) -> float:
