@@ -56,6 +56,7 @@ class Ending:
     points: int  # banked, or lost
     counters: Counters | None = None  # what a bank took from the last throw
     penalty: int = 0
+    overshot: bool = False  # a bust because every counter would have passed the target
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,11 @@ class Game:
     @property
     def hot_dice(self) -> bool:
         return self.counters is not None and self.counters.dice == self.dice
+
+    def must_roll(self, counters: Counters) -> bool:
+        """Whether these would be hot dice that may not be banked. An exact hit always may."""
+        hits_target = self.set_aside + counters.points == self.most_to_bank
+        return counters.dice == self.dice and not (self.rules.bank_hot_dice or hits_target)
 
     @property
     def least_to_bank(self) -> int:

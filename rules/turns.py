@@ -114,7 +114,9 @@ def _throw(game: Game, dice: Faces) -> Game:
     )
     if game.rules.six_ones_win and dice == (1,) * DICE:
         return _win_outright(game)
-    return game if game.choices else _bust(game, set_aside)
+    if game.choices:
+        return game
+    return _bust(game, set_aside, overshot=bool(counter_choices(dice, game.rules)))
 
 
 def _win_outright(game: Game) -> Game:
@@ -136,7 +138,7 @@ def _keep(game: Game, dice: Faces) -> Game:
 def _bank(game: Game) -> Game:
     if not game.counters:
         raise NothingToBank("nothing has been thrown in this turn")
-    if game.hot_dice and not game.rules.bank_hot_dice:
+    if game.must_roll(game.counters):
         raise MustRoll("hot dice have to be thrown again")
     points, player = game.turn_points, game.player
     if points < game.least_to_bank:
@@ -158,14 +160,14 @@ def _give_up(game: Game, bust: bool) -> Game:
     return _pass_dice(game, Ending(game.seat, Outcome.PASS, game.turn_points))
 
 
-def _bust(game: Game, lost: int) -> Game:
+def _bust(game: Game, lost: int, overshot: bool = False) -> Game:
     busts = game.player.busts + 1
     is_due = game.rules.punishes_busts and busts >= game.rules.busts_in_a_row
     penalty = game.rules.penalty_from(game.player.score) if is_due else 0
     if penalty:
         game = seats.with_score(game, game.seat, game.player.score - penalty)
     game = seats.with_player(game, game.seat, busts=0 if is_due else busts)
-    return _pass_dice(game, Ending(game.seat, Outcome.BUST, lost, penalty=penalty))
+    return _pass_dice(game, Ending(game.seat, Outcome.BUST, lost, None, penalty, overshot))
 
 
 def _pass_dice(game: Game, ending: Ending) -> Game:

@@ -8,7 +8,7 @@ from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.table import commands as do
 from firmware.table.commands import Command, Faces
 from firmware.table.record import Moment, Place
-from rules import DICE, FACES, Bank, Counters, EndTurn, Game, Keep, Throw
+from rules import FACES, Bank, Counters, EndTurn, Game, Keep, Throw
 
 Then = Command | Callable[[], Dialog]
 
@@ -29,7 +29,7 @@ def fixes(now: Moment) -> Iterator[Option]:
         return
     before, count = throw.before_throw().game, len(throw.game.dice)
     yield Option("retype", "Retype this throw", partial(_by_hand, before, do.Retype))
-    if count == DICE:
+    if count == before.rules.dice:
         give = partial(_handed_on, before) if before.mid_turn else do.GiveToNext(EndTurn())
         yield Option("next_player", "Next player threw it", give)
     if len(others := [c for c in before.choices if before.dice_left(c) == count]) > 1:
@@ -92,7 +92,7 @@ def _by_hand(game: Game, then: Callable[[Faces], Command]) -> Dialog:
         text = "" if entered else "Lowest first is quickest"
         return dialog("enter_face", title, options, text, entered)
 
-    likeliest = game.dice_left(game.counters) if game.counters else DICE
+    likeliest = game.dice_left(game.counters) if game.counters else game.rules.dice
     counts = sorted(game.dice_to_throw, key=lambda count: count != likeliest)
     if len(counts) == 1:
         return next_face(counts[0], ())

@@ -11,7 +11,7 @@ from firmware.panel.fixes import fixes
 from firmware.table.commands import Play, PowerOff, Redo, SetPreference
 from firmware.table.record import Moment
 from firmware.table.snapshot import Snapshot
-from rules import EndTurn, Phase, named_rules, rule_names
+from rules import DICE, FEWEST_DICE, EndTurn, Game, Phase, SetDice, named_rules, rule_names
 
 
 def menu(snapshot: Snapshot) -> Dialog:
@@ -22,6 +22,7 @@ def menu(snapshot: Snapshot) -> Dialog:
         _switch(snapshot, "coach"),
         _switch(snapshot, "hands_free"),
         Option("power_off", "Power off", partial(_power_off, snapshot)),
+        *(_lost_die(snapshot.game) if snapshot.game else ()),
         Option("box", "The box", partial(_box, snapshot)),
     ]
     return dialog("menu", "Menu", options, cancel="Back")
@@ -42,6 +43,16 @@ def _corrections(snapshot: Snapshot, now: Moment) -> Iterator[Option]:
         yield new_game
 
 
+def _lost_die(game: Game) -> Iterator[Option]:
+    if game.phase is Phase.OVER or not (game.lost_die or game.rules.dice == DICE):
+        return
+    count = DICE if game.lost_die else FEWEST_DICE
+    label = words.lost_die(count)
+    yes = Option("yes", f"Yes, play with {count}", Play((SetDice(count),)))
+    asked = partial(dialog, "lost_die", f"{label}?", [yes], "For the rest of this game")
+    yield Option("lost_die", label, asked)
+
+
 def _switch(snapshot: Snapshot, name: Preference) -> Option:
     on = getattr(snapshot.preferences, name)
     label = f"{words.SWITCHES[name]}: {'on' if on else 'off'}"
@@ -58,6 +69,8 @@ def _house_rules(snapshot: Snapshot) -> Dialog:
     sets = {name: named_rules(name) for name in rule_names()}
     if snapshot.own_rules not in sets.values():
         sets["own"] = snapshot.own_rules
+    # Old scripts count their way to `own`, so the five-dice set, which came later, follows it.
+    sets |= {name: sets.pop(name) for name in rule_names() if sets[name].dice < DICE}
     switched = replace(now, bank_hot_dice=not now.bank_hot_dice)
     options = [Option("hot_dice", words.hot_dice_rule(switched), SetPreference("rules", switched))]
     options += [

@@ -10,7 +10,7 @@ from firmware.panel.menu import menu
 from firmware.panel.presses import Gesture
 from firmware.panel.view import View
 from firmware.table import commands as do
-from firmware.table.events import Event, Refused, Undone
+from firmware.table.events import Event, GameBegun, Refused, Undone
 from firmware.table.passing import needs_bank
 from firmware.table.snapshot import Snapshot
 from firmware.table.table import MOMENT_SECONDS
@@ -77,6 +77,8 @@ class Panel:
                 self._open(questions.no_camera(snapshot.game))
             elif notice := words.notice(event, snapshot.game):
                 self._announce(notice)
+                if isinstance(event, GameBegun):
+                    self._noticed_at = math.inf  # until a press: nobody may be looking yet
             if not isinstance(event, Undone):
                 self._undone_at = None
         known = {fault.code for fault in before.faults}

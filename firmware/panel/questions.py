@@ -6,7 +6,7 @@ from firmware.panel import fixes, words
 from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.table.commands import Faces, Question, Vouch
 from firmware.table.record import Moment
-from rules import DICE, FACES, Game, without
+from rules import FACES, Game, without
 
 
 def worded(question: Question, now: Moment) -> Dialog:
@@ -79,12 +79,12 @@ def _best_guess(game: Game, dice: Faces, cancel: Option) -> Dialog:
         return partial(_best_guess, game, tuple(sorted((*without(dice, out), *into))), cancel)
 
     options = [cancel]
-    if len(dice) in (*game.dice_to_throw, DICE):
+    if len(dice) in (*game.dice_to_throw, game.rules.dice):
         options.append(Option("yes", "Yes, score it", Vouch(faces=dice)))
     if dice:
         which = partial(fixes.which_die, dice, (), lambda wrong, right: changed((wrong,), (right,)))
         options.append(Option("face", "Change a face", which))
-    if len(dice) < DICE:
+    if len(dice) < game.rules.dice:
         more = [fixes.face_option(face, changed((), (face,))) for face in FACES]
         options.append(Option("add", "One die more", partial(dialog, "which_face", "Which?", more)))
     if len(dice) > 1:

@@ -7,7 +7,7 @@ from firmware.panel.dialogs import Notice
 from firmware.table import events
 from firmware.table.record import Moment, Step
 from firmware.table.snapshot import Fault, Hint
-from rules import Game, RuleSet
+from rules import DICE, Game, RuleSet
 from vision import Doubt
 
 SWITCHES = {
@@ -29,7 +29,6 @@ _REFUSALS = {
     "no_camera": ("No camera", ""),
     "nothing_to_bank": ("Nothing to bank", "Throw first, then ROLL"),
     "already_banked": ("Already banked", "Press again for this turn"),
-    "must_roll": ("Hot dice: no banking", "Throw all six again"),
     "computers_turn": ("The computer's turn", "ROLL hurries it"),
     "game_over": ("The game is over", "Hold ROLL: new game"),
     "no_game": ("No game yet", ""),
@@ -77,6 +76,11 @@ def hot_dice_rule(rule_set: RuleSet) -> str:
     return "Hot dice may bank" if rule_set.bank_hot_dice else "Hot dice must roll"
 
 
+def lost_die(count: int) -> str:
+    """The menu's entry that plays on with this many."""
+    return "Lost a die" if count < DICE else "Found the die"
+
+
 def hint(best: Hint, game: Game) -> str:
     """Like "keep 1, throw 5: wins 61%"."""
     play = f"throw {best.throw}" if best.throw else "bank"
@@ -110,6 +114,10 @@ def notice(event: events.Event, game: Game | None) -> Notice | None:
             return Notice("From the next game:", hot_dice_rule(chosen) if switched else chosen.name)
         case events.PreferenceSet(name, on):
             return Notice(f"{SWITCHES[name]} is {'on' if on else 'off'}")
+        case events.DiceChanged(count) if game:
+            return Notice(f"Now {count} dice", _after_change_of_dice(game))
+        case events.GameBegun(interrupts=True):
+            return Notice("Last game is not over", "Hold BANK to go back")
         case events.Woke():
             return Notice("Awake", "That press did no more")
         case events.PoweringOff():
@@ -126,6 +134,11 @@ def _refusal(refused: events.Refused, game: Game | None) -> tuple[str, str]:
             return "No dice in the tray", f"Throw {either(refused.expected)}, then ROLL"
         case "not_thrown" if game:
             return "Not thrown yet", _what_to_throw(game, refused.seen)
+        case "wrong_count" if refused.cause == "lost_die":
+            return f"I see {refused.seen} dice again", f"Hold ROLL: {lost_die(refused.seen)}"
+        case "must_roll":
+            every = "five" if game and game.rules.dice < DICE else "six"
+            return "Hot dice: no banking", f"Throw all {every} again"
         case "wrong_count":
             return f"I see {dice_count(refused.seen)}", f"Expected {either(refused.expected)}"
         case "not_on_board":
@@ -136,6 +149,12 @@ def _refusal(refused: events.Refused, game: Game | None) -> tuple[str, str]:
             return "Not allowed", refused.cause.capitalize()
         case code:
             return _REFUSALS[code]
+
+
+def _after_change_of_dice(game: Game) -> str:
+    if not game.counters or game.hot_dice:
+        return ""
+    return "A counter stands in for it" if game.lost_die else "From the next hot dice"
 
 
 def _what_to_throw(game: Game, lying: int) -> str:

@@ -73,14 +73,14 @@ class Lender:
 
 @contextmanager
 def borrow_devices(state_dir: Path) -> Iterator[None]:
-    """Have a running daemon let go of camera, display and buttons until this ends."""
+    """Have a running daemon let go of its devices and its games until this ends."""
     with (
         closing(Lock(state_dir / "request.lock")) as request,
         closing(Lock(state_dir / "devices.lock")) as devices,
     ):
         # The daemon holds the request for an instant each time that it looks.
         if not request.take(patience=0.5):
-            raise InputError("another tenk calibrate or tenk doctor is using the devices")
+            raise InputError("another tenk command is using the devices or the games")
         if not devices.take(_PATIENCE_SECONDS):
             raise InputError("the table does not let go of its devices: sudo systemctl stop tenk")
         yield

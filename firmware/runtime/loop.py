@@ -54,6 +54,7 @@ class _Edge(NamedTuple):
 class Loop:
     """`flags` are preferences from the command line; `random` throws the computer's dice.
 
+    `busy` is called while the stored games are rebuilt, which holds up the loop.
     Other threads may call `send` and `stop`, and read `snapshot`.
     """
 
@@ -65,6 +66,7 @@ class Loop:
         flags: dict[str, Any],
         random: Random,
         make_reader: MakeReader = Reader,
+        busy: Callable[[], None] = lambda: None,
     ) -> None:
         self._devices, self._clock = devices, clock
         self._queue: SimpleQueue[_Edge | do.Request | None] = SimpleQueue()
@@ -80,7 +82,7 @@ class Loop:
         with ExitStack() as stack:
             self._lender = Lender(settings.state_dir)
             stack.callback(self._lender.close)
-            self._store = Store(settings.state_dir)
+            self._store = Store(settings.state_dir, busy)
             stack.callback(self._store.close)
             self._table = Table(
                 self._store,
@@ -273,9 +275,11 @@ class Loop:
     def _chores(self) -> None:
         if self._lender.is_asked():
             if not self._lent:
+                self._store.close()  # first, since the borrower may change the record
                 self._let_go(lent=True)
             return
         if self._lent:
+            self._table.resume()
             self._take_devices()
         self.camera.reload_calibration()
         self.oled.check()

@@ -6,6 +6,7 @@ import signal
 import socket
 import threading
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from random import SystemRandom
 from typing import Any
@@ -40,7 +41,9 @@ def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any])
     if settings is None:
         return
     try:
-        loop = Loop(settings, wired_devices(settings), RealClock(), flags, SystemRandom())
+        busy = partial(notify, "WATCHDOG=1\nEXTEND_TIMEOUT_USEC=120000000")
+        devices = wired_devices(settings)
+        loop = Loop(settings, devices, RealClock(), flags, SystemRandom(), busy=busy)
     except DeviceError as error:
         raise InputError(str(error)) from None
     with closing(loop):

@@ -70,7 +70,7 @@ class Redo:
 @dataclass(frozen=True)
 class NewGame:
     players: tuple[Player, ...]
-    undoable: bool = True
+    confirmed: bool = True  # or it comes from the command line, with no look at the last game
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,13 @@ class PlayersChanged:
 @dataclass(frozen=True)
 class GameBegun:
     code: ClassVar = "new_game"
+    interrupts: bool = False  # an unfinished game, which nobody was asked about
+
+
+@dataclass(frozen=True)
+class DiceChanged:
+    code: ClassVar = "lost_die"
+    count: int  # now in play
 
 
 @dataclass(frozen=True)
@@ -111,7 +118,7 @@ class Refused:
     seen: int = 0  # dice
     expected: tuple[int, ...] = ()  # numbers of dice
     missing: int = 0  # points
-    cause: str = ""  # the reader's doubt, or the rules' objection
+    cause: str = ""  # the reader's doubt, the rules' objection, or `lost_die`
 
 
 Event = (
@@ -122,6 +129,7 @@ Event = (
     | TurnEnded
     | Started
     | PlayersChanged
+    | DiceChanged
     | GameBegun
     | Undone
     | Redone
@@ -169,6 +177,9 @@ def events_of_step(now: Moment) -> Iterator[Event]:
 def _events_of_move(move: rules.Move, before: Game, after: Game) -> Iterator[Event]:
     seat, end = before.seat, after.ending
     match move:
+        case rules.Throw() if end and end.outcome is rules.Outcome.BANK:  # six 1s win at once
+            yield Thrown(seat, after.dice, end.points)
+            yield Banked(seat, end.points, after.scores[seat])
         case rules.Throw() | rules.EndTurn(bust=True) if end:
             dice = after.dice if isinstance(move, rules.Throw) else ()
             yield Bust(seat, dice, end.points, end.penalty)
@@ -186,6 +197,8 @@ def _events_of_move(move: rules.Move, before: Game, after: Game) -> Iterator[Eve
             yield TurnEnded(seat)
         case rules.Start():
             yield Started(after.seat)
+        case rules.SetDice(count):
+            yield DiceChanged(count)
         case _:
             yield PlayersChanged()
     if after.phase is not before.phase and after.phase in (Phase.FINAL, Phase.OVER):

@@ -30,16 +30,23 @@ class Scorekeeper:
         return self.record
 
     def resume(self) -> None:
-        """Take up the stored game, if the disk was unreadable at the start."""
-        self.record = self.record or self._store.game()
+        """Take up the stored game, if it could not be read before or has been changed since."""
+        stored = self._store.game()
+        if stored and not (self.record and _is_same(stored, self.record)):
+            self.record = stored
 
-    def begin(self, players: Sequence[Player], rule_set: RuleSet, undoable: bool) -> Event:
+    def begin(self, players: Sequence[Player], rule_set: RuleSet, confirmed: bool) -> Event:
         game = rules.new_game([Player(p.name, p.computer) for p in players], rule_set)
-        record = GameRecord.begin(game)
-        if self.record and undoable:
-            record = replace(record, previous=self.record.key, tray=self.record.tray)
+        record, last = GameRecord.begin(game), self.record
+        if not confirmed:
+            # Starting again and again must not bury an unfinished game under unplayed ones.
+            if last and not last.position and last.previous:
+                last = self._store.game(last.previous)
+            last = last if last and last.position and not last.game.winners else None
+        if last:
+            record = replace(record, previous=last.key, tray=last.tray if confirmed else ())
         self._keep(record)
-        return GameBegun()
+        return GameBegun(interrupts=last is not None and not confirmed)
 
     def play(self, step: Step, tray: tuple[Place, ...] = ()) -> list[Event]:
         record = self.current.after(step)
@@ -83,3 +90,7 @@ class Scorekeeper:
     def _keep(self, record: GameRecord) -> None:
         self._store.save(record)
         self.record = record
+
+
+def _is_same(one: GameRecord, other: GameRecord) -> bool:
+    return (one.key, one.steps, one.game) == (other.key, other.steps, other.game)

@@ -20,6 +20,7 @@ from firmware.table.events import (
     Woke,
     refused,
 )
+from firmware.table.lost_die import LostDieWatch
 from firmware.table.record import Source, Step
 from firmware.table.scorekeeper import GameStore, Scorekeeper
 from firmware.table.snapshot import Press, Progress, Snapshot
@@ -48,6 +49,7 @@ class Table:
         self._scored_unpressed = -math.inf
         self._prepared: RuleSet | None = None
         self._hinted: Game | None = None
+        self._lost_die = LostDieWatch()
         record = self._keeper.record
         self.snapshot = Snapshot(
             record=record,
@@ -94,7 +96,7 @@ class Table:
             self._change(hint=self._computer.hint(game))
 
     def resume(self) -> None:
-        """Take up the stored game, if the disk was unreadable at the start."""
+        """Take up the stored game, if it could not be read before or has been changed since."""
         before = self.snapshot
         self._keeper.resume()
         self._publish(before, [])
@@ -124,8 +126,8 @@ class Table:
                 return [keeper.undo()]
             case do.Redo():
                 return [keeper.redo()]
-            case do.NewGame(players, undoable):
-                event = keeper.begin(players, self._preferences.current.rules, undoable)
+            case do.NewGame(players, confirmed):
+                event = keeper.begin(players, self._preferences.current.rules, confirmed)
                 self._done_with(self._latest_rest())
                 return [event]
             case do.SetPreference(name, value):
@@ -149,7 +151,7 @@ class Table:
             case do.Refuse(refusal, rest):
                 keeper.mark_unread(refusal.code == "unclear")
                 self._put_off(rest)
-                return [refusal]
+                return [self._lost_die.noticed(refusal, self.snapshot.game, rest)]
             case do.Vouch(claim, dice, faces):
                 claims = progress.claims | {claim} if claim else progress.claims
                 dice, faces = dice or progress.dice, faces or progress.faces

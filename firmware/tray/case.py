@@ -11,7 +11,7 @@ from firmware.table.snapshot import Snapshot
 from firmware.tray import counters
 from firmware.tray.evidence import Evidence, LastThrow, faces_shown, lies_at, places_of
 from firmware.tray.landings import Landing
-from rules import DICE, Counters, Game, Keep, Phase, Throw, without
+from rules import Counters, Game, Keep, Phase, Throw, without
 from vision.tracking import Arrival, Rest
 
 
@@ -87,9 +87,14 @@ class Case:
         return any(rest.new and self.landing.numbers <= rest.numbers for rest in self.later)
 
     @property
+    def has_every_die(self) -> bool:
+        return self.count == self.game.rules.dice
+
+    @property
     def is_handed_on(self) -> bool:
-        """Whether these are six dice in a turn that has fewer to throw."""
-        return self.game.mid_turn and self.count == DICE and DICE not in self.game.dice_to_throw
+        """Whether these are all the dice, in a turn that has fewer to throw."""
+        game = self.game
+        return game.mid_turn and self.has_every_die and self.count not in game.dice_to_throw
 
     @cached_property
     def left_behind(self) -> bool:
@@ -153,7 +158,7 @@ class Case:
             # People put back the counters, or the other dice, or all: not some of each.
             put_back = without(last.faces_in_play, due)
             return (
-                self.count == DICE or landing.faces == due or not without(landing.faces, put_back)
+                self.has_every_die or landing.faces == due or not without(landing.faces, put_back)
             )
         # One die in three shows some counter's face. If it looks like the die to throw, it is.
         alike = {
@@ -205,6 +210,6 @@ class Case:
     def follows_last_throw(self) -> bool:
         """Whether all the last throw's dice still lie there, so that these are no new throw."""
         lying = {each.number for each in self.landing.others}
-        if self.game.phase is Phase.ORDER or self.count == DICE:
+        if self.game.phase is Phase.ORDER or self.has_every_die:
             return False
         return bool(self.last.places) and self.last.places.keys() <= lying

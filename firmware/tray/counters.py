@@ -7,7 +7,7 @@ from firmware.table.commands import Faces
 from firmware.table.corrections import faces_of
 from firmware.tray.evidence import LastThrow, faces_shown, lies_at
 from firmware.tray.landings import Landing
-from rules import DICE, Counters, Game, Phase, without
+from rules import Counters, Game, Phase, without
 from vision.tracking import TrackedDie
 
 _BRUSHED = 2.5  # widths that a die may move, if it is overlooked as the others are picked up
@@ -16,9 +16,9 @@ _BRUSHED = 2.5  # widths that a die may move, if it is overlooked as the others 
 def left_behind(last: LastThrow, landing: Landing) -> bool:
     """Whether a die of the last throw still lies there that would be in the hand for the next."""
     game = last.now.game
-    if game.phase is Phase.ORDER or len(landing.numbers) == DICE:
+    if game.phase is Phase.ORDER or len(landing.numbers) >= game.rules.dice:
         return False
-    if game.dice_to_throw == (DICE,):
+    if game.dice_to_throw == (game.rules.dice,):
         return any(d.number in last.scored for d in landing.others)
     if not game.mid_turn:
         return False
@@ -29,7 +29,7 @@ def possible_counters(last: LastThrow, landing: Landing) -> list[Counters]:
     """Those that leave this many dice and include all that stayed, best first."""
     game, count = last.now.game, len(landing.numbers)
     choices = [choice for choice in game.choices if game.dice_left(choice) == count]
-    return choices if count == DICE else _with_those_that_stayed(last, landing, choices)
+    return choices if count == game.rules.dice else _with_those_that_stayed(last, landing, choices)
 
 
 def most_dice(last: LastThrow, landing: Landing) -> int:
@@ -99,7 +99,8 @@ def _with_those_that_stayed(
     last: LastThrow, landing: Landing, choices: Sequence[Counters]
 ) -> list[Counters]:
     game, count, then = last.now.game, len(landing.numbers), _stayed(last, landing)
-    accounted_for = len(then) + count == len(game.dice) or len(landing.others) + count == DICE
+    in_tray = len(landing.others) + count
+    accounted_for = len(then) + count == len(game.dice) or in_tray == game.rules.dice
     if (fitting := _fitting(last, landing, choices)) or not accounted_for:
         return fitting
     # No die can be missing from the throw, so a counter that was tipped was taken for another die.

@@ -18,7 +18,7 @@ from firmware.tray.case import Case
 from firmware.tray.evidence import Evidence, LastThrow, lies_at
 from firmware.tray.landings import Landing, first_landing
 from firmware.tray.verdict import Verdict, verdict
-from rules import DICE, Bank, Game, Phase
+from rules import Bank, Game, Phase
 from vision import Doubt
 from vision.tracking import Activity, Arrival
 
@@ -203,7 +203,7 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
         return _refuse_or_guess(case, found, press) if not rest.doubt else _guess(case)
     if not isinstance(found, Dismiss):
         return found
-    if unscored and len(rest.dice) not in (*game.dice_to_throw, DICE):
+    if unscored and len(rest.dice) not in (*game.dice_to_throw, game.rules.dice):
         return Refuse(Refused("wrong_count", len(rest.dice), game.dice_to_throw))
     return questions.same_faces(case.about(everything))
 

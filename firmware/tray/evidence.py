@@ -7,7 +7,7 @@ from functools import cached_property
 
 from firmware.table.commands import Faces
 from firmware.table.record import Moment, Place, Source
-from rules import DICE, Throw, without
+from rules import Throw, without
 from vision.tracking import Activity, Arrival, Rest, TrackedDie
 
 _UNMOVED = 1 / 3  # of a die's width
@@ -79,7 +79,7 @@ class LastThrow:
         """Its own faces, and those of the counters that were set aside before it."""
         faces = list(self.moment.game.dice) if self.moment else []
         for throw in self.turn:
-            if len(throw.game.dice) == DICE or not throw.game.kept:
+            if len(throw.game.dice) == throw.game.rules.dice or not throw.game.kept:
                 break
             faces += throw.game.kept.dice
         return tuple(sorted(faces))

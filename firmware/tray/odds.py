@@ -11,7 +11,7 @@ from firmware.table.passing import after_bank
 from firmware.tray import counters
 from firmware.tray.case import Case
 from firmware.tray.evidence import faces_shown
-from rules import DICE, Counters, without
+from rules import Counters, without
 from vision.tracking import Arrival, Rival
 
 _MAY_BE_TRUE = 3.0
@@ -59,9 +59,9 @@ def _oddness(case: Case) -> float:
     game = case.game
     if case.is_handed_on:
         return _HANDED_ON if after_bank(game) else _HANDED_ON_UNBANKABLE
-    if not game.mid_turn or case.count == DICE or counters.seen_kept(case.last, case.landing):
+    if not game.mid_turn or case.has_every_die or counters.seen_kept(case.last, case.landing):
         return 0.0
-    fewest = min(game.dice_left(choice) % DICE for choice in game.choices)
+    fewest = min(game.dice_left(choice) % game.rules.dice for choice in game.choices)
     picked_up = case.snapshot.preferences.counters_stay * (case.count - max(1, fewest))
     return _PICKED_UP * picked_up + _MISTAKEN_COUNTER * (not counters.fit(case.last, case.landing))
 

@@ -78,7 +78,7 @@ def left_in_tray(case: Case, dice: Sequence[TrackedDie]) -> Ask:
 
 
 def handed_on(case: Case, score: Score, *more: Answer) -> Ask:
-    """`score` is that of the six dice alone."""
+    """`score` is that of the next player's dice alone."""
     answers = [
         Answer("banked", after_ending(case, score, Bank())),
         Answer("bust", after_ending(case, score, EndTurn(bust=True))),

@@ -9,7 +9,7 @@ from firmware.tray import counters, odds, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import lies_at
 from firmware.tray.late_dice import late_dice
-from rules import DICE, Bank, Phase, Throw, counter_choices
+from rules import Bank, Phase, Throw, counter_choices
 from vision import Doubt
 from vision.tracking import Rival
 
@@ -52,7 +52,7 @@ def _legal(case: Case) -> Verdict:
     score = case.score
     lying = case.evidence.latest.numbers
     stayed = [each for each in landing.others if each.number in lying]
-    if case.game.mid_turn and stayed and case.count < DICE and not preferences.counters_stay:
+    if case.game.mid_turn and stayed and not case.has_every_die and not preferences.counters_stay:
         stay = Answer("counters", replace(score, switch_on="counters_stay"))
         unmoved = any(lies_at(d, p) for d in stayed for p in case.last.scored.values())
         whole = case.about(landing.with_all_dice())
@@ -63,7 +63,8 @@ def _legal(case: Case) -> Verdict:
         return questions.counter_in_tray(case, stay)
     throw = score.moves[-1]
     assert isinstance(throw, Throw)
-    if not (case.game.mid_turn and len(throw.dice) == DICE and DICE not in case.game.dice_to_throw):
+    every = case.game.rules.dice
+    if not case.game.mid_turn or len(throw.dice) != every or every in case.game.dice_to_throw:
         return score
     seen_whole = case.last.was_turn_seen_whole(case.snapshot.progress.dropped)
     if preferences.auto_bank and seen_whole and after_bank(case.game):
@@ -117,6 +118,7 @@ def _illegal(case: Case) -> Verdict:
             return questions.left_in_tray(case, others)
     if case.left_behind and case.game.mid_turn and case.has_legal_count:
         return questions.counter_in_tray(case, Answer("counters", case.score))
-    if case.left_behind and not given_up and everything in (*case.game.dice_to_throw, DICE):
+    counts = (*case.game.dice_to_throw, case.game.rules.dice)
+    if case.left_behind and not given_up and everything in counts:
         return questions.counter_in_tray(case)
     return Refuse(Refused("wrong_count", case.count, case.game.dice_to_throw), case.end)

@@ -44,8 +44,8 @@ class VirtualBox:
         self._start()
 
     def begin(self, players: Sequence[Player]) -> None:
-        """Start a game that no undo leads back from."""
-        game = NewGame(tuple(players), undoable=False)
+        """Start a game. Undo leads back from it only to one that was not over."""
+        game = NewGame(tuple(players), confirmed=False)
         self.loop.send(Request(game, self.loop.snapshot.revision))
         self.loop.poll()
         self.line.forget()

@@ -75,6 +75,7 @@ _NO_GAME: dict[str, Any] = {
     "winners": [],
     "names": [],
     "rules": None,
+    "dice_in_play": None,
 }
 
 
@@ -90,4 +91,5 @@ def _game_state(game: Game) -> dict[str, Any]:
         "winners": list(game.winners),
         "names": [player.name for player in game.players],
         "rules": game.rules.name,
+        "dice_in_play": game.rules.dice,
     }

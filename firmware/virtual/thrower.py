@@ -5,7 +5,7 @@ from random import Random
 
 from firmware.panel.words import dice_count, faces
 from firmware.virtual.box import VirtualBox
-from rules import DICE, FACES, Game, Phase, without
+from rules import FACES, Game, Phase, without
 from vision import Picture
 
 _SHAKE_SECONDS = 0.35  # the tray stays empty for this long
@@ -49,9 +49,11 @@ class Thrower:
         if from_this_throw and lying != game.dice:
             if without(game.dice, lying) not in [choice.dice for choice in game.choices]:
                 return Plan("Those are not counters")
-            return Plan(f"Throw {dice_count(len(lying) or DICE)}", len(lying) or DICE)
+            count = len(lying) or game.rules.dice
+            return Plan(f"Throw {dice_count(count)}", count)
         count, kept = game.dice_left(game.counters), game.counters.dice
-        label = "Hot dice! Throw all 6" if game.hot_dice else f"Keep {faces(kept)}, throw {count}"
+        start = "Hot dice! Throw all" if game.hot_dice else f"Keep {faces(kept)}, throw"
+        label = f"{start} {count}"
         return Plan(label, count, kept if from_this_throw else ())
 
     def throw(self) -> None:

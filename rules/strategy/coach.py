@@ -67,7 +67,8 @@ class Coach:
         most = np.inf if game.most_to_bank is None else game.most_to_bank
         may_bank = (game.least_to_bank <= ahead) & (ahead <= most)
         gain = np.where(may_bank[:, None], banking_later - stakes.bust, 0)
-        throwing = stakes.bust + self._odds.play_to_win(gain[:, :, None], top)[:, :, 0]
+        hits = (ahead == most)[:, None] if game.rules.exact_target else None
+        throwing = stakes.bust + self._odds.play_to_win(gain[:, :, None], top, hits)[:, :, 0]
 
         advice = []
         for play, level, banking in zip(plays, level_of, banking_now, strict=True):

@@ -5,13 +5,12 @@ that ends the same way. The odds against each other player are then added up.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rules.house import named_rules, rule_names
 from rules.ruleset import RuleSet
 from rules.strategy.odds import bare, odds_of
 from rules.strategy.table import BadTable, WinTable, shipped_table
-from rules.strategy.turn import Floats
+from rules.strategy.turn import Flags, Floats
 
 FEWEST_SCORES = 20  # a smaller table says too little about longer games
 NEARLY = 1e-8  # as near to 0 or 1 as a table can tell
@@ -33,9 +32,7 @@ class Estimate:
         # By steps behind, less one, once the other has reached the target.
         self._overtakes = table.to_the_end[-1, scores:]
 
-    def wins(
-        self, own: Floats, others: Floats, gifts: Floats, replies: NDArray[np.bool_]
-    ) -> Floats:
+    def wins(self, own: Floats, others: Floats, gifts: Floats, replies: Flags) -> Floats:
         """The chance of a player whose turn has ended on each of the scores `own`.
 
         The next player, `others[0]`, also gets `gifts`, which has a row for each of those scores or

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from rules.ruleset import DICE, RuleSet, Tie
-from rules.strategy.turn import Floats, Turn
+from rules.strategy.turn import Flags, Floats, Turn
 
 NEGLIGIBLE = 5e-8  # of a win
 
@@ -104,7 +104,7 @@ class Odds:
         chance = np.where(behind < self.least(on_board), self.reach(self.least(on_board)), chance)
         return np.where(behind < 0, 1.0, chance)
 
-    def play_to_win(self, gain: Floats, top: int = 0) -> Floats:
+    def play_to_win(self, gain: Floats, top: int = 0, hits: Flags | None = None) -> Floats:
         """`Turn.values` for win chances, up to level `top` at least, and no further than matters.
 
         `gain` is how much better a bank is than a bust. It should run a horizon beyond `top`.
@@ -115,7 +115,8 @@ class Odds:
         gets_there = self._reach[: len(left_to_gain)]
         levels = top + 1 + np.flatnonzero(left_to_gain * gets_there > NEGLIGIBLE).max(initial=0)
         rows = np.arange(levels + min(self.turn.longest_gain, self.turn.horizon))
-        return self.turn.values(gain.take(rows, axis=0, mode="clip"), levels)
+        hits = None if hits is None else hits.take(rows, axis=0, mode="clip")
+        return self.turn.values(gain.take(rows, axis=0, mode="clip"), levels, hits)
 
     def _play_for_points(self, start: int, least: int, penalty: int) -> Floats:
         levels = 2 * self.turn.horizon

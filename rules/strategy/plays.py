@@ -33,8 +33,7 @@ def legal_plays(game: Game) -> list[Play]:
     for counters in game.choices:
         dice_left, points = game.dice_left(counters), game.set_aside + counters.points
         plays.append(throwing(counters, dice_left, points))
-        must_roll = counters.dice == game.dice and not game.rules.bank_hot_dice
-        if points >= game.least_to_bank and not must_roll:
+        if points >= game.least_to_bank and not game.must_roll(counters):
             plays.append(Play(counters, dice_left, points, BANK, float(points)))
     return plays
 

@@ -62,12 +62,13 @@ def turn_values(odds: Odds, chances: Floats, own: Scores, other: Scores) -> Floa
     bust = 1 - chances[other, own]
     bank = 1 - chances[other, np.minimum(own + gained, chances.shape[1] - 1)] - bust
     least = np.where(own > 0, odds.least(on_board=True), odds.least(on_board=False))
+    hits = None
     if odds.rules.exact_target:
         to_go = len(chances) - own
         least = np.minimum(least, to_go * odds.turn.unit)
-        bank[gained > to_go] = 0
+        bank[gained > to_go], hits = 0, gained == to_go
     bank[gained * odds.turn.unit < least] = 0
-    return bust + odds.play_to_win(bank[:, None, :])
+    return bust + odds.play_to_win(bank[:, None, :], hits=hits)
 
 
 def _guess(chances: Floats, own: Scores, other: Scores) -> Floats:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rules.game import Game, Phase, Player
 from rules.ruleset import RuleSet, Tie
@@ -11,7 +10,7 @@ from rules.strategy.estimate import Estimate, opening_costs, pace, wins_on_point
 from rules.strategy.odds import carries_over, left_out, odds_of
 from rules.strategy.plays import penalty_at_stake
 from rules.strategy.table import WinTable
-from rules.strategy.turn import Floats
+from rules.strategy.turn import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class Judge:
         exact = self._odds.turn.exact and len(to_come) <= (1 if plain else 0)
         return Stakes(bank, float(bust[0]), exact and "six_ones_win" not in left_out(rules))
 
-    def _is_safe(self, score: Floats) -> NDArray[np.bool_]:
+    def _is_safe(self, score: Floats) -> Flags:
         """Whether nobody can catch these scores, though they have yet to play."""
         rules = self._rules
         ends_at_once = not (rules.final_round or rules.equal_turns)
@@ -135,6 +134,6 @@ def _others(game: Game) -> tuple[Player, ...]:
     return game.players[game.seat + 1 :] + game.players[: game.seat]
 
 
-def _in_this_round(game: Game) -> NDArray[np.bool_]:
+def _in_this_round(game: Game) -> Flags:
     """For each of the others, whether their turn in this round is still to come."""
     return np.arange(len(game.players) - 1) < len(game.rest_of_round)

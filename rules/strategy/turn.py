@@ -17,6 +17,7 @@ from rules.ruleset import RuleSet
 from rules.scoring import counter_choices
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 Offer = tuple[tuple[int, int], ...]  # a throw's choices, best first: (points, dice to throw next)
 
 # A turn is followed to this many average throws of all the dice, about 15,000 points in the named
@@ -50,12 +51,13 @@ class Turn:
         forced = sum(by[-1] for offer, by in offers.items() if {n for _, n in offer} == hot)
         self._hot_dice_survive = 1 - self.bust[-1] / (1 - forced)
 
-    def values(self, bank: Floats, levels: int) -> Floats:
+    def values(self, bank: Floats, levels: int, hits: Flags | None = None) -> Floats:
         """What throwing is worth with best play, as [level, dice - 1, lane]; a bust is worth 0.
 
         `bank` is what banking is worth, as [level, dice left - 1, lane], and 0 where it isn't
         allowed; its middle axis may have length 1. Each lane is a problem of its own. `bank` runs
         on beyond `levels`, and a turn that gets there is taken to bank as soon as it can.
+        `hits`, as [level, lane], is where a bank hits an exact target, which even hot dice may.
         """
         rows, _, lanes = bank.shape
         bank = np.maximum(bank, 0)
@@ -64,6 +66,8 @@ class Turn:
         if not self.rules.bank_hot_dice:
             worth[:levels, -1] = 0
             worth[levels:, -1] *= self._hot_dice_survive
+            if hits is not None:
+                np.copyto(worth[:, -1], bank[:, -1], where=hits)
 
         # A 5 can be better than a 1 only while more points can still be worse than fewer, as
         # when they would start the final round with too small a lead.

@@ -1,12 +1,15 @@
 """tenk rename and tenk forget."""
 
 from dataclasses import replace
+from threading import Thread
 
 import pytest
 
+from firmware.cli import main
 from rules import AddPlayer, Bank, SetScore
 from tests.firmware.stored_games import Tenk, record_of, store
 from tests.rules.positions import BUST, throw
+from tests.support.rig import has
 
 WON = SetScore(0, 9000), throw("111234"), Bank(), BUST
 
@@ -99,3 +102,14 @@ def test_with_no_games_nothing_is_made(tmp_path, capsys):
     assert "no games" in tenk.refusal("forget", 1)
     assert "no games" in tenk.refusal("rename", "A", "B")
     assert not (tmp_path / "games.db").exists()
+
+
+def test_a_running_table_pauses_and_takes_up_the_change(rig):
+    table = rig().start()
+    table("throw 1 1 1 2 3 4; roll")
+    editing = Thread(target=main, args=[["rename", "Ann", "Anna", "--state", str(table.folder)]])
+    editing.start()
+    while editing.is_alive():
+        table("wait 0.2")
+        editing.join(0.01)
+    has(table("wait 2; bank; restart"), names=["Anna", "Bob"], scores=[1000, 0], faults=[])

@@ -320,3 +320,17 @@ def test_a_correction_keeps_a_piggyback_on_offer(rig):
     table.set_score("Ann", 1)
     table.menu("players", "add", "Bob")
     has(table("throw 5 6 6; roll"), player=1, turn=1050)
+
+
+def test_a_game_from_the_command_line_leaves_a_way_back_to_an_unfinished_one(table, rig):
+    table(f"{THOUSAND}; bank")
+    for _ in range(2):
+        table = rig("Cy,Di")
+        has(table("wait 10"), phase="order", names=["Cy", "Di"])
+        assert table.notice.detail == "Hold BANK to go back"
+    has(table("hold bank"), event="undo", names=["Ann", "Bob"], scores=[1000, 0])
+    table.set_score("Ann", 9)
+    table.menu("end_turn")
+    table = rig("Cy,Di")
+    assert table.notice is None
+    has(table("hold bank"), refused="nothing_to_undo")

@@ -44,21 +44,23 @@ def test_the_fonts_have_accents_greek_and_cyrillic(font):
 
 
 NAMES = st.text("WMÅÄÖЖЩ李 i.{}%", min_size=1, max_size=40)
+LOST = rules.SetDice(5)
 THROWS = [(1, 1, 1, 1, 1, 1), (1, 1, 1, 5, 5, 6), (2, 2, 3, 3, 4, 6), (1, 5), (5,), (2,)]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
     players=st.lists(st.tuples(NAMES, st.integers(-9_999, 19_999)), min_size=2, max_size=12),
-    plays=st.lists(st.sampled_from([*map(rules.Throw, THROWS), rules.Bank()]), max_size=8),
+    plays=st.lists(st.sampled_from([*map(rules.Throw, THROWS), rules.Bank(), LOST]), max_size=8),
+    more=st.sampled_from(["", "rounds = 100000", 'overshoot = "bust"\ntarget = 100000']),
     phase=st.sampled_from([rules.Phase.ORDER, rules.Phase.PLAY, rules.Phase.PLAY]),
     crowded=st.booleans(),
     fresh=st.booleans(),
 )
-def test_nothing_is_clipped(players, plays, phase, crowded, fresh):
+def test_nothing_is_clipped(players, plays, more, phase, crowded, fresh):
     """The canvas raises an error for anything that would be."""
     seated = [rules.Player(name, score=50 * steps, on_board=True) for name, steps in players]
-    rule_set = rules.parse_rules('based_on = "farkle"\npiggyback = true\ntie = "shared"')
+    rule_set = rules.parse_rules('based_on = "farkle"\npiggyback = true\ntie = "shared"\n' + more)
     game = replace(rules.new_game(seated, rule_set), phase=phase)
     for move in plays:
         try:

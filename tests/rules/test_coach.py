@@ -75,7 +75,8 @@ def throws(dice):
         (SMALL, (1000, 1200), "1534", 400),
         (SMALL, (1000, 1500), "153", 400),  # a tie is half a win
         (EXACT, (1000, 1200), "1153", 250),  # either side of the target
-        (EXACT, (1350, 1450), "15", 0),  # under the least bank
+        (EXACT, (1350, 1450), "15", 0),  # under the least bank, on hot dice
+        (EXACT, (1000, 1200), "152", 250),  # the next throw's hot dice could hit it
         ("five-thousand", (4000, 4500), "15", 350),
         (LOST_DIE, (0, 3000), "153", 850),
         ("rounds=1; opening=0", (500, 700), "153", 150),

@@ -14,6 +14,7 @@ from rules import (
     EndTurn,
     ImpossibleScore,
     Keep,
+    MustRoll,
     NotCounters,
     Outcome,
     Phase,
@@ -49,7 +50,7 @@ def test_six_ones_over_two_throws_do_not_win():
 
 def test_a_game_to_an_exact_target():
     game = play(begun("AB", EXACT), *THOUSAND, BUST, *THOUSAND, BUST, throw("222346"))
-    assert (game.ending.outcome, game.scores) == (Outcome.BUST, (2000, 0))
+    assert (game.ending.overshot, game.scores) == (True, (2000, 0))
     game = play(game, BUST, throw("523346"), throw("12346"))
     assert (game.ending.outcome, game.ending.points) == (Outcome.BUST, 50)
     game = play(game, BUST, throw("111534"))
@@ -62,6 +63,12 @@ def test_a_game_to_an_exact_target():
 def test_the_bank_that_hits_the_target_may_be_under_the_least():
     game = board(2000, 0, rules=f"{EXACT}; least_bank=300")
     assert play(game, throw("123346"), Bank()).winners == (0,)
+
+
+def test_hot_dice_that_hit_the_target_may_be_banked():
+    with pytest.raises(MustRoll):
+        play(board(0, 0, rules=EXACT), throw("555666"), Bank())
+    assert play(board(1000, 0, rules=EXACT), throw("555666"), Bank()).winners == (0,)
 
 
 def test_no_piggyback_on_points_that_would_pass_the_target():

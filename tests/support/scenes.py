@@ -18,6 +18,8 @@ BIG = "throw 1 1 1 1 1 1; roll; throw 1 2 3 4 5 6; roll; "
 RICH = f"bank; choose Zoë; {BIG * 10} throw 2 2 2 5 5 6; roll"
 MENU = f"{MID_TURN}; hold roll"
 SIX = f"{START}; throw 1 1 1 5 5 5; roll"
+LOSE = "choose lost_die; choose yes"
+EXACT = parse_rules('overshoot = "bust"\ntarget = 1200')
 SIMPLE = named_rules("simple")
 PIGGYBACK = parse_rules("piggyback = true")
 
@@ -86,6 +88,17 @@ SCENES = {
         f"{START}; " + "throw 1 2 3 4 4 6; roll; throw 2 2 3 3 6; roll; " * 5,
         {"rules": named_rules("zilch")},
     ),
+    "die-short": (f"{START}; throw 1 5 2 3 4; roll; throw 2 2 2 3 6; roll", {}),
+    "lost-die": (f"{MENU}; choose lost_die; roll", {}),
+    "lost-in-mid-turn": (f"{MENU}; {LOSE}", {}),
+    "five-dice": (f"{START}; hold roll; {LOSE}; throw 1 1 1 2 3; roll; bank", {}),
+    "exact-target": (f"{START}; throw 1 1 1 5 2 3; roll", {"rules": EXACT}),
+    "overshot": (f"{START}; throw 1 1 1 5 2 3; roll; throw 3 3 3; roll", {"rules": EXACT}),
+    "rounds": (f"{OPENED}; hold roll", {"rules": parse_rules("rounds = 10")}),
+    "six-ones": (
+        f"{START}; throw 1 1 1 1 1 1; roll",
+        {"rules": parse_rules("six_ones_win = true")},
+    ),
     "crowd-order": ("throw 4; roll; throw 6; roll", {"players": CROWD}),
     "crowd-points": (RICH, {"players": CROWD}),
     "crowd-bank": (f"{RICH}; bank", {"players": CROWD}),
@@ -98,6 +111,8 @@ def all_screens():
         yield name, screen_of(name)
     yield "no-camera", _without_camera()
     yield "best-guess", _with_a_doubt()
+    yield "older-board", _after_a_stop(lambda rig: (rig.folder / "check-score.moves_lost").touch())
+    yield "unfinished-game", _after_a_stop(lambda rig: None, players="Ann,Bob")
     yield "bad-settings", screens.message("settings.toml", "unknown key 'buttons.rol'; is it roll?")
 
 
@@ -114,6 +129,16 @@ def _without_camera():
         rig.box.camera.fault = "no camera is connected"
         rig("wait 20")
         return rig.box.panel.screen()
+
+
+def _after_a_stop(meanwhile, players=None):
+    with tempfile.TemporaryDirectory() as folder:
+        with closing((rig := Rig(folder)).box):
+            rig(OPENED)
+        meanwhile(rig)
+        with closing((rig := Rig(folder, players)).box):
+            rig("wait 1")
+            return rig.box.panel.screen()
 
 
 def _with_a_doubt():

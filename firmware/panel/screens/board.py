@@ -7,7 +7,7 @@ from firmware.panel.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
 from firmware.panel.screens.figures import big
 from firmware.panel.screens.font import BOLD, SMALL, TEXT, Font
 from firmware.panel.view import View
-from rules import DICE, Game, Outcome, Phase
+from rules import Game, Outcome, Phase
 
 _TOP, _BOTTOM = 12, 56
 _GUTTER = 6
@@ -29,7 +29,7 @@ def between_turns(canvas: Canvas, view: View, game: Game) -> None:
 
 def scoreboard(canvas: Canvas, view: View, game: Game) -> None:
     titles = {Phase.FINAL: "Final round", Phase.OVER: "Final scores"}
-    canvas.text(titles.get(game.phase, f"To {game.rules.target}"), 0, 0, canvas.corner(view), BOLD)
+    canvas.text(titles.get(game.phase, _goal(game)), 0, 0, canvas.corner(view), BOLD)
     _scores(canvas, game)
     canvas.buttons("menu", "back")
 
@@ -45,13 +45,18 @@ def glimpse(canvas: Canvas, game: Game, seat: int) -> None:
 
 def next_up(canvas: Canvas, view: View, game: Game) -> None:
     """The bottom line between turns, which names the next player."""
+    every = game.rules.dice
     if game.player.computer:
         template = "go on: {} plays" if view.computer_waits else "{} is throwing"
     elif game.piggyback:
         count, points = game.piggyback
-        template = f"{{}}: {'throw' if count == DICE else '6, or'} {count} on {points}"
+        template = f"{{}}: {'throw' if count == every else f'{every}, or'} {count} on {points}"
+    elif game.phase is Phase.FINAL:
+        template = "{}: last turn"
+    elif game.rules.rounds:
+        template = f"{{}}: round {game.round}"
     else:
-        template = "{}: last turn" if game.phase is Phase.FINAL else "{}: throw 6 dice"
+        template = f"{{}}: throw {every} dice"
     canvas.buttons(fitted(template, name_of(game, game.seat), SMALL, WIDTH - 22))
 
 
@@ -85,6 +90,13 @@ def win(canvas: Canvas, view: View, game: Game) -> None:
     for x, y in ((1, 15), (13, 12), (25, 15), (0, 46), (25, 48)):
         canvas.put(art.SPARK, x, y)
     canvas.buttons(hold="hold ROLL: scores, new game")
+
+
+def _goal(game: Game) -> str:
+    rules = game.rules
+    if rules.rounds:
+        return f"Round {game.round} of {rules.rounds}"
+    return f"{'Exactly' if rules.exact_target else 'To'} {rules.target}"
 
 
 def _last_turn(canvas: Canvas, game: Game, room: int) -> bool:

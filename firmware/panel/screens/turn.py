@@ -39,9 +39,9 @@ def throw(canvas: Canvas, view: View, game: Game) -> None:
     if game.player.computer:
         canvas.buttons("go on" if view.computer_waits else "hurry", hold="computer plays")
     else:
-        stuck = game.hot_dice and not game.rules.bank_hot_dice
+        stuck = game.counters and game.must_roll(game.counters)
         may_bank = game.turn_points >= game.least_to_bank and not stuck
-        counts = (DICE,) if game.hot_dice else game.dice_to_throw
+        counts = (game.rules.dice,) if game.hot_dice else game.dice_to_throw
         if view.needs_bank and may_bank:
             canvas.buttons(bank=f"{game.turn_points} before passing")
         else:
@@ -61,7 +61,8 @@ def ending(canvas: Canvas, view: View, game: Game, end: Ending) -> None:
     if end.outcome is Outcome.BANK:
         _points(canvas, f"+{end.points}", _counters("took", end.counters))
     else:
-        _points(canvas, "BUST", _counters("kept", game.kept))
+        why = f"would pass {game.rules.target}" if end.overshot else _counters("kept", game.kept)
+        _points(canvas, "BUST", why)
     board.glimpse(canvas, game, end.seat)
     board.next_up(canvas, view, game)
 
@@ -107,11 +108,14 @@ def _counters(verb: str, counters: Counters | None) -> str:
 
 
 def _goal(game: Game) -> str:
-    """What is still needed to get on the board or to take the lead."""
+    """What is still needed to get on the board, to hit the target or to take the lead."""
     missing = game.least_to_bank - game.turn_points
     if missing > 0:
         opening = game.least_to_bank > game.rules.least_bank
         return f"need {missing} to {'get on' if opening else 'bank'}"
+    if game.most_to_bank is not None:
+        to_go = game.most_to_bank - game.turn_points
+        return f"need exactly {to_go}" if to_go else f"that makes {game.rules.target}"
     best_other = max(score for seat, score in enumerate(game.scores) if seat != game.seat)
     lead = game.player.score + game.turn_points - best_other
     if lead > 0:
