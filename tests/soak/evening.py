@@ -5,7 +5,7 @@ from dataclasses import replace
 import rules
 from firmware.table.events import Refused
 from firmware.table.passing import after_bank, needs_bank
-from rules import DICE, FACES, Keep, Phase, Throw
+from rules import FACES, Keep, Phase, Throw
 from tests.soak.hands import Hands
 
 
@@ -19,6 +19,7 @@ class Evening:
         self.hands = Hands(rig, random)
         self.chance, self.wait = self.hands.chance, self.hands.wait
         self.truth = rig.game
+        self.every_die = rig.game.rules.dice
         self.hands_free = rig.snapshot.preferences.hands_free
         self.habits = random.choice([["rail"], ["aside"], ["lie"], ["rail", "aside", "lie"]])
         self.presses_bank = self.chance(0.3)
@@ -117,21 +118,22 @@ class Evening:
         return False
 
     def counters_on_rail(self):
-        return self.tray.rail[-(DICE - len(self.tray.dice)) :] if len(self.tray.dice) < DICE else []
+        lifted = self.every_die - len(self.tray.dice)
+        return self.tray.rail[-lifted:] if lifted > 0 else []
 
     def take_up_dice(self):
         """Returns how many are to be thrown."""
         game, tray, hands = self.truth, self.tray, self.hands
         self.slips |= {"ROLL was forgotten"} if self.forgot else set()
-        dice, own = DICE, [die for die in tray.dice if die.make in self.thrown]
-        if game.piggyback and game.piggyback[0] < DICE and self.habit("piggyback", 0.5):
+        dice, own = self.every_die, [die for die in tray.dice if die.make in self.thrown]
+        if game.piggyback and game.piggyback[0] < self.every_die and self.habit("piggyback", 0.5):
             dice = game.piggyback[0]
         if game.counters:
             other = self.habit("other counters than the best", 0.25)
             kept = self.random.choice(game.choices) if other else game.counters
             kept = self.lifted_early or kept
             self.truth, dice = rules.play(game, Keep(kept.dice)), game.dice_left(kept)
-        if game.counters and dice < DICE and not self.lifted_early:
+        if game.counters and dice < self.every_die and not self.lifted_early:
             counters = self.pick(own, kept.dice)
             habit = self.random.choice(self.habits)
             self.tally[f"row: counters go to the {habit}"] += 1
@@ -145,7 +147,7 @@ class Evening:
                     hands.push_aside(die)
             own = [die for die in own if die not in counters]
         self.lifted_early = None
-        hands.picked_up = own if game.mid_turn and dice < DICE else tray.dice
+        hands.picked_up = own if game.mid_turn and dice < self.every_die else tray.dice
         hands.lift(hands.picked_up)
         if self.chance(0.75):
             hands.withdraw()
@@ -279,7 +281,7 @@ class Evening:
                 lying = {die.face for die in self.tray.dice if die.make in self.thrown}
                 thrown = self.throws and lying.issuperset(dialog.dice)
                 return "counters" if "counters" in offered else "yes" if thrown else "cancel"
-            case "handed_on" if len(self.truth.dice) < DICE and "counters" in offered:
+            case "handed_on" if len(self.truth.dice) < self.every_die and "counters" in offered:
                 return "counters"
             case "handed_on":
                 return "always" if "always" in offered else "banked"

@@ -28,7 +28,8 @@ from tests.support.errors import failing_on_survived_errors
 from tests.support.rig import Rig
 
 EVENING = 40  # throws
-RULES = [*map(rules.named_rules, rules.rule_names()), rules.parse_rules("piggyback = true")]
+*SIX_DICE, FIVE_DICE = map(rules.named_rules, rules.rule_names())
+RULES = [*SIX_DICE, rules.parse_rules("piggyback = true")]
 
 
 def evening(seed, tally, throws=EVENING):
@@ -41,7 +42,8 @@ def evening(seed, tally, throws=EVENING):
         patch.object(Display, "show", lambda display, *_: None),
     ):
         pictures = "all" if real else "small"
-        rig = Rig(folder, "3", pictures, seed, rules=RULES[seed % len(RULES)], **game)
+        rule_set = FIVE_DICE if seed % 13 == 12 else RULES[seed % len(RULES)]
+        rig = Rig(folder, "3", pictures, seed, rules=rule_set, **game)
         if not real:
             draw_quickly(rig)
         drawer = rig.tray._drawer = drawer_of_dice(Random(seed % 4))  # few, for the sprites' sake
