@@ -14,7 +14,7 @@ from firmware.panel.sheet import sheet
 from firmware.table.commands import Play, PowerOff, Redo, SetPreference
 from firmware.table.record import GameRecord, Moment
 from firmware.table.snapshot import Snapshot
-from rules import EndTurn, Phase
+from rules import DICE, FEWEST_DICE, EndTurn, Game, Phase, SetDice
 
 _COMMON_FIXES = ("kept", "counters", "face")
 
@@ -29,6 +29,7 @@ def menu(snapshot: Snapshot) -> Dialog:
         _switch(snapshot, "hands_free"),
         Option("power_off", "Power off", partial(_power_off, snapshot)),
         *([_sheet(snapshot.record)] if snapshot.record else ()),
+        *(_lost_die(snapshot.game) if snapshot.game else ()),
         *(_late_fix(now) if now and not any(fixes(now)) else ()),
         Option("box", "The box", partial(_box, snapshot)),
     ]
@@ -74,6 +75,16 @@ def _late_fix(now: Moment) -> Iterator[Option]:
 
 def _fix(options: list[Option]) -> Option:
     return Option("fix", "Fix this throw", partial(dialog, "fix", "Fix this throw", options))
+
+
+def _lost_die(game: Game) -> Iterator[Option]:
+    if game.phase is Phase.OVER or not (game.lost_die or game.rules.dice == DICE):
+        return
+    count = DICE if game.lost_die else FEWEST_DICE
+    label = words.lost_die(count)
+    yes = Option("yes", f"Yes, play with {count}", Play((SetDice(count),)))
+    asked = partial(dialog, "lost_die", f"{label}?", [yes], "For the rest of this game")
+    yield Option("lost_die", label, asked)
 
 
 def _switch(snapshot: Snapshot, name: Preference) -> Option:

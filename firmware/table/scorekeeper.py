@@ -42,20 +42,28 @@ class Scorekeeper:
         return [*(player.name for player in players if not player.computer), *self._people]
 
     def resume(self) -> None:
-        """Take up the stored game, if the disk was unreadable at the start."""
-        self.record = self.record or self._store.game()
+        """Take up the stored game, if it could not be read before or has been changed since."""
+        stored = self._store.game()
+        self._people = self._store.people()
+        if stored and not (self.record and _is_same(stored, self.record)):
+            self.record = stored
 
     def begin(
-        self, players: Sequence[Player], rule_set: RuleSet, undoable: bool, time: datetime | None
+        self, players: Sequence[Player], rule_set: RuleSet, confirmed: bool, time: datetime | None
     ) -> Event:
         game = rules.new_game([Player(p.name, p.computer) for p in players], rule_set)
-        record = GameRecord.begin(game)
+        record, last = GameRecord.begin(game), self.record
         record = replace(record, started=time or record.started, dated=time is not None)
-        if self.record and undoable:
-            record = replace(record, previous=self.record.key, tray=self.record.tray)
+        if not confirmed:
+            # Starting again and again must not bury an unfinished game under unplayed ones.
+            if last and not last.position and last.previous:
+                last = self._store.game(last.previous)
+            last = last if last and last.position and not last.game.winners else None
+        if last:
+            record = replace(record, previous=last.key, tray=last.tray if confirmed else ())
         self._people = list(dict.fromkeys(self.people))
         self._keep(record)
-        return GameBegun()
+        return GameBegun(interrupts=last is not None and not confirmed)
 
     def date(self, time: datetime) -> None:
         """Give the game in play the date that it lacked."""
@@ -114,3 +122,7 @@ class Scorekeeper:
     def _keep(self, record: GameRecord) -> None:
         self._store.save(record)
         self.record = record
+
+
+def _is_same(one: GameRecord, other: GameRecord) -> bool:
+    return (one.key, one.steps, one.game) == (other.key, other.steps, other.game)

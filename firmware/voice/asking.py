@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from firmware.table.commands import Question
 from firmware.table.events import Refused
 from firmware.table.snapshot import Prompt
-from rules import Game
+from rules import DICE, Game
 from vision import Doubt
 
 FAULTS = {
@@ -88,6 +88,9 @@ def refusal(refused: Refused) -> str:
     match refused.code:
         case "unclear":
             return _DOUBTS.get(refused.cause, "I cannot read a die.")
+        case "wrong_count" if refused.cause == "lost_die":
+            which = "lost" if refused.seen < DICE else "found"
+            return f"I see {refused.seen} dice again. If a die is {which}, say so in the menu."
         case "wrong_count":
             seen = f"{refused.seen} {'die' if refused.seen == 1 else 'dice'}"
             return f"I see {seen}, and expected {' or '.join(map(str, refused.expected))}."

@@ -87,7 +87,7 @@ def _of_play(event: Event, now: Moment, happened: Sequence[Event]) -> Iterator[P
     match event:
         case events.Thrown(_, dice, turn=0):
             yield Phrase(f"{dice[0]}.", Chime.THROW)
-        case events.Thrown(seat):
+        case events.Thrown(seat) if game.mid_turn:  # or six 1s have won, and the bank tells it
             yield Phrase(f"{whose(seat)}{game.turn_points}.", Chime.THROW)
         case events.Bust(seat, _, _, penalty):
             yield Phrase(f"{whose(seat)}Bust.", Chime.BUST)
@@ -110,6 +110,8 @@ def _of_play(event: Event, now: Moment, happened: Sequence[Event]) -> Iterator[P
             yield _winners(game)
         case events.GameBegun():
             yield Phrase("New game.")
+        case events.DiceChanged(count):
+            yield Phrase(f"Playing with {count} dice.")
         case events.PlayersChanged() if now.move and now.before:
             yield from _of_seats(now.move, now.before.game, game)
         case events.Undone() | events.Redone():
@@ -132,8 +134,6 @@ def _of_seats(move: rules.Move, before: Game, game: Game) -> Iterator[Phrase]:
             yield Phrase(f"Hello, {name}.")
         case rules.MovePlayer(_, to):
             yield Phrase(f"{game.players[to].name} sits after {game.players[to - 1].name}.")
-        case rules.SetDice(count):
-            yield Phrase(f"Playing with {count} dice.")
         case rules.SetComputer(seat, strength):
             player = "The computer" if strength else "A person"
             yield Phrase(f"{player} plays for {game.players[seat].name}.")

@@ -78,6 +78,7 @@ EVENTS = [
     ("players", menu("players", "rename", "Bob", "new", "abcde", "e", "done"), "Hello, E."),
     ("players", menu("players", "computer", "Bob", "good"), "The computer plays for Bob."),
     ("rules", menu("rules", "target", 2000), "From the next game: ten-thousand, to 2000."),
+    ("lost_die", menu("lost_die", "yes"), "Playing with 5 dice."),
     ("coach", menu("coach"), "Coach on."),
     ("hands_free", menu("hands_free"), "Hands free on."),
     ("counters_stay", menu("box", "counters_stay"), "Counters stay on."),
@@ -192,6 +193,14 @@ def test_a_penalty_and_a_shared_win(rig):
     table = rig(rules=parse_rules('target = 1000\ntie = "shared"')).start()
     said = table(f"{THOUSAND}; bank; {THOUSAND}; bank")["said"]
     assert said.endswith("Ann and Bob win with 1000!")
+
+
+def test_a_lost_die_and_six_ones(rig):
+    table = rig(rules=parse_rules("six_ones_win = true")).start()
+    said = table("throw 1 2 3 4 6; roll; throw 2 2 3 5 5; roll")["said"]
+    assert said == "I see 5 dice again. If a die is lost, say so in the menu."
+    said = table("throw 1 1 1 1 1 1; roll")["said"]
+    assert said == "Ann banks 10000. Ann wins with 10000!"
 
 
 def test_the_computers_turn_is_told(rig):
