@@ -21,7 +21,7 @@ _UNDER_VOLTAGE = 1 << 16  # in the firmware's get_throttled: it has happened sin
 
 def check_libraries(settings: Settings, host: Host) -> Iterator[Finding]:
     model = host.text("proc/device-tree/model").strip("\0\n") or platform.machine()
-    names = ["numpy", "cv2", "PIL", "gpiozero", "luma.oled"]
+    names = ["numpy", "cv2", "PIL", "gpiozero", "luma.oled", "simplejpeg"]
     names += ["picamera2"] * (settings.camera.kind == "pi")
     names += ["spidev"] * (settings.display.bus == "spi")
     found = []

@@ -113,5 +113,6 @@ class PressDecoder:
             if not state.spent and time >= state.down + HOLD_SECONDS and is_sure(button, state):
                 state.spent = True
                 return Gesture[f"HOLD_{button.name}"]
-            state.stuck = state.spent and time >= state.down + STUCK_SECONDS
+            state.stuck = time >= state.down + STUCK_SECONDS
+            state.spent |= state.stuck
         return None

@@ -86,7 +86,7 @@ class CameraLoop:
     @property
     def is_resting(self) -> bool:
         """Whether the camera is free for another use."""
-        return self._report is None and self._camera_worker.started is None
+        return self._report is None and self._camera_worker.started is None and not self.is_busy
 
     def evidence(self) -> Evidence:
         report, now, reading = self._report, self._now(), self.is_busy

@@ -1,6 +1,7 @@
 """Calibration at the box, and after a knock."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from firmware.runtime.locks import Lock
 from hardware import Tuning
 from hardware.virtual import VirtualTray
 from tests.support.rig import has
-from vision import Reading
+from vision import Reading, Tray
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"
 
@@ -104,9 +105,24 @@ def test_after_a_knock_the_tray_is_found_again_and_dice_beside_it_are_ignored(ri
     has(table("roll"), dice=[1, 3], turn=1150)
 
 
-def test_an_outline_that_is_not_plainly_the_same_tray_is_not_taken(calibration):
+def knocked():
     tray = VirtualTray(1)
-    tray.shift = (28, 0)
-    half = empty_tray([(100, 60), (640, 60), (640, 900), (100, 900)])
-    assert refound(half, tray.picture()) is None
-    assert refound(calibration, tray.picture() * 0 + 90) is None
+    tray.shift = (-20, 0)
+    return tray.picture(), -20 * tray.lens.scale()
+
+
+def test_a_persons_own_corners_move_with_the_tray():
+    picture, pixels = knocked()
+    own = empty_tray([(150, 100), (1130, 100), (1130, 860), (150, 860)])
+    moved = refound(own, picture)[0].tray.outline
+    assert sorted(1280 * x for x, _ in moved) == pytest.approx(
+        [150 + pixels] * 2 + [1130 + pixels] * 2, abs=20
+    )
+
+
+def test_without_landmarks_only_a_tray_of_about_the_old_size_is_taken(calibration):
+    picture, _ = knocked()
+    assert refound(replace(calibration, landmarks=None), picture)[0].landmarks
+    small = Tray(((0.3, 0.3), (0.7, 0.3), (0.7, 0.7), (0.3, 0.7)))
+    assert refound(replace(calibration, landmarks=None, tray=small), picture) is None
+    assert refound(calibration, picture * 0 + 90) is None

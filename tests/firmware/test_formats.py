@@ -84,6 +84,7 @@ def test_a_newer_database_is_refused_and_left_alone(rig, state):
 def test_a_folder_with_an_open_log_gives_the_same_history_and_resumes(open_log, rig, capsys):
     expected, tenk = described("open-log-1"), Tenk(open_log, capsys)
     resumes = expected.pop("resumes")
+    expected["history"] = [game | {"dated": True} for game in expected["history"]]
     old = {suffix: (open_log / f"games.db{suffix}").read_bytes() for suffix in ("", "-wal")}
     assert {line: tenk.json(*line.split()) for line in expected} == expected
     table = rig(players=None)

@@ -72,7 +72,7 @@ def test_the_computer_and_the_coach_throw_five(rig):
 
 def test_the_five_dice_set_comes_after_the_old_answers(rig):
     answers = rig(rules=parse_rules("target = 5000")).menu("rules")["question"]["answers"]
-    assert answers[-3:] == ["zilch", "own", "five-thousand"]
+    assert answers[6:9] == ["zilch", "own", "five-thousand"]
 
 
 def test_six_ones_win_at_once_and_a_misread_one_can_be_fixed(rig):

@@ -94,11 +94,6 @@ def test_no_target_is_offered_that_is_under_the_opening(rig):
     assert state["question"]["answers"][:2] == ["cancel", "3000"]
 
 
-def test_the_settings_own_rules_keep_their_place_before_newer_sets(rig):
-    state = rig(rules=parse_rules("target = 3000")).menu("rules")
-    assert state["question"]["answers"][6:8] == ["zilch", "own"]
-
-
 def test_a_score_that_is_set_back_gives_the_turn_back(table):
     has(table.set_score("Ann", 10), player=1)
     table.set_score("Bob", 1)

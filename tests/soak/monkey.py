@@ -50,6 +50,7 @@ class Monkey:
             (lambda: self.press("bank"), 170),
             (lambda: self.press("hold roll"), 45),
             (lambda: self.press("hold bank"), 35),
+            (lambda: self.press("both"), 40),
             (self.answer, 60),
             (self.throw, 200),
             (self.disturb_tray, 150),

@@ -34,12 +34,14 @@ SIMPLE = named_rules("simple")
 PIGGYBACK = parse_rules("piggyback = true")
 BUST = "throw 2 2 3 3 4 6; roll"
 SHEET = "both; choose sheet"
-CROWD_ROUND = f"{RICH}; bank; {BUST}; throw 1 1 1 5 2 3; roll; bank; throw 2 3 4 4 6 6; roll"
+LONG_TURN = f"bank; choose Zoë; {BIG * 4} throw 2 2 2 5 5 6; roll; bank"
+CROWD_ROUND = f"{LONG_TURN}; {BUST}; throw 1 1 1 5 2 3; roll; bank; throw 2 3 4 4 6 6; roll"
 LONG = "Maximiliana von Hohenzollern"
 FAMILY = {"players": None, "known": named_players(CROWD.split(","))}
 PICK = "choose pick; choose Zoë; choose Ångström"
 SPELL = "choose pick; choose new; choose klmno; choose m; choose abcde; choose a"
 CALIBRATE = "both; bank"
+QUICK_CROWD = {"players": CROWD, "pictures": "dots"}
 LARGE = {"large_type": True}
 
 SCENES = {
@@ -126,26 +128,26 @@ SCENES = {
     "shortcuts": (f"{MID_TURN}; both; roll", {}),
     "sheet": (f"{MID_TURN}; bank; {SHEET}; roll", {}),
     "sheet-turn": (f"{MID_TURN}; bank; {SHEET}; choose 1", {}),
-    "crowd-sheet": (f"{CROWD_ROUND}; {SHEET}; roll; roll; roll", {"players": CROWD}),
-    "crowd-turn": (f"{CROWD_ROUND}; {SHEET}; choose 4; roll", {"players": CROWD}),
+    "crowd-sheet": (f"{CROWD_ROUND}; {SHEET}; roll; roll; roll", QUICK_CROWD),
+    "crowd-turn": (f"{CROWD_ROUND}; {SHEET}; choose 4; roll", QUICK_CROWD),
     "crowd-correct": (
         f"{CROWD_ROUND}; {SHEET}; choose 2; choose correct; choose +100",
-        {"players": CROWD},
+        QUICK_CROWD,
     ),
     "crowd-move": (
         f"hold roll; choose players; choose move; choose {LONG}; roll",
-        {"players": CROWD},
+        QUICK_CROWD,
     ),
     "crowd-rename": (
         f"hold roll; choose players; choose rename; choose {LONG}; roll",
-        {"players": CROWD},
+        QUICK_CROWD,
     ),
     "crowd-pick": (PICK, FAMILY),
     "spell": (f"{SPELL}; roll", {"players": None}),
     "letter": (f"{SPELL}; choose uvwxyz; roll", {"players": None}),
     "large": (f"{MID_TURN}; bank; wait 5", LARGE),
-    "crowd-large": (f"{RICH}; bank; wait 5", {"players": CROWD, **LARGE}),
-    "crowd-large-name": (f"{CROWD_ROUND}; wait 27", {"players": CROWD, **LARGE}),
+    "crowd-large": (f"{LONG_TURN}; wait 5", QUICK_CROWD | LARGE),
+    "crowd-large-name": (f"{CROWD_ROUND}; wait 27", QUICK_CROWD | LARGE),
     "sound": (f"{MENU}; choose box; choose sound; roll", {}),
     "target": (f"{MENU}; choose rules; choose target; roll", {}),
     "calibrate-empty": (CALIBRATE, {"players": None}),

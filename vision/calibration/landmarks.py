@@ -31,6 +31,10 @@ _POSES = np.array(
     + [np.exp(1j * np.radians(turn)) for turn in (-8, 8)]
     + [0.87, 1.13, 1.22]
 )
+# To carry an outline along. It may hardly shrink, or the floor's edge could pass for the rim.
+_FINE_POSES = np.outer(
+    1.03 ** np.arange(-1, 7), np.exp(1j * np.radians(np.arange(-12, 13, 2)))
+).ravel()
 _CERTAIN, _SOUND, _LIKELY = 0.8, 0.68, 0.6  # shares of the landmarks that are found
 _FIRM, _SLIGHT = 0.4, 0.3  # likewise, in the direction that has fewest
 
@@ -79,6 +83,32 @@ class Landmarks:
         # Either something hides the tray, or the camera now looks well away from it.
         hidden = _grip(in_place, degrees) > _SLIGHT or np.count_nonzero(edges) < 0.12 * edges.size
         return None if hidden else True
+
+    def follow(self, picture: Picture, outline: Points) -> "tuple[Landmarks, Points] | None":
+        """These landmarks and this outline, moved to where the picture surely has them."""
+        small = shrunk(picture, _SIDE)
+        edges, marks = _edge_directions(small), np.array(self.points[:_MOST])
+        places, degrees = _in_pixels(marks), marks[:, 2]
+        middle = places.mean()
+        posed = middle + (places - middle) * _FINE_POSES[:, None]
+        turned = degrees + np.angle(_FINE_POSES, deg=True)[:, None]
+        counts = _search(edges, posed, turned)
+        pose, down, right = np.unravel_index(counts.argmax(), counts.shape)
+        shift = complex(right - _REACH, down - _REACH)
+        found = _found(edges, posed[pose] + shift, turned[pose])
+        if found.mean() < _CERTAIN or _grip(found, turned[pose]) < _LIKELY:
+            return None
+
+        def carried(points: Floats) -> Floats:
+            moved = middle + (_in_pixels(points) - middle) * _FINE_POSES[pose] + shift
+            return np.column_stack([moved.real / _SIDE, moved.imag / _SIDE])
+
+        points = np.column_stack([carried(marks), turned[pose]])
+        floor = polygons.as_points(carried(np.array(self.floor)))
+        sides = np.array(small.shape[1::-1]) / _SIDE
+        corners = polygons.common(carried(np.array(outline) * sides), polygons.frame(sides))
+        landmarks = Landmarks(tuple(map(tuple, points.tolist())), floor)
+        return landmarks, polygons.as_points((corners / sides).clip(0, 1))
 
 
 def choose_landmarks(
