@@ -61,6 +61,8 @@ def _words(question: Question, now: Moment) -> tuple[str, str, dict[str, str]]:
             return "Count this throw?", "was missed", labels
         case "which_thrown":
             return "Which were thrown?", "", {"no": "None: no throw"}
+        case "which_kept":
+            return "Which were kept?", "", {}
         case "whose_throw":
             names = {answer.code: f"{answer.code} threw it" for answer in question.answers[1:]}
             return "Whose throw?", "", names

@@ -153,12 +153,14 @@ def _going_on(found: Score | Ask) -> Score | Ask:
 
 
 def _refuse_or_guess(case: Case, found: Refuse, press: Press) -> Command | None:
+    patient = case.evidence.now < press.time + PATIENCE_SECONDS
     if found.refusal.code != "unclear":
-        return found
+        # The hand may hide the dice that are missing.
+        return None if patient and case.evidence.activity is Activity.HAND else found
     told = case.snapshot.progress.told >= case.landing.first.number
     if told and found.refusal.cause not in (Doubt.HAND, Doubt.DARK):
         return questions.ask("best_guess", PutOff(case.end), dice=case.landing.faces)
-    return found if case.evidence.now >= press.time + PATIENCE_SECONDS else None
+    return None if patient else found
 
 
 def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press) -> Command | None:

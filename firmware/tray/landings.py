@@ -74,7 +74,8 @@ class Landing:
             ),
             key=lambda story: story.cost,
         )
-        time, arrivals = rest.time if more.numbers else self.time, self.arrivals + more.arrivals
+        time = rest.time if any(story.new for story in more.stories) else self.time
+        arrivals = self.arrivals + more.arrivals
         others = tuple(replace(each, cost=each.cost - best.cost) for each in rivals[:_MOST_RIVALS])
         return Landing(self.first, rest, best.new, others, arrivals, time, best.moved)
 

@@ -65,6 +65,12 @@ def which_thrown(case: Case, stories: list[Case]) -> Ask:
     )
 
 
+def which_kept(case: Case, stories: list[Case]) -> Ask:
+    kept = [(story.kept.dice, story.score) for story in stories if story.kept]
+    answers = (Answer("".join(map(str, dice)), score, dice) for dice, score in kept)
+    return ask("which_kept", PutOff(case.evidence.latest.number), *answers)
+
+
 def counter_in_tray(case: Case, *more: Answer) -> Ask:
     yes = Answer("yes", Vouch(Claim.ALL_THROWN))
     dice = faces_shown(case.landing.others)

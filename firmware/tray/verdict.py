@@ -42,6 +42,8 @@ def verdict(case: Case) -> Verdict:
     far_fetched = odds.is_far_fetched(case, story)
     if doubtful and story.was_left_lying:
         return Dismiss(case.end)
+    if others and all(each.landing.faces == story.landing.faces for each in others):
+        return questions.which_kept(case, stories)
     if others:
         return questions.which_thrown(case, stories[:_MOST_STORIES])
     return questions.same_faces(story) if doubtful or far_fetched else _legal(story)

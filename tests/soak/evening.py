@@ -57,9 +57,11 @@ class Evening:
             self.tally["throws"] += 1
             self.one_throw()
             if not self.slips and switched_on.counters_stay and switched_on.auto_bank:
-                self.tally["throws with no slip"] += 1
-                self.tally["of those, questioned"] += bool(self.asked or self.refused)
-                self.tally.update(f"needless: {code}" for code in self.asked + self.refused)
+                # Under piggyback rules, most banks have to ask whose the last throw was.
+                kind = "piggyback: " * self.truth.rules.piggyback
+                self.tally[f"{kind}throws with no slip"] += 1
+                self.tally[f"{kind}of those, questioned"] += bool(self.asked or self.refused)
+                self.tally.update(f"{kind}asked: {code}" for code in self.asked + self.refused)
 
     def one_throw(self):
         late_bank = self.end_turn_or_not()
@@ -275,6 +277,9 @@ class Evening:
             case "which_thrown":
                 codes = ("".join(map(str, faces)) for faces in self.throws)
                 return next((code for code in codes if code in offered), "no")
+            case "which_kept" if self.truth.kept:
+                code = "".join(map(str, self.truth.kept.dice))
+                return code if code in offered else "cancel"
             case "counter_in_tray":
                 lying = {die.face for die in self.tray.dice if die.make in self.thrown}
                 thrown = self.throws and lying.issuperset(dialog.dice)

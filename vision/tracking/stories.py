@@ -150,6 +150,7 @@ def _cost_of_the_rest(
     """Of the dice that this story does not pair."""
     new = story.count(None)
     left = [move.passage for index, move in enumerate(departures) if index not in story]
+    gathering = hand and any(w.by_hand and thrown_at < w.after < w.before < math.inf for w in left)
     if hand:
         left = []
     vanished = sum(not went.by_hand and went.before > thrown_at for went in left)
@@ -160,7 +161,7 @@ def _cost_of_the_rest(
         # Nothing flew that could have knocked a die, so they were all swapped between two frames.
         return _VANISHED * bool(vanished) if new == len(arrivals) else math.inf
     late = sum(went.by_hand and went.after > thrown_at for went in left)
-    lost = _VANISHED * vanished + _LIFTED_IN_MID_THROW * late
+    lost = _VANISHED * vanished + _LIFTED_IN_MID_THROW * (late + gathering / 2)
     return lost + _THROWN_UNDER_A_HAND * (not tumbled)
 
 
