@@ -74,10 +74,11 @@ class Remains:
     def _newest_ledger(self) -> Ledger:
         ledgers = [source.ledger for source in self.sources if source.ledger] or [Ledger("")]
         ours = [ledger for ledger in ledgers if ledger.origin == ledgers[0].origin]
-        ledger = max(ours, key=lambda ledger: ledger.revision)
+        ours.sort(key=lambda ledger: -ledger.revision)
+        ledger = ours[0]
         heads = self.all_heads.values()
         latest = max(heads, key=lambda head: head.touched, default=None)
-        on_table = ledger.on_table if ledger.on_table in self.all_heads else None
+        on_table = next((each.on_table for each in ours if each.on_table in self.all_heads), None)
         if latest and latest.touched > max(each.revision for each in ledgers):
             on_table = latest.key  # the ledger that knew of it is lost
         return replace(

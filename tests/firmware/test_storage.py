@@ -263,6 +263,17 @@ def test_a_safety_copy_that_fell_behind_catches_up(three_games):
     assert [game.key for game in saved_games(folder)] == [game.key for game in (*games, last)]
 
 
+def test_a_new_game_that_only_the_damaged_file_had_gives_way_to_the_one_before(three_games):
+    folder, games = three_games
+    behind = (folder / "games.db.safety").read_bytes()
+    store(folder, record_of("AB"))
+    (folder / "games.db.safety").write_bytes(behind)
+    spoil(folder / "games.db", "DELETE FROM games WHERE id = 4")
+    for _ in ("mended", "restarted"):
+        with closing(Store(folder)) as table:
+            assert (table.game().key, table.warnings) == (games[-1].key, ["damaged"])
+
+
 @pytest.mark.parametrize("offset", [16, 18, 19, 21, 28, 44, 56, 60, 63, 100, 103])
 def test_a_flipped_bit_in_the_header_loses_nothing(three_games, offset):
     folder, games = three_games
