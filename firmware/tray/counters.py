@@ -10,6 +10,7 @@ from firmware.tray.landings import Landing
 from rules import DICE, Counters, Game, Phase, without
 from vision.tracking import TrackedDie
 
+_PAUSE_SECONDS = 0.6
 _BRUSHED = 2.5  # widths that a die may move, if it is overlooked as the others are picked up
 
 
@@ -63,6 +64,9 @@ def seen_kept(last: LastThrow, landing: Landing) -> Counters | None:
         if rest.number < landing.first.number and not rest.partial
     ]
     lifted_first = [last.places.keys() - (lying - stayed) for lying in views if lying - stayed]
+    lifted_first += (
+        lifted | (stayed & last.places.keys()) for lifted in _lifted_before_a_pause(last, landing)
+    )
     for numbers in (*lifted_first, *views):
         if landing.numbers.isdisjoint(numbers) and (choice := choices.get(_faces(last, numbers))):
             return choice
@@ -73,6 +77,18 @@ def no_counters(last: LastThrow, landing: Landing) -> list[TrackedDie]:
     """The dice of the last throw that seem to have stayed, though they score nothing."""
     scoring = {face for choice in last.now.game.choices for face in choice.dice}
     return [d for d in landing.others if d.number in last.places and d.die.face not in scoring]
+
+
+def _lifted_before_a_pause(last: LastThrow, landing: Landing) -> list[set[int]]:
+    """For a hand that never quite left the picture."""
+    rests = last.evidence.after(last.rest.number) if last.rest else ()
+    went = [d for rest in rests if rest.number <= landing.rest.number for d in rest.departures]
+    went = sorted((d for d in went if d.number in last.places), key=lambda d: d.before)
+    return [
+        {each.number for each in went[:count]}
+        for count in range(1, len(went))
+        if min(each.after for each in went[count:]) > went[count - 1].before + _PAUSE_SECONDS
+    ]
 
 
 def is_default(game: Game, counters: Counters) -> bool:

@@ -74,7 +74,9 @@ def _unpressed(case: Case) -> Command | None:
     if _is_computers_turn(case, found):
         return None if case.is_lying else Dismiss(case.end)
     if not snapshot.preferences.hands_free:
-        return None
+        # A late die that lay there at the press belongs to the throw that the press scored.
+        at_press = case.landing.time < snapshot.moved_at and snapshot.progress.told < case.end
+        return found if at_press and _is_about_last_throw(found) else None
     told = snapshot.progress.told
     if told >= case.landing.first.number and not snapshot.progress.claims:
         if case.next_throw and told < case.next_throw.number:
@@ -86,7 +88,7 @@ def _unpressed(case: Case) -> Command | None:
     if isinstance(found, Refuse):
         hand = found.refusal.cause == Doubt.HAND
         quiet = evidence.settled and evidence.still_seconds >= _QUIET_SECONDS * (1 + hand)
-        return found if quiet or (over and not hand) else None
+        return found if (quiet and (case.count or not hand)) or (over and not hand) else None
     if isinstance(found, Ask) and found.question.code in ("same_faces", "which_thrown"):
         # The next throw may yet show that these were only counters on their way aside.
         return found if over or evidence.still_seconds >= 2 * _QUIET_SECONDS else None
@@ -301,6 +303,5 @@ def _is_computers_turn(case: Case, found: Verdict) -> bool:
 
 
 def _is_about_last_throw(found: Verdict) -> bool:
-    if isinstance(found, Ask):
-        return found.question.code == "extra_die"
-    return isinstance(found, Score) and found.amends
+    commands = [a.command for a in found.question.answers] if isinstance(found, Ask) else [found]
+    return any(isinstance(each, Score) and each.amends for each in commands)

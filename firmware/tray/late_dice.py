@@ -22,12 +22,12 @@ def late_dice(case: Case) -> Score | Dismiss | Refuse | Ask:
     landing, throw = case.landing, case.last.now.open_throw()
     if landing.rest.partial and not case.later:
         return Refuse(Refused("unclear", cause=Doubt.HAND), case.end)
-    if not (throw and case.count and case.is_lying):
+    thrown, came_by_itself = landing.came(Arrival.THROWN), _came_by_itself(case)
+    if not (throw and case.count and (case.is_lying or (thrown and came_by_itself))):
         return Dismiss(case.end)
     whole = _with_last_throw(case, throw)
     if whole.count not in whole.game.dice_to_throw and not whole.is_handed_on:
         return Dismiss(case.end)
-    thrown, came_by_itself = landing.came(Arrival.THROWN), _came_by_itself(case)
     if whole.is_handed_on:
         # The last throw may have been the next player's, a die short.
         played_on = counters.seen_kept(whole.last, _as_scored(whole, case)) or case.is_explained

@@ -15,6 +15,7 @@ from rules import DICE, Counters, without
 from vision.tracking import Arrival, Rival
 
 _MAY_BE_TRUE = 3.0
+_MOST_OFFERED = 5
 _LAST_RESORT = 12.0  # a story that the tracker did not tell
 
 _PICKED_UP = 1.5  # for each die that could have been a counter
@@ -23,7 +24,7 @@ _MISTAKEN_COUNTER = 4.0
 _PUSHED_IN_PLACE_OF_THROWN = 2.0
 
 
-def legal_stories(case: Case) -> list[Case]:
+def legal_stories(case: Case, within: float = _MAY_BE_TRUE) -> list[Case]:
     """The likeliest first, then those that may well be true too and score differently."""
     stories = (*case.landing.stories, *_with_counters_among_them(case), *_last_resorts(case))
     if said := case.snapshot.progress.dice:
@@ -33,9 +34,14 @@ def legal_stories(case: Case) -> list[Case]:
     costs.sort(key=lambda each: each[0])
     scores: dict[tuple[Faces, Counters | None], Case] = {}
     for cost, each in costs:
-        if cost <= costs[0][0] + _MAY_BE_TRUE:
+        if cost <= costs[0][0] + within:
             scores.setdefault((each.landing.faces, each.kept), each)
     return list(scores.values())
+
+
+def stories_to_offer(case: Case) -> list[Case]:
+    """Once it has to ask, the less likely ones are worth a line each."""
+    return legal_stories(case, within=3 * _MAY_BE_TRUE)[:_MOST_OFFERED]
 
 
 def is_far_fetched(case: Case, story: Case) -> bool:

@@ -15,8 +15,6 @@ from vision.tracking import Rival
 
 Verdict = Score | Dismiss | Refuse | Ask
 
-_MOST_STORIES = 4  # that a player is asked to choose from
-
 
 def verdict(case: Case) -> Verdict:
     landing, progress = case.landing, case.snapshot.progress
@@ -45,7 +43,7 @@ def verdict(case: Case) -> Verdict:
     if others and all(each.landing.faces == story.landing.faces for each in others):
         return questions.which_kept(case, stories)
     if others:
-        return questions.which_thrown(case, stories[:_MOST_STORIES])
+        return questions.which_thrown(case, odds.stories_to_offer(case))
     return questions.same_faces(story) if doubtful or far_fetched else _legal(story)
 
 

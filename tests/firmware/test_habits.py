@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from firmware.table.passing import after_bank
+from hardware.virtual import Hand
 from rules import FACES, Phase, Throw, named_rules, parse_rules, play
 from tests.soak.quick_frames import draw_quickly
 from tests.support.rig import has
@@ -69,6 +70,14 @@ def test_a_throw_may_knock_a_counter_and_tip_it(at):
 def test_the_counters_that_stay_are_the_ones_kept(at):
     table = at(counters_stay=True)
     table("toss 1 5 2 3 4 4; roll; take 1 2 3 4 4; wait 0.5")
+    has(table("toss 2 2 2 3 6; roll"), kept=[5], turn=250)
+
+
+def test_counters_are_seen_to_go_first_while_a_hand_stays_at_the_rim(at):
+    table = at()
+    table("toss 1 5 2 3 4 4; roll")
+    table.tray.hand = Hand(x=45, y=150)
+    table("wait 0.2; take 5; wait 0.9; take 1 2 3 4 4; wait 0.3")
     has(table("toss 2 2 2 3 6; roll"), kept=[5], turn=250)
 
 
@@ -139,6 +148,19 @@ def test_a_late_die_completes_a_throw_after_other_counters_than_the_best(at):
     table("toss 1 5 5 2 3 4; wait 1; take 1 2 3 4; wait 0.6; toss 2 3 4; wait 2")
     table.tray.toss([1], seconds=0.5)
     has(table("wait 2; choose yes"), kept=[5, 5], turn=200, dice=[1, 2, 3, 4])
+
+
+def test_a_late_die_that_lies_there_at_the_press_counts(at):
+    table = at()
+    table("throw 5 5 5 2 4 6; roll; throw 2 2 4 6 6; wait 2; add 6; wait 1")
+    has(table("roll"), asks="handed_on")
+    has(table("choose banked"), scores=[500, 0], turn=600)
+
+
+def test_a_late_die_counts_though_nobody_pressed_for_it(at):
+    table = at()
+    table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; roll; add 6; wait 2; take 1; wait 1")
+    has(table("throw 5 2 3 4; roll"), turn=250, dice=[2, 3, 4, 5], asks=None)
 
 
 def test_a_late_die_shows_that_the_dice_were_handed_on(at):

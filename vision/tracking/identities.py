@@ -10,7 +10,7 @@ from itertools import count
 from vision.reading import Die, Reading
 from vision.tracking.history import SURELY_BARE, Passage, Spot
 from vision.tracking.motion import REST_SECONDS
-from vision.tracking.rest import Arrival, Rival, TrackedDie
+from vision.tracking.rest import Arrival, Departure, Rival, TrackedDie
 from vision.tracking.shot import Shot
 from vision.tracking.stories import (
     Colour,
@@ -42,6 +42,7 @@ class Found:
     dice: tuple[TrackedDie, ...]
     rivals: tuple[Rival, ...] = ()
     suspects: tuple[Die, ...] = ()  # those that are neither a known die nor under a hand
+    departures: tuple[Departure, ...] = ()
 
 
 class Identities:
@@ -90,7 +91,8 @@ class Identities:
             if partial and old.number not in paired and went[old.number].before == math.inf
         ]
         unfound = set(missing) - paired - {old.number for old in hidden}
-        self._left.extend((n, missing[n]) for n in numbers if n in unfound - set(self._in_hand))
+        left = {n: missing[n] for n in numbers if n in unfound - set(self._in_hand)}
+        self._left.extend(left.items())
         self._in_hand = {n: missing[n] for n in numbers if partial and n in unfound}
 
         moved = []
@@ -130,6 +132,9 @@ class Identities:
                 1:_MOST_RIVALS
             ],
             suspects=tuple(filter(is_news, reading.suspects)),
+            departures=tuple(
+                Departure(n, d.passage.after, d.passage.before) for n, d in left.items()
+            ),
         )
 
 

@@ -52,6 +52,15 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Departure:
+    """A die left the tray between these two times."""
+
+    number: int
+    after: float
+    before: float
+
+
+@dataclass(frozen=True)
 class Rest:
     """The dice at a moment when all that could be seen lay still."""
 
@@ -63,6 +72,7 @@ class Rest:
     watched: bool = True  # all the time since the rest before
     handled: bool = False  # a hand has been in since the rest before
     rivals: tuple[Rival, ...] = ()  # likeliest first
+    departures: tuple[Departure, ...] = ()  # since the rest before
 
     @property
     def numbers(self) -> frozenset[int]:

@@ -141,6 +141,7 @@ class Tracker:
             watched=not self._blind,
             handled=partial or any(moment.hand is not None for moment in since),
             rivals=found.rivals,
+            departures=found.departures,
         )
         if (doubt or partial) and shot.moment is shot.motion.history.latest:
             still = shot.time - shot.moment.start
