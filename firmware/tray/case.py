@@ -166,10 +166,13 @@ class Case:
         """Whether a hand put these dice back, or pushed them while they could not be followed."""
         landing = self.landing
         thrown = landing.came(Arrival.THROWN) and not self.is_amid_handling
-        if thrown and not landing.rest.partial and self.count in self.game.dice_to_throw:
+        if thrown and not landing.rest.partial:
+            # Only counters are dropped back in, and the other dice then lie as they lay.
             places = self.last.places
             unmoved = (lies_at(d, places[d.number]) for d in landing.others if d.number in places)
-            return self.left_behind and self.is_explained and all(unmoved)
+            counters = not without(landing.faces, self.last.faces_of_counters)
+            settled = all(unmoved) or not self.has_legal_count
+            return self.left_behind and self.is_explained and counters and settled
         if self.left_behind and self.count <= 2 and (landing.rest.partial or not thrown):
             return True
         if not self.is_explained:

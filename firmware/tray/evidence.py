@@ -7,7 +7,7 @@ from functools import cached_property
 
 from firmware.table.commands import Faces
 from firmware.table.record import Moment, Place, Source
-from rules import DICE, Throw, without
+from rules import DICE, Throw, counter_choices, without
 from vision.tracking import Activity, Arrival, Rest, TrackedDie
 
 _UNMOVED = 1 / 3  # of a die's width
@@ -83,6 +83,15 @@ class LastThrow:
                 break
             faces += throw.game.kept.dice
         return tuple(sorted(faces))
+
+    @cached_property
+    def faces_of_counters(self) -> Faces:
+        """Those of the faces in play that score."""
+        if not self.moment:
+            return ()
+        game = self.moment.game
+        scoring = {face for each in counter_choices(game.dice, game.rules) for face in each.dice}
+        return without(self.faces_in_play, tuple(f for f in game.dice if f not in scoring))
 
     @cached_property
     def rest(self) -> Rest | None:

@@ -56,6 +56,12 @@ def test_both_habits_work_within_one_turn(at):
     has(table("take 5; wait 0.6; take 2 3 4 6; wait 0.5; toss 2 3 4 6; wait 2"), event="bust")
 
 
+def test_a_throw_of_old_faces_beside_a_die_that_seems_unmoved_is_not_passed_over(at):
+    table = at(hands_free=True, counters_stay=True)
+    table("toss 2 3 3 4 6 6; wait 1; take 2 3 3 6 6")
+    has(table("toss 2 3 3 6 6; wait 3"), asks="counter_in_tray")
+
+
 def test_a_throw_may_knock_a_counter_and_tip_it(at):
     table = at(hands_free=True, counters_stay=True)
     table("toss 1 2 3 4 6 6; wait 1; take 2 3 4 6 6; wait 0.6")
@@ -76,7 +82,7 @@ def test_the_counters_that_stay_are_the_ones_kept(at):
 def test_counters_are_seen_to_go_first_while_a_hand_stays_at_the_rim(at):
     table = at()
     table("toss 1 5 2 3 4 4; roll")
-    table.tray.hand = Hand(x=45, y=150)
+    table.tray.hand = Hand(x=45, y=185)
     table("wait 0.2; take 5; wait 0.9; take 1 2 3 4 4; wait 0.3")
     has(table("toss 2 2 2 3 6; roll"), kept=[5], turn=250)
 

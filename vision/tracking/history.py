@@ -135,6 +135,9 @@ class History:
         """How a die that lay here at that time went. If it was not seen to, `before` is never."""
         moments = self.between(since, last)
         present, absent = spot.seen_in(moments)
+        # Another die that flies over the spot looks the same for one frame.
+        beside = np.r_[True, present[:-1]] | np.r_[present[1:], True]
+        present &= beside | np.array([moment.end > moment.start for moment in moments])
         runs = _bare_runs(moments, present, absent)
         # A moment's seeming absence means nothing if the die is there again afterwards.
         gone = next((at for at, seconds, ends in runs if seconds >= SURELY_BARE or not ends), None)
