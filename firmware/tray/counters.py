@@ -28,8 +28,8 @@ def left_behind(last: LastThrow, landing: Landing) -> bool:
 
 def possible_counters(last: LastThrow, landing: Landing) -> list[Counters]:
     """Those that leave this many dice and include all that stayed, best first."""
-    game, count = last.now.game, len(landing.numbers)
-    choices = [choice for choice in game.choices if game.dice_left(choice) == count]
+    count = len(landing.numbers)
+    choices = _leaving(last.now.game, count)
     return choices if count == DICE else _with_those_that_stayed(last, landing, choices)
 
 
@@ -99,8 +99,12 @@ def is_default(game: Game, counters: Counters) -> bool:
 
 
 def fit(last: LastThrow, landing: Landing) -> bool:
-    """Whether the dice that seem to have stayed could be counters."""
-    return bool(_fitting(last, landing, last.now.game.choices))
+    """Whether the dice that seem to have stayed could be counters that leave this many."""
+    return bool(_fitting(last, landing, _leaving(last.now.game, len(landing.numbers))))
+
+
+def _leaving(game: Game, count: int) -> list[Counters]:
+    return [choice for choice in game.choices if game.dice_left(choice) == count]
 
 
 def _fitting(last: LastThrow, landing: Landing, choices: Iterable[Counters]) -> list[Counters]:

@@ -112,7 +112,8 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
 
 
 def _came_with(landing: Landing, rest: Rest, handled: bool) -> bool:
-    apart = _HANDLED_SECONDS if handled or landing.rest.partial else LATE_SECONDS
+    in_one_throw = landing.came(Arrival.THROWN) and not (handled or landing.rest.partial)
+    apart = LATE_SECONDS if in_one_throw else _HANDLED_SECONDS
     times = sorted(each.earliest for each in rest.dice if each.arrival.is_new)
     return bool(times) and times[len(times) // 2] <= landing.time + apart
 
