@@ -5,8 +5,10 @@ another. OpenCV's decoder only prints a complaint, so simplejpeg is used, which 
 """
 
 import re
+from collections.abc import Sequence
 from itertools import cycle
 
+import cv2
 import numpy as np
 import simplejpeg
 
@@ -15,6 +17,7 @@ from hardware.camera import Picture
 _RESTART_MARKER = re.compile(rb"\xff([\xd0-\xd7])")
 _START_OF_SCAN = b"\xff\xda"
 _BLOCK = 8  # pixels
+_NOISE = 24  # of 255, in a quarter-size copy
 _FILLER = 128  # what libjpeg gives the blocks for which it has no data
 
 
@@ -32,6 +35,20 @@ def decode(frame: bytes, least_width: int = 0) -> Picture | None:
     except ValueError:
         pass
     return None
+
+
+def differences(one: Picture, other: Picture) -> int:
+    """How much of two pictures differs by more than noise; 0 if none does."""
+    small = (
+        cv2.resize(each, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        for each in (one, other)
+    )
+    return int(np.count_nonzero(cv2.absdiff(*small) > _NOISE))
+
+
+def most_typical(pictures: Sequence[Picture]) -> Picture:
+    """The one that is most like the others; of equals, the latest."""
+    return min(reversed(pictures), key=lambda one: sum(differences(one, each) for each in pictures))
 
 
 def _decoded(frame: bytes, least_width: int, strict: bool) -> Picture:

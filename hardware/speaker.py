@@ -2,6 +2,7 @@
 that hangs can be killed."""
 
 import io
+import os
 import subprocess
 import tempfile
 import time
@@ -33,8 +34,7 @@ class Speaker:
         # espeak-ng would take what follows [[ for phonemes, and a control character for a command.
         plain = "".join(c if c.isprintable() and c != "[" else " " for c in text)
         command = ["espeak-ng", "--stdout", "--stdin", "-b1", "-ven", f"-s{_WORDS_PER_MINUTE}"]
-        # It is known to drop the last byte that it reads.
-        spoken = _run(command, f"{plain}\n".encode(), _PATIENCE_SECONDS, cut)
+        spoken = _run(command, plain.encode(), _PATIENCE_SECONDS, cut)
         if cut.is_set():
             return np.zeros(0, np.float32)
         try:
@@ -63,7 +63,9 @@ def _run(command: list[str], given: bytes, seconds: float, cut: Event) -> bytes:
             stdin.seek(0)
             if cut.is_set():
                 return b""
-            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
+            # Or espeak-ng would look for PulseAudio, and leave that one's files among the games.
+            env = os.environ | {"PULSE_SERVER": ""}
+            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, env=env)
             if not _ends(process, seconds, cut) and not cut.is_set():
                 raise SpeakerError(f"{name} hangs")
             stdout.seek(0)

@@ -43,7 +43,14 @@ class Webcam:
         self._timestamp = 0.0  # of the latest frame, in monotonic seconds
 
     def picture(self) -> Picture:
-        return self._fresh(0, since=time.monotonic())
+        first = self._fresh(0, since=time.monotonic())
+        if not self._compressed:
+            return first
+        # A small gap can leave a frame that decodes with no complaint, so others must bear it out.
+        second = self._fresh(0, since=0.0)
+        if not mjpeg.differences(first, second):
+            return second
+        return mjpeg.most_typical([first, second, self._fresh(0, since=0.0)])
 
     def glance(self) -> Picture:
         # A frame that came in since the last glance will do, and a reduced JPEG decodes quickly.

@@ -101,6 +101,14 @@ def test_a_device_that_stays_stuck_is_given_up(tmp_path, monkeypatch):
         Speaker(device_for(tmp_path / "stuck")).play(np.zeros(100, np.float32), Event())
 
 
+def test_the_engine_leaves_nothing_in_the_services_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    assert Speaker("null").speech("Bust.", Event()).any()
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_missing_speaker_is_one_log_line(rig, caplog):
     caplog.set_level(logging.INFO)
     table = rig(speaker=Speaker("plughw:CARD=NoSuchCard")).start()

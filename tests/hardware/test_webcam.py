@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware import CameraError, Tuning
+from hardware import CameraError, Tuning, mjpeg
 from hardware.virtual import VirtualTray
 from hardware.webcam import Webcam
 from vision import Reader
@@ -144,7 +144,7 @@ def frame_of_dice(restarts, padded):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_whole_frame_is_taken_and_its_decoder_prints_nothing(capture, webcam, kind, capfd):
-    capture.frames = [frame_of_dice(*kind)] * 2
+    capture.frames = [frame_of_dice(*kind)] * 3
     assert Reader().read(webcam.picture()).faces == FACES
     assert webcam.glance().shape == (120, 160, 3)
     assert capfd.readouterr() == ("", "")
@@ -152,12 +152,28 @@ def test_a_whole_frame_is_taken_and_its_decoder_prints_nothing(capture, webcam, 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_frame_that_lost_a_piece_is_read_as_sure_and_wrong(capture, webcam, kind):
-    """A hundred of each kind, each followed by a whole frame."""
-    random, whole, reader = Random(str(kind)), frame_of_dice(*kind), Reader()
-    for _ in range(100):
-        start, lost = random.randrange(len(whole)), random.choice([20, 200, 1012, 3060, 10**6])
-        capture.frames = [whole[:start] + whole[start + lost :], whole]
-        picture = webcam.picture()
-        if capture.frames:  # it took the damaged one
+    """A hundred of each kind, each among whole frames."""
+    assert misreadings(capture, webcam, kind, tries=100) == []
+
+
+def misreadings(capture, webcam, kind, tries):
+    random, whole, reader, wrong = Random(str(kind)), frame_of_dice(*kind), Reader(), []
+    sound = mjpeg.decode(whole)
+    for _ in range(tries):
+        start, lost = (
+            random.randrange(len(whole)),
+            random.choice([4, 20, 60, 200, 1012, 3060, 10**6]),
+        )
+        capture.frames = [whole] * 3
+        capture.frames.insert(random.randrange(2), whole[:start] + whole[start + lost :])
+        if not np.array_equal(picture := webcam.picture(), sound):
             reading = reader.read(picture)
-            assert reading.faces == FACES or not reading.sure
+            wrong += [(start, lost)] * (reading.sure and reading.faces != FACES)
+    return wrong
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_frame_that_lost_a_whole_packet_is_refused_by_itself(kind):
+    whole = frame_of_dice(*kind)
+    for start in range(1000, len(whole) - 4000, 2000):
+        assert mjpeg.decode(whole[:start] + whole[start + 3060 :]) is None
