@@ -52,6 +52,7 @@ _QUESTIONS = {
     "handed_on": "Dice handed on? Did {name} bank, or bust?",
     "missed_throw": "I missed a throw: {dice}. Does it count?",
     "which_thrown": "Which dice were thrown?",
+    "which_kept": "Which counters were kept?",
     "whose_throw": "Whose throw is that?",
     "bank_unread": "A throw was not read. Bank anyway?",
     "best_guess": "Is this right: {dice}?",

@@ -119,6 +119,7 @@ QUESTIONS = {
     "handed_on": "Dice handed on? Did Ann bank, or bust?",
     "missed_throw": "I missed a throw: 1, 5. Does it count?",
     "which_thrown": "Which dice were thrown?",
+    "which_kept": "Which counters were kept?",
     "whose_throw": "Whose throw is that?",
     "bank_unread": "A throw was not read. Bank anyway?",
     "best_guess": "Is this right: 1, 5?",
