@@ -91,7 +91,9 @@ def _unpressed(case: Case) -> Command | None:
         return found if (quiet and (case.count or not hand)) or (over and not hand) else None
     if isinstance(found, Ask) and found.question.code in ("same_faces", "which_thrown"):
         # The next throw may yet show that these were only counters on their way aside.
-        return found if over or evidence.still_seconds >= 2 * _QUIET_SECONDS else None
+        thrown = case.landing.came(Arrival.THROWN) and not case.landing.first.partial
+        patience = _LATE_DIE_SECONDS if thrown and case.count > 2 else 2 * _QUIET_SECONDS
+        return found if over or evidence.still_seconds >= patience else None
     if not (over or case.is_complete or (evidence.settled and waited >= _LATE_DIE_SECONDS)):
         return None if waited < PATIENCE_SECONDS or evidence.reading else found
     return _after_computer(case, found)

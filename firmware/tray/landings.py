@@ -10,9 +10,10 @@ from firmware.tray.evidence import faces_shown
 from vision.tracking import Arrival, Rest, Rival, TrackedDie
 
 LATE_SECONDS = 1.2  # within which a die belongs to those that landed before it
-_MOST_RIVALS = 60
-_IN_TWO_PARTS = 4.5  # the cost of a story in which some dice land long after the others
 _HANDLED_SECONDS = 0.3  # and if a hand has been in between them
+_MOST_RIVALS = 60
+_TIPPED, _TIPPED_AMID_HANDLING = 3.5, 1.0  # the cost of taking new dice for counters
+_IN_TWO_PARTS = 4.5  # the cost of a story in which some dice land long after the others
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,8 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
                 late = True
                 if landing.first.partial or not landing.came(Arrival.THROWN):
                     # They may have been counters that tipped over as they were pushed aside.
-                    landing = replace(landing, rivals=(*landing.rivals, Rival(frozenset(), 1)))
+                    cost = _TIPPED_AMID_HANDLING if landing.first.partial else _TIPPED
+                    landing = replace(landing, rivals=(*landing.rivals, Rival(frozenset(), cost)))
         elif not unfinished and (handled or rest.time > landing.time + LATE_SECONDS):
             continue  # what is done to the dice after they have landed does not change the throw
         elif rest.partial and not landing.rest.partial:

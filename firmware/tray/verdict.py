@@ -11,7 +11,7 @@ from firmware.tray.evidence import lies_at
 from firmware.tray.late_dice import late_dice
 from rules import Bank, Phase, Throw, counter_choices
 from vision import Doubt
-from vision.tracking import Rival
+from vision.tracking import Arrival, Rival
 
 Verdict = Score | Dismiss | Refuse | Ask
 
@@ -22,7 +22,7 @@ def verdict(case: Case) -> Verdict:
         case = case.about(landing.with_all_dice())
     elif progress.faces:
         return _legal(case)  # a player has said what they show
-    elif case.follows_last_throw and not case.claimed(Claim.THROWN):
+    elif case.follows_last_throw and not (case.claimed(Claim.THROWN) or _is_most_of_a_throw(case)):
         return late_dice(case)
     if case.game.phase is Phase.OVER:
         return Dismiss(case.end)
@@ -45,6 +45,13 @@ def verdict(case: Case) -> Verdict:
     if others:
         return questions.which_thrown(case, odds.stories_to_offer(case))
     return questions.same_faces(story) if doubtful or far_fetched else _legal(story)
+
+
+def _is_most_of_a_throw(case: Case) -> bool:
+    """Whether it is the next throw of all the dice, of which one or two seem not to have moved."""
+    whole = case.about(case.landing.with_all_dice())
+    thrown = case.landing.came(Arrival.THROWN) and not case.is_put_down
+    return thrown and whole.has_every_die and 2 * case.count > whole.count
 
 
 def _legal(case: Case) -> Verdict:

@@ -62,6 +62,13 @@ def test_a_throw_of_old_faces_beside_a_die_that_seems_unmoved_is_not_passed_over
     has(table("toss 2 3 3 6 6; wait 3"), asks="counter_in_tray")
 
 
+def test_the_next_throw_is_not_taken_for_counters_put_back_beside_a_lone_die(at):
+    table = at(hands_free=True)
+    has(table("toss 1 1 1 5 5 2; wait 1; take 1 1 1 5 5 2; toss 3; wait 2"), event="bust")
+    has(table("toss 2 2 4 6 6; wait 3"), asks="counter_in_tray")
+    has(table("choose yes"), event="bust", dice=[2, 2, 3, 4, 6, 6])
+
+
 def test_a_throw_may_knock_a_counter_and_tip_it(at):
     table = at(hands_free=True, counters_stay=True)
     table("toss 1 2 3 4 6 6; wait 1; take 2 3 4 6 6; wait 0.6")

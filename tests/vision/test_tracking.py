@@ -50,6 +50,15 @@ def test_light_shadows_and_sway_are_no_news(scene):
     assert not any(rest.new or rest.partial for rest in scene.rests[2:])
 
 
+def test_dice_that_land_where_a_shadow_has_lifted_are_no_hand(scene):
+    scene.tray.shadow = 30
+    scene.tray.clear()
+    scene.watch(0.5)
+    scene.tray.shadow = None
+    scene.tray.toss([4, 5, 6], [(-10, -35), (35, -35), (55, 10)], seconds=0.5)
+    assert scene.watch(0.8).keys() == {4, 5, 6}
+
+
 def test_a_die_keeps_its_number_when_it_slides(scene):
     before = scene.watch(0)
     scene.tray.nudge(seconds=0.3)

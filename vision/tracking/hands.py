@@ -56,8 +56,11 @@ def foreground(
     for outline in _outlines(grown(changed & no_dice, 1)):
         left, top, across, down = cv2.boundingRect(outline)
         reaches_in = min(left, top, width - left - across, height - top - down) == 0
-        least = _SMALLEST_HAND if reaches_in else _SMALLEST_PALM
-        if cv2.contourArea(outline) > least * changed.size:
+        area, box = cv2.contourArea(outline), np.s_[top : top + down, left : left + across]
+        # Dice where a shadow has lifted make a patch as large as a palm, but a nearly plain one.
+        is_palm = area > _SMALLEST_PALM * changed.size
+        is_palm = is_palm and cv2.countNonZero(solid[box] | edges[box]) > area / 3
+        if is_palm or (reaches_in and area > _SMALLEST_HAND * changed.size):
             cv2.drawContours(hand, [outline], -1, (255,), cv2.FILLED)
     if hand.any():
         hand |= changed & ~no_dice & grown(hand, 5)  # where it reaches over a die

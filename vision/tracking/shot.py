@@ -14,6 +14,8 @@ from vision.tracking.history import Moment, Spot
 from vision.tracking.motion import Motion
 from vision.tracking.stories import Colour, Way
 
+# What seems a hand, but lies so still and is none to the reader, is a change in the scenery.
+SCENERY_SECONDS = 0.7
 _FEWEST_GONE = 4  # pixels
 
 
@@ -37,6 +39,8 @@ class Shot:
         """Whether all that the older one has to tell can be read in this one."""
         if not (older.shows_hand and older.watched and older.motion is self.motion):
             return False
+        if older.time - older.moment.start >= SCENERY_SECONDS:
+            return False  # it may show no hand after all
         return cv2.countNonZero(older.new_things & older.frame.beyond(self.frame)) < _FEWEST_GONE
 
     def disc(self, die: Die) -> Disc:

@@ -7,11 +7,9 @@ from vision.reading import Die, Doubt, Picture, Reading
 from vision.tracking.identities import Found, Identities
 from vision.tracking.motion import REST_SECONDS, Motion
 from vision.tracking.rest import Activity, Rest
-from vision.tracking.shot import Shot
+from vision.tracking.shot import SCENERY_SECONDS, Shot
 from vision.tray import Tray
 
-# What seems a hand, but lies so still and is none to the reader, is a change in the scenery.
-_SCENERY_SECONDS = 0.7
 _NEW_SCENE = 0.25  # of the frame: after such a change, nothing is known of how the dice got there
 _SOONEST_RETRY, _LATEST_RETRY = 0.25, 8.0  # of a still tray that is in doubt
 
@@ -80,8 +78,8 @@ class Tracker:
         else:
             self._motion, self._watched = Motion(small, time, self._tray), False
         motion = self._motion
-        long_still = motion.still_seconds >= _SCENERY_SECONDS
-        unjudged = motion.history.latest.hand is not None and self._shot_still < _SCENERY_SECONDS
+        long_still = motion.still_seconds >= SCENERY_SECONDS
+        unjudged = motion.history.latest.hand is not None and self._shot_still < SCENERY_SECONDS
         if motion.still_seconds < REST_SECONDS:
             self._retry_at, self._shot_still = math.inf, 0.0
         elif time >= self._retry_at or (long_still and unjudged):
@@ -124,7 +122,7 @@ class Tracker:
             moment.hand = shot.motion.hand_in(shot.frame, discs, moment.hand)
         if reading.doubt is Doubt.HAND or moment.hand is None:
             return reading.doubt is Doubt.HAND
-        if shot.time - moment.start < _SCENERY_SECONDS and not self._blind:
+        if shot.time - moment.start < SCENERY_SECONDS and not self._blind:
             return True
         self._blind |= bool(moment.hand.mean() > 255 * _NEW_SCENE)
         moment.hand = None
@@ -145,7 +143,7 @@ class Tracker:
         )
         if (doubt or partial) and shot.moment is shot.motion.history.latest:
             still = shot.time - shot.moment.start
-            wait = max(still, _SCENERY_SECONDS if partial else _SOONEST_RETRY)
+            wait = max(still, SCENERY_SECONDS if partial else _SOONEST_RETRY)
             self._retry_at = shot.time + min(wait, _LATEST_RETRY)
         return self.rest
 
