@@ -25,6 +25,7 @@ from vision.tracking import Activity, Arrival
 PATIENCE_SECONDS = 2.0  # of a press, for dice to settle and for a doubt to go
 _LONGEST_WAIT = 6.0  # for pictures that were taken within that time
 _LATE_DIE_SECONDS = 0.6  # to wait, when more dice than have landed would be legal too
+_THROW_SECONDS = 0.5  # that a press waits for a hand that moves
 _QUIET_SECONDS = 1.2  # before the table speaks up unasked, since a hand may be on its way
 
 
@@ -62,6 +63,12 @@ def _is_waiting(press: Press, evidence: Evidence) -> bool:
         # The camera gets one more try for ROLL, but a bank does not need it.
         again = isinstance(press.command, do.Roll) and evidence.failed_at < press.time
         return again and waited < PATIENCE_SECONDS
+    if (
+        evidence.activity is Activity.HAND
+        and not evidence.still_seconds
+        and waited < _THROW_SECONDS
+    ):
+        return True  # dice may be leaving it
     return not evidence.settled and waited < (
         _LONGEST_WAIT if evidence.reading else PATIENCE_SECONDS
     )
