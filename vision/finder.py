@@ -28,8 +28,10 @@ class Finder:
 
     def search(self, pyramid: Pyramid, scale: float) -> Search:
         """Searches the picture at about this scale."""
+        # Halves round down, so that a picture of 4 by 3 takes no more blocks than it must.
         width, height = (
-            BLOCK * max(1, round(side * scale / BLOCK)) for side in (pyramid.width, pyramid.height)
+            BLOCK * max(1, int(side * scale / BLOCK + 0.4))
+            for side in (pyramid.width, pyramid.height)
         )
         [planes] = self._network.run([pyramid.reduced(width, height)])
         die, dx, dy, sizes, hand = unfold(planes)

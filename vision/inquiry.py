@@ -10,6 +10,7 @@ from vision.finder import Candidate
 from vision.leans import odd_one_out
 from vision.networks import NO_DIE, Square
 from vision.region import Region
+from vision.shadows import is_shadow
 
 _MORE_ANGLES = (
     STRAIGHT,
@@ -17,9 +18,13 @@ _MORE_ANGLES = (
     Angle(flip_y=True, transpose=True, zoom=0.9),
     Angle(flip_x=True, flip_y=True, transpose=True, zoom=1.04),
 )
+_CLOSER = Angle(zoom=1.4)
 _AT_ONCE = 10
 # Dice are 10 to 25 mm wide, and a tall one is a little nearer the lens.
 _SIZE_RANGE = 2.8
+# Below these odds, a thing must be within the range of most sets of dice to raise a doubt.
+_LIKELY, _USUAL_RANGE = 3, 1.6
+_SMALLEST_DIE = 0.025  # Of the picture's long side.
 # After this many false leads, weak candidates are passed over and strong ones end the inquiry.
 _PATIENCE = 50
 _WEAK = 0.35
@@ -72,25 +77,37 @@ class Inquiry:
             each for each in sure if not any(_is_nested_and_likelier(other, each) for other in sure)
         ]
         squares = [each.square for each in sure]
-        doubted = [
-            each
-            for each in found
-            if each.doubt
-            and not any(square.is_about(each.square) for square in squares)
-            and (each.odds > SURELY_A_DIE or self._has_likely_size(each.square, squares))
-        ]
+        doubted: list[Evidence] = []
+        for each in sorted(found, key=lambda each: (not each.is_die, -each.odds)):
+            repeated = any(other.square.is_about(each.square) for other in sure + doubted)
+            if each.doubt and not repeated and self._could_be_die(each, squares):
+                doubted.append(each)
         long_side = self._region.long_side
         places = [(square.x / long_side, square.y / long_side) for square in squares]
         if (cocked := odd_one_out(places, [each.lean for each in sure])) is not None:
             sure[cocked] = replace(sure[cocked], askew=True)
         return sure + doubted
 
-    def _has_likely_size(self, square: Square, sure: list[Square]) -> bool:
-        sizes = [die.size for die in sure]
-        if sizes and not min(sizes) / _SIZE_RANGE < square.size < max(sizes) * _SIZE_RANGE:
+    def _could_be_die(self, thing: Evidence, sure: list[Square]) -> bool:
+        """The less like a die a thing is, the more like the other dice its size must be."""
+        if thing.odds > SURELY_A_DIE:
+            return True
+        square, sizes = thing.square, [die.size for die in sure]
+        spread = _SIZE_RANGE if thing.odds > _LIKELY else _USUAL_RANGE
+        if sizes and not min(sizes) / spread < square.size < max(sizes) * spread:
+            return False
+        if thing.odds < _LIKELY and self._is_barely_seen(square):
+            return False
+        if is_shadow(self._region.pyramid, square, sure):
             return False
         limits = self._region.die_sizes
         return not limits or limits[0] / 1.3 < square.size < limits[1] * 1.3
+
+    def _is_barely_seen(self, square: Square) -> bool:
+        """Whether it is smaller than any die may be, or lies mostly beyond the picture's edge."""
+        pyramid = self._region.pyramid
+        inside = 0 < square.x < pyramid.width and 0 < square.y < pyramid.height
+        return not inside or square.size < _SMALLEST_DIE * self._region.long_side
 
     def _is_known(self, square: Square, strength: float) -> bool:
         """Whether a die has been found there, which then takes the stronger of the two offers."""
@@ -110,6 +127,11 @@ class Inquiry:
             if self._is_known(opinion.square, lead.strength):
                 return None
             [opinion] = self._ask([(opinion.square, STRAIGHT)])
+            evidence = Evidence(lead.strength, (opinion,))
+        if not evidence.is_die and (opinion.layout or 0) > 1:
+            # A ring round a die makes both networks take it for something larger.
+            [closer] = self._ask([(opinion.square, _CLOSER)])
+            opinion = min(opinion, closer, key=lambda each: each.kinds[NO_DIE])
             evidence = Evidence(lead.strength, (opinion,))
         if evidence.is_plain:
             return evidence

@@ -12,9 +12,10 @@ from vision.region import SMALLEST_PICTURE, Region
 from vision.tray import Tray
 
 # The finder sees the picture's long side at this many pixels, and if need be at the others.
-_USUAL, _CLOSER, _FURTHER = 384, 576, 192
+_USUAL, _CLOSER, _FURTHER = 320, 576, 192
 # Beyond these parts of the long side, a die may have neighbours that the usual search missed.
-_SMALL_DIE, _LARGE_DIE = 0.037, 0.2
+_SMALL_DIE, _LARGE_DIE = 0.04, 0.2
+_STRONG = 0.6  # If the finder was weaker on one die, it may have missed another.
 _HAND_BELIEF = 0.9
 _HAND_SHARE = 0.017
 # Of the brightest patch: too dark for any reading, and dark enough to be the cause of any doubt.
@@ -68,12 +69,13 @@ class Reader:
 
 
 def _more_searches(findings: list[Evidence], region: Region) -> list[int]:
-    """None, when the usual search found dice that were all plain and of a size that suits it."""
+    """None, when the usual search found only sure dice, of a size that suits it."""
     dice = [each for each in findings if each.is_die]
     sizes = [die.square.size / region.long_side for die in dice]
     if not dice or max(sizes) > _LARGE_DIE:
         return [_CLOSER, _FURTHER]
-    return [_CLOSER] if min(sizes) < _SMALL_DIE or not all(die.is_plain for die in dice) else []
+    strong = all(die.is_sure_die and die.strength > _STRONG for die in dice)
+    return [] if strong and min(sizes) > _SMALL_DIE else [_CLOSER]
 
 
 def _chief_doubt(findings: list[Evidence]) -> Doubt | None:

@@ -1,4 +1,4 @@
-"""Fails if the reader does worse on the check photos than docs/reader.md says."""
+"""Fails if the reader does worse on the check or the tricky photos than docs/reader.md says."""
 
 import sys
 from pathlib import Path
@@ -8,24 +8,30 @@ import cv2
 from tests.bench import labelled
 from vision import Reader
 
-FLOORS = {"plain": {"right": 146, "taken": 145}, "hard": {"right": 84, "taken": 74}}
+FLOORS = {
+    "check": {"plain": {"right": 146, "taken": 145}, "hard": {"right": 84, "taken": 74}},
+    "tricky": {"plain": {"right": 38, "taken": 37}, "hard": {"right": 27, "taken": 18}},
+}
 
 
-def shortfalls(tally):
+def shortfalls(name, tally):
     found = [
-        f"{tier}: {tally.groups[tier][column]} {column}, below {floor}"
-        for tier, floors in FLOORS.items()
+        f"{name}, {tier}: {tally.groups[tier][column]} {column}, below {floor}"
+        for tier, floors in FLOORS[name].items()
         for column, floor in floors.items()
         if tally.groups[tier][column] < floor
     ]
-    return found + ([f"{len(tally.mistakes)} sure and wrong"] if tally.mistakes else [])
+    return found + ([f"{name}: {len(tally.mistakes)} sure and wrong"] if tally.mistakes else [])
 
 
 def main():
     cv2.setNumThreads(1)
-    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else labelled.CHECK
-    tally = labelled.measure(Reader(), labelled.photos(folder), "check photos")
-    sys.exit("; ".join(shortfalls(tally)) or None)
+    parent = Path(sys.argv[1]) if len(sys.argv) > 1 else labelled.CHECK.parent
+    reader, found = Reader(), []
+    for name in FLOORS:
+        tally = labelled.measure(reader, labelled.photos(parent / name), f"{name} photos")
+        found += shortfalls(name, tally)
+    sys.exit("; ".join(found) or None)
 
 
 if __name__ == "__main__":

@@ -84,6 +84,25 @@ def perturbed(originals, rounds):
                 yield replace(original, name=title, group=name, picture=picture)
 
 
+def _distorted(picture, chance):
+    """Stretched by up to 1.4, reduced by up to half, turned, perhaps mirrored, and recompressed."""
+    scales = [chance.uniform(0.5, 1)] * 2
+    scales[chance.randrange(2)] *= chance.uniform(1, 1.4)
+    picture = cv2.resize(picture, None, None, *scales, interpolation=cv2.INTER_AREA)
+    picture = PERTURBATIONS[chance.choice(["quarter turn", "any turn"])](picture, chance)
+    picture = cv2.flip(picture, 1) if chance.random() < 0.5 else picture
+    quality = [cv2.IMWRITE_JPEG_QUALITY, chance.randint(40, 90)]
+    return cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_COLOR)
+
+
+def distorted(originals, rounds):
+    for original in originals:
+        for number in range(rounds):
+            title = f"{original.name} distorted {number}"
+            picture = _distorted(original.picture, random.Random(title))
+            yield replace(original, name=title, picture=picture)
+
+
 def throws(seeds):
     """On the virtual table, whose renderer has no part in training. Half are of all six dice."""
     for seed in seeds:

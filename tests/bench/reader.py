@@ -6,13 +6,17 @@ import re
 import statistics
 import time
 from collections import defaultdict
+from importlib import resources
 from pathlib import Path
+from unittest import mock
 
 import cv2
 
+from hardware.virtual import VirtualTray
 from tests.bench import labelled
 from tests.bench.baseline import Baseline
-from vision import Reader
+from vision import EmptyTray, Reader
+from vision.networks import CROP, Network
 
 FIRST_SEED = 1_000_000
 
@@ -40,6 +44,51 @@ def compare(folder):
         print(f"  {series:14}{ours:9.1f}{theirs:9.1f}{ours / theirs:9.2f}")
 
 
+def count_multiply_adds(folder):
+    """Those of the networks, which are the same on any processor."""
+    per_pixel = {
+        file.name: float(re.search(rb"multiply-adds per pixel: (\d+\.\d)", file.read_bytes())[1])
+        for file in (resources.files("vision") / "weights").iterdir()
+    }
+    reader, run, counts = Reader(), Network.run, []
+
+    def counted(network, pictures):
+        height, width = pictures[0].shape[:2]
+        name = "face.onnx" if height == width == CROP else "finder.onnx"
+        counts[-1] += per_pixel[name] * len(pictures) * height * width / 1e6
+        return run(network, pictures)
+
+    with mock.patch.object(Network, "run", counted):
+        for photo in labelled.photos(folder):
+            counts.append(0)
+            reader.read(photo.picture)
+    median, mean = statistics.median(counts), statistics.mean(counts)
+    print(f"Million multiply-adds: median {median:.0f}, mean {mean:.0f}, most {max(counts):.0f}.")
+
+
+def compare_at_the_table(throws=30):
+    """What the empty tray costs, on the virtual table."""
+    reader, baseline, tray, empty = Reader(), Baseline(), VirtualTray(FIRST_SEED), EmptyTray()
+    ways = {
+        "alone": reader.read,
+        "with the empty tray": lambda picture: reader.read(picture, empty),
+        "baseline": baseline.read,
+    }
+    times = defaultdict(lambda: defaultdict(list))
+    for _ in range(throws):
+        for title, faces in ("no dice", ()), ("six dice", (1, 2, 3, 4, 5, 6)):
+            tray.throw(faces)
+            picture = tray.picture()
+            for name, read in ways.items():
+                start = time.process_time()
+                read(picture)
+                times[title][name].append(time.process_time() - start)
+    for title, taken in times.items():
+        theirs = statistics.median(taken.pop("baseline"))
+        ratios = (f"{statistics.median(each) / theirs:.2f} {name}" for name, each in taken.items())
+        print(f"Virtual table, {title}, of the baseline's time: {', '.join(ratios)}.")
+
+
 def peak_megabytes(folder, read):
     """Of a fresh process that loads every photo. Linux only."""
     cv2.setNumThreads(1)
@@ -63,6 +112,7 @@ def main():
     add(
         "--perturbed", type=int, metavar="ROUNDS", help="instead, turn, darken and spoil the photos"
     )
+    add("--distorted", type=int, metavar="ROUNDS", help="instead, stretch, reduce and turn them")
     add("--throws", type=int, metavar="COUNT", help="instead, read throws on the virtual table")
     add("--seed", type=int, default=FIRST_SEED, help="of the first throw")
     arguments = parser.parse_args()
@@ -71,11 +121,16 @@ def main():
     if arguments.perturbed:
         pictures = labelled.perturbed(labelled.photos(arguments.folder), arguments.perturbed)
         labelled.measure(Reader(), pictures, "perturbed")
+    if arguments.distorted:
+        pictures = labelled.distorted(labelled.photos(arguments.folder), arguments.distorted)
+        labelled.measure(Reader(), pictures, "distorted")
     if arguments.throws:
         seeds = range(arguments.seed, arguments.seed + arguments.throws)
         labelled.measure(Reader(), labelled.throws(seeds), "virtual table")
-    if not arguments.perturbed and not arguments.throws:
+    if not (arguments.perturbed or arguments.distorted or arguments.throws):
         compare(arguments.folder)
+        count_multiply_adds(arguments.folder)
+        compare_at_the_table()
         if Path("/proc/self/status").exists():
             weigh(arguments.folder)
 

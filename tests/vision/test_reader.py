@@ -22,8 +22,8 @@ RUN = (1, 2, 3, 4, 5, 6)
 ROW = [VirtualDie(WHITE, face, 26 * face - 91, -35, 0.4 * face) for face in RUN]
 
 
-def picture_of(*dice):
-    picture = scenery.empty_tray(LENS).copy()
+def picture_of(*dice, on=None):
+    picture = scenery.empty_tray(LENS).copy() if on is None else on
     for layer in zip(*(die_sprites(die, LENS) for die in dice), strict=True):
         for sprite in layer:
             sprite.paint(picture)
@@ -110,6 +110,51 @@ def test_spots_that_are_no_dice_are_not_counted(read):
     for x, y in (500, 600), (530, 630), (560, 660), (800, 560), (900, 700):
         cv2.circle(picture, (x, y), 7, (20, 20, 20), -1, cv2.LINE_AA)
     assert_sure(read(picture), (3,))
+
+
+@pytest.mark.parametrize("colour", [(240, 242, 244), (120, 160, 190), (20, 20, 20)])
+@pytest.mark.parametrize("face", RUN)
+def test_a_die_on_a_printed_ring_is_not_dropped(read, face, colour):
+    picture = scenery.empty_tray(LENS).copy()
+    cv2.circle(picture, (640, 480), 66, colour, 24, cv2.LINE_AA)
+    reading = read(picture_of(VirtualDie(WHITE, face, 0, 0, face), ROW[0], on=picture))
+    assert not reading.sure or reading.faces == (1, face)
+
+
+def test_small_dice_in_a_cup_are_read(read):
+    picture = scenery.empty_tray(LENS).copy()
+    cv2.circle(picture, (640, 480), 95, (25, 22, 22), -1, cv2.LINE_AA)
+    cv2.circle(picture, (640, 480), 100, (130, 170, 190), 14, cv2.LINE_AA)
+    places = {3: (-8, -5), 4: (8, -5), 5: (0, 8)}
+    dice = [VirtualDie(replace(WHITE, size=9), face, *at, face) for face, at in places.items()]
+    assert_sure(read(picture_of(*dice, on=picture)), places)
+
+
+def test_rounded_wooden_dice_with_brass_pips_are_read(read):
+    wooden = Make(16, (52, 66, 108), (110, 180, 210), rounding=0.3, pip_size=0.13)
+    assert_sure(read(picture_of(*(replace(die, make=wooden) for die in ROW))), RUN)
+
+
+@pytest.mark.parametrize(("softness", "tint"), [(9, (0.95, 0.75, 0.55)), (2, (0.3, 0.25, 0.3))])
+def test_a_second_lamp_s_shadows_are_no_dice(read, softness, tint):
+    shade = np.zeros((LENS.height, LENS.width), np.float32)
+    for die in ROW:
+        x, y = map(round, pixel_of(die))
+        cv2.rectangle(shade, (x - 36, y + 20), (x + 36, y + 115), 1, -1)
+    shade = cv2.GaussianBlur(shade, (0, 0), softness)[..., None]
+    floor = np.full((LENS.height, LENS.width, 3), (140, 160, 185)) * (1 - shade + shade * tint)
+    assert_sure(read(picture_of(*ROW, on=floor.astype(np.uint8))), RUN)
+
+
+@pytest.mark.parametrize("scales", [(1.4, 1), (0.7, 1)])
+def test_a_stretched_picture_is_read(read, run, scales):
+    assert_sure(read(cv2.resize(run, None, None, *scales)), RUN)
+
+
+def test_a_dim_blurred_hand_is_not_an_empty_tray(read):
+    tray = VirtualTray(1)
+    tray.hand = True
+    assert not read(cv2.blur(tray.picture(), (45, 25)) // 3).sure
 
 
 def test_a_hand_is_named(read):

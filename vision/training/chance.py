@@ -50,6 +50,10 @@ class Chance(random.Random):
     def wooden(self) -> Vector:
         return self.shade_of((0.03, 0.12), (0.2, 0.8), (0.3, 0.92))
 
+    def metal(self) -> Vector:
+        """Brass, gold, copper or steel."""
+        return self.shade_of((0.05, 0.15), (0.05, 0.65), (0.6, 0.95))
+
     def skin(self) -> Vector:
         return self.shade_of((-0.01, 0.09), (0.2, 0.6), (0.3, 0.97))
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset
 
-from vision.networks import CROP
+from vision.networks import CELL, CROP
 from vision.training import camera, face_lessons, finder_lessons
 from vision.training.chance import Chance
 from vision.training.finder_lessons import Batch
@@ -21,7 +21,7 @@ from vision.training.scenes import Stage
 from vision.training.textures import Bank
 from vision.training.tracer import Tracer
 
-_PHOTO_SHARE = 0.1
+_PHOTO_SHARE = 0.15
 _CROPS_PER_SCENE = 8
 _BATCHES = 8  # Scenes are rendered this many batches at a time.
 
@@ -56,16 +56,21 @@ def batches(source: Scenes, tracer: Tracer, finder: FinderNet) -> Iterator[tuple
     stacks = iter(DataLoader(source, None, num_workers=workers, pin_memory=device.type == "cuda"))
     while True:
         scenes = torch.cat([next(stacks).to(device, non_blocking=True) for _ in range(_BATCHES)])
-        yield from _lessons(scenes, tracer, finder)
+        _, find, name = lessons(scenes, tracer, finder)
+        # Making a batch takes as long as learning from it, so each is shown again, transposed.
+        for pair in (find, name), (transposed(find), transposed(name)):
+            for i in range(_BATCHES):
+                yield _part(pair[0], i), _part(pair[1], i)
 
 
-def _lessons(scenes: Tensor, tracer: Tracer, finder: FinderNet) -> Iterator[tuple[Batch, Batch]]:
+def lessons(scenes: Tensor, tracer: Tracer, finder: FinderNet) -> tuple[Batch, Batch, Batch]:
+    """Where the scenes' solids appear, and a batch for the finder and for the face network."""
     seen = tracer.survey(scenes)
     real = scenes[:, 0] > 0  # `photo` is a scene's first field.
     whole = tracer.render(scenes, finder_lessons.whole_views(len(scenes), scenes.device), FRAME)
     gain = camera.metered(whole[:, :3])
     light = whole[:, :3] * gain
-    find = finder_lessons.targets(seen, whole[:, 3:4])
+    find = finder_lessons.targets(seen, functional.avg_pool2d(whole[:, 3:4], CELL).clamp(max=1))
     find["picture"] = finder_lessons.pictures(light)
 
     mistakes, strength = finder_lessons.mistakes(finder, find, count=4)
@@ -76,16 +81,11 @@ def _lessons(scenes: Tensor, tracer: Tracer, finder: FinderNet) -> Iterator[tupl
     views, name = face_lessons.targets(seen, which, squares, real)
     crops = tracer.render(scenes, views, CROP)
     name["pips"] = functional.avg_pool2d(crops[:, 4:], 2)
-
     name |= face_lessons.pictures(crops[:, :3] * gain[which], views, name)
-
-    # Making a batch takes as long as learning from it, so each is shown again, transposed.
-    for pair in (find, name), (_transposed(find), _transposed(name)):
-        for i in range(_BATCHES):
-            yield _part(pair[0], i), _part(pair[1], i)
+    return seen, find, name
 
 
-def _transposed(batch: Batch) -> Batch:
+def transposed(batch: Batch) -> Batch:
     turned = {name: values.mT if values.ndim == 4 else values for name, values in batch.items()}
     y_before_x = [1, 0, 2, 4, 3][: turned["geometry"].shape[1]]
     return turned | {"geometry": turned["geometry"][:, y_before_x]}

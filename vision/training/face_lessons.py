@@ -16,18 +16,21 @@ _NATIVE_SIZES = (32, 48, 48, 64, 64, 96, 96, None)
 
 
 def choose(seen: Batch, mistakes: Tensor, strength: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """Scenes, and squares in them: dice, near misses, clutter and the finder's mistakes."""
+    """Scenes, and squares in them: dice, near misses, shadows, clutter and the finder's mistakes."""
     squares = torch.stack([seen["x"], seen["y"], seen["size"]], -1)
     in_view = seen["margin"] > -0.6
     dice = (
         in_view & (seen["face"] > CLUTTER) & (seen["face"] != UNLABELLED) & (seen["hidden"] < 0.7)
     )
+    shadows = torch.stack([seen["shadow_x"], seen["shadow_y"], 0.9 * seen["size"]], -1)
+    shadow_lengths = (shadows - squares)[..., :2].norm(dim=-1) / seen["size"]
     groups = (  # Squares, their odds, their share of the batch, and how far they are moved.
-        (squares, dice, 0.52, 0.06),
-        (squares, dice, 0.10, 0.17),
-        (squares, dice, 0.09, 0.7),
-        (squares, in_view & (seen["face"] == CLUTTER), 0.04, 0.15),
-        (mistakes, strength, 0.25, 0.05),
+        (squares, dice, 0.40, 0.06),
+        (squares, dice, 0.07, 0.17),
+        (squares, dice, 0.05, 0.7),
+        (shadows, dice & (shadow_lengths > 0.8) & (shadow_lengths < 2.5), 0.11, 0.12),
+        (squares, in_view & (seen["face"] == CLUTTER), 0.07, 0.15),
+        (mistakes, strength**1.5, 0.30, 0.05),
     )
     scenes, chosen = [], []
     for offered, odds, share, spread in groups:
@@ -56,8 +59,8 @@ def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple
     labelled = die["face"] != UNLABELLED
     near, on = (misfit < 1.5) & labelled, (misfit < 1) & labelled
 
-    # Most crops see past the scene's edge, or too many dice would be cut off.
-    framed = torch.rand_like(x) < 0.4
+    # Most crops of dice see past the scene's edge, or too many would be cut off.
+    framed = torch.rand_like(x) < torch.where(near, 0.4, 0.85)
     cut_off = torch.sigmoid((0.03 - die["margin"]) / 0.02) * framed
     covered = (die["hidden"] / 0.12).clamp(max=1)
     spoilt = (cut_off > 0.5) | (covered > 0.5) | (die["cocked"] > 0) | (die["streak"] > 0.3)

@@ -30,7 +30,10 @@ def pictures(light: Tensor) -> Tensor:
 
 
 def targets(seen: Batch, hand: Tensor) -> Batch:
-    """Maps of the dice and the hand. Each cell answers for the die that is nearest, in widths."""
+    """Maps of the dice and the hand. Each cell answers for the die that is nearest, in widths.
+
+    `hand` has a value for each cell.
+    """
     cells = (torch.arange(FRAME // CELL, device=hand.device) + 0.5) * CELL
     die = {name: values[..., None, None] for name, values in seen.items()}
     # A die that the edge cuts belongs to the nearest cell inside.
@@ -59,7 +62,7 @@ def targets(seen: Batch, hand: Tensor) -> Batch:
         "weight": weight,
         "geometry": torch.cat([dx, dy, (size / USUAL_SIZE).log()], 1) * (heat > 0.02),
         "geometry_weight": heat.sqrt() * share * (heat > 0.02),
-        "hand": functional.avg_pool2d(hand, CELL).clamp(max=1),
+        "hand": hand,
     }
 
 
@@ -75,19 +78,21 @@ def losses(net: FinderNet, batch: Batch) -> Batch:
     off = functional.smooth_l1_loss(geometry, batch["geometry"], reduction="none", beta=0.05)
     # Missing a die costs more than offering one, which the face network can turn down.
     weight = batch["weight"] * (1 + batch["heat"])
+    skin = functional.binary_cross_entropy_with_logits(hand, batch["hand"])
     return {
         "die": (focal(die, batch["heat"]) * weight).sum() / len(maps) / 4,
         "place": (off * batch["geometry_weight"]).sum() / len(maps) / 25,
-        "hand": 12 * functional.binary_cross_entropy_with_logits(hand, batch["hand"]),
+        "hand": 16 * skin,
     }
 
 
 @torch.no_grad()
 def mistakes(net: FinderNet, batch: Batch, count: int) -> tuple[Tensor, Tensor]:
     """In each picture, the squares that the finder most wrongly offers, and how strongly."""
+    was_training = net.training
     net.eval()
     maps = functional.pixel_shuffle(net(batch["picture"])[0], 2)
-    net.train()
+    net.train(was_training)
     heat = maps[:, :1].sigmoid()
     wrong = heat * (heat == functional.max_pool2d(heat, 3, 1, 1)) * (batch["heat"] < 0.05)
     strength, cell = wrong.flatten(1).topk(count)

@@ -36,7 +36,8 @@ def make_hand(hand: Record, chance: Chance, bank: Bank, over: Vector, ceiling: f
     hand["present"], hand["blend"] = 1, chance.uniform(0.5, 1.2) / size
     hand["flatness"] = chance.uniform(0.5, 1) * chance.happens(0.25)
 
-    tone = chance.any_colour() if chance.happens(0.04) else chance.skin()
+    gloved = chance.happens(0.1)
+    tone = chance.any_colour() if gloved else chance.skin() * chance.choice([1, 1, 0.6])
     mottled = tone * (1 - chance.scale(0.02, 0.35) * np.array([1, 1, chance.uniform(0.4, 1)]))
     skin = hand["skin"]
     paint(skin, chance, bank.pick(chance, textures.clouds), chance.scale(3, 20), mottled, tone)

@@ -73,6 +73,9 @@ class Learner:
                 self._totals.setdefault(name, torch.zeros_like(loss)).add_(loss)
 
     def _move_inner_weights(self) -> None:
+        if not self._on_gpu:
+            self._move_one_by_one()
+            return
         gradients = torch.zeros_like(self._momentum)
         for slot, weight in zip(gradients, self._inner, strict=True):
             slot[: len(weight), : weight[0].numel()] = weight.grad.flatten(1)
@@ -84,10 +87,22 @@ class Learner:
             move = move[:rows, :columns].reshape(weight.shape)
             weight.sub_(move, alpha=0.2 * max(rows, columns) ** 0.5)
 
+    def _move_one_by_one(self) -> None:
+        """The same without the padding, which would take a CPU longer than the step itself."""
+        rate = float(self._rate)
+        for slot, weight in zip(self._momentum, self._inner, strict=True):
+            gradient = weight.grad.flatten(1)
+            rows, columns = gradient.shape
+            momentum = slot[:rows, :columns].lerp_(gradient, 1 - _MOMENTUM)
+            ahead = gradient.lerp(momentum, _MOMENTUM)
+            move = _orthogonalised(ahead)
+            weight.mul_(1 - _DECAY * rate)
+            weight.sub_(move.reshape(weight.shape), alpha=0.2 * rate * max(rows, columns) ** 0.5)
+
 
 def _orthogonalised(matrices: Tensor) -> Tensor:
     """Brings every singular value near 1, by Newton-Schulz iteration."""
-    x = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
+    x = matrices / (matrices.norm(dim=(-2, -1), keepdim=True) + 1e-12)
     for _ in range(5):
         square = x @ x.mT
         x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x

@@ -6,18 +6,33 @@ from torch.nn import functional
 
 from vision.networks import CROP, FINDER_MAPS, FLAWS, GEOMETRY, KINDS, LEAST_SPREAD
 
+CPU_HAS_BFLOAT = torch.cpu._is_avx512_bf16_supported()
+
 
 def normalised(pictures: Tensor) -> Tensor:
     """As `vision.networks.Network` does it."""
-    spread, mean = torch.std_mean(pictures.float(), (1, 2, 3), keepdim=True)
-    return ((pictures - mean) / (spread + LEAST_SPREAD)).contiguous(
-        memory_format=torch.channels_last
-    )
+    planes = pictures.to(torch.float32, copy=True, memory_format=torch.channels_last)
+    planes -= planes.mean((1, 2, 3), keepdim=True)
+    return planes.div_(planes.square().mean((1, 2, 3), keepdim=True).sqrt() + LEAST_SPREAD)
 
 
-def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
+class Layer(nn.Sequential):
+    """A convolution, its batch norm and perhaps a ReLU."""
+
+    def forward(self, planes: Tensor) -> Tensor:
+        conv, norm, *rest = self
+        if norm.training or torch.onnx.is_in_onnx_export():
+            return super().forward(planes)
+        # Fixed statistics fold into the weights, which saves a CPU two passes over the planes.
+        gain = norm.weight * (norm.running_var + norm.eps).rsqrt()
+        weight, bias = conv.weight * gain[:, None, None, None], norm.bias - gain * norm.running_mean
+        planes = functional.conv2d(planes, weight, bias, conv.stride, conv.padding)
+        return planes.relu_() if rest else planes
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> Layer:
     conv = nn.Conv2d(inputs, outputs, size, stride, (size - stride + 1) // 2, bias=False)
-    return nn.Sequential(conv, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
+    return Layer(conv, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
 
 
 def _doubled(planes: Tensor) -> Tensor:
@@ -39,7 +54,8 @@ class Model(nn.Module):
     outputs: tuple[str, ...]
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
-        with torch.autocast("cuda", torch.bfloat16, enabled=pictures.is_cuda, cache_enabled=False):
+        halved = pictures.is_cuda or CPU_HAS_BFLOAT
+        with torch.autocast(pictures.device.type, torch.bfloat16, halved, cache_enabled=False):
             return tuple(out.float() for out in self.predict(normalised(pictures)))
 
     def predict(self, planes: Tensor) -> tuple[Tensor, ...]:

@@ -3,7 +3,7 @@
 import csv
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -12,12 +12,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.networks import CROP, CROP_SPAN, KINDS
+from vision.networks import CROP, CROP_SPAN, KINDS, NO_DIE
 from vision.pictures import load_picture
 from vision.training.chance import UP, Chance, turn
 from vision.training.models import FaceNet
 from vision.training.records import FRAME, MOST_SOLIDS, PHOTO_SIZE, UNLABELLED, Record
-from vision.training.scenes import aim_camera
+from vision.training.scenes import aim_camera, any_stretch
 
 _HELD_OUT = 12  # One photo in this many is never trained on.
 
@@ -30,6 +30,7 @@ class Label:
     x: float
     y: float
     size: float
+    hard: bool = False  # whether the network could not name it
 
 
 def load_photos(folder: Path) -> tuple[Tensor, list[list[Label]]]:
@@ -59,24 +60,27 @@ def tighten(photos: Tensor, labels: list[list[Label]], net: FaceNet) -> list[lis
     flat = [label for dice in labels for label in dice]
     boxes = torch.tensor([(label.x, label.y, label.size) for label in flat], device=photos.device)
     squares = boxes.clone()
+    was_training = net.training
     net.eval()
-    for _ in range(4):
-        rows = torch.cat([net(crops)[0] for crops in _crops(photos, which, squares).split(1024)])
+    for _ in range(3):
+        rows = torch.cat([net(crops)[0] for crops in _crops(photos, which, squares).split(128)])
         squares[:, :2] += rows[:, KINDS : KINDS + 2] * squares[:, 2:]
         squares[:, 2] *= rows[:, KINDS + 2].clamp(-0.5, 0.5).exp()
-    net.train()
+    net.train(was_training)
     strayed = (squares - boxes)[:, :2].norm(dim=1) > 0.6 * boxes[:, 2]
-    squares[strayed] = boxes[strayed]
     belief, seen = rows[:, :KINDS].softmax(1).max(1)
+    lost = strayed | (seen == NO_DIE)
+    squares[lost] = boxes[lost]
     right = seen.cpu() == torch.tensor([label.face for label in flat])
     held_out = torch.tensor(which) % _HELD_OUT == 0
     for name, part in ("trained on", right[~held_out]), ("held out", right[held_out]):
         print(f"photos {name}: {int(part.sum())} of {len(part)} dice as labelled")
-    off = strayed.cpu() | (~right & (belief.cpu() > 0.9))
+    # A die that the network does not see at all is its own fault, and no fault of the label.
+    off = ~right & ((seen > NO_DIE) & (belief > 0.97)).cpu() | (strayed & (seen > NO_DIE)).cpu()
     tight: list[list[Label]] = [[] for _ in labels]
-    for number, label, square, bad in zip(which, flat, squares.tolist(), off, strict=True):
-        face = UNLABELLED if bad else label.face
-        tight[number].append(replace(label, face=face, x=square[0], y=square[1], size=square[2]))
+    for i, (x, y, size) in enumerate(squares.tolist()):
+        face = UNLABELLED if off[i] else flat[i].face
+        tight[which[i]].append(Label(face, x, y, size, hard=not (off[i] or right[i])))
     return tight
 
 
@@ -90,26 +94,28 @@ def _crops(photos: Tensor, which: list[int], squares: Tensor) -> Tensor:
     for number, count in zip(*np.unique(which, return_counts=True), strict=True):
         photo = photos[number].permute(2, 0, 1).float().expand(count, -1, -1, -1)
         first = which.index(number)
-        crops.append(
-            functional.grid_sample(photo, grids[first : first + count], align_corners=False)
-        )
-    return functional.avg_pool2d(torch.cat(crops), 2)
+        large = functional.grid_sample(photo, grids[first : first + count], align_corners=False)
+        crops.append(functional.avg_pool2d(large, 2))
+    return torch.cat(crops)
 
 
 def stage_photo(scene: Record, chance: Chance, labels: list[list[Label]]) -> None:
     """Part of a photo, turned, mirrored and recoloured. A unit of length is the photo's width."""
-    # Small dice have more to teach, and fewer photos.
-    odds = [(number % _HELD_OUT > 0) / dice[0].size for number, dice in enumerate(labels)]
+    # Small dice have more to teach, and so have those that the network could not name.
+    odds = [
+        (number % _HELD_OUT > 0) * (1 + min(4, sum(die.hard for die in dice))) / dice[0].size
+        for number, dice in enumerate(labels)
+    ]
     [number] = chance.choices(range(len(labels)), odds)
-    subject = chance.choice(labels[number])
-    zoom = float(np.clip(FRAME * chance.scale(0.7, 3), 9 / subject.size, 130 / subject.size))
+    subject = chance.choice([die for die in labels[number] if die.hard] + labels[number])
+    zoom = float(np.clip(FRAME * chance.scale(0.8, 6), 9 / subject.size, 130 / subject.size))
     reach = FRAME / 2 / zoom
     x, y = (
         np.clip(at + chance.uniform(-reach, reach), min(reach, 0.5), max(1 - reach, 0.5))
         for at in (subject.x, subject.y)
     )
     mirror = chance.choice([-1, 1])
-    aim_camera(scene["camera"], 50, zoom, turn(UP, chance.angle()), 1 + chance.gauss(0, 0.03))
+    aim_camera(scene["camera"], 50, zoom, turn(UP, chance.angle()), any_stretch(chance))
     floor = scene["floor"]
     scene["photo"] = number + 1
     floor["u"], floor["v"], floor["shift"] = (mirror, 0, 0), (0, 1, 0), (x, y, 0)

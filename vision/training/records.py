@@ -69,6 +69,7 @@ SOLID = _record(
     dimple=_FLOAT,
     dish=_FLOAT,  # Moulded sides sink a little, most of all round the pips.
     pip_gloss=_FLOAT,
+    pip_metal=_FLOAT,
     ring=_FLOAT,  # The pips are rings, hollow to this part of their radius.
     wear=_FLOAT,
     panel=_FLOAT,  # The radius of a disc of another colour on each side.
@@ -128,6 +129,8 @@ SIGHTING = _record(
     hidden=_FLOAT,  # The part of it that something covers.
     margin=_FLOAT,  # From where pips can be to the picture's edge, in widths.
     streak=_FLOAT,  # In widths.
+    shadow_x=_FLOAT,  # Where one of the lamps throws the shadow of its top.
+    shadow_y=_FLOAT,
 )
 
 

@@ -13,6 +13,7 @@ from vision.training.solids import make_clutter, make_die
 from vision.training.textures import Bank
 
 _STEEPEST_VIEW = math.radians(39)
+_PRINTED = 1 / 64  # A wall this low is in no die's way.
 
 
 def aim_camera(camera: Record, distance: float, zoom: float, pose: Vector, stretch: float) -> None:
@@ -20,6 +21,11 @@ def aim_camera(camera: Record, distance: float, zoom: float, pose: Vector, stret
     camera["right"], camera["down"], camera["ahead"] = pose[:, 0], -pose[:, 1], -pose[:, 2]
     camera["eye"] = distance * pose[:, 2]
     camera["focal_x"], camera["focal_y"] = zoom * distance * stretch, zoom * distance / stretch
+
+
+def any_stretch(chance: Chance) -> float:
+    """Most pixels are square, but some pictures have been squeezed to another shape."""
+    return chance.scale(0.83, 1.2) if chance.happens(0.25) else 1 + chance.gauss(0, 0.02)
 
 
 class Stage:
@@ -33,7 +39,7 @@ class Stage:
         tilt = chance.choice([0.1, 0.35, 0.62]) * chance.random()
         pose = turn(chance.heading(), tilt) @ turn(UP, chance.angle())
         self._zoom = zoom * (self._distance - 1) / self._distance
-        aim_camera(scene["camera"], self._distance, self._zoom, pose, 1 + chance.gauss(0, 0.02))
+        aim_camera(scene["camera"], self._distance, self._zoom, pose, any_stretch(chance))
         self._reach = FRAME / 2 / self._zoom
         self._eye = self._distance * pose[:, 2]
         self._footprints: list[tuple[Vector, Vector, Vector]] = []  # Centre, axes, half sizes.
@@ -42,15 +48,17 @@ class Stage:
         chance, scene = self._chance, self._scene
         self._light()
         any_surface(scene["floor"], chance, self._bank, self._span())
-        if chance.happens(0.5):
+        if chance.happens(0.2):
+            self._ring()
+        elif chance.happens(0.5):
             self._tray()
-        if chance.happens(0.88):
+        if chance.happens(0.5 if scene["count"] else 0.88):
             self._throw()
-        if chance.happens(0.35):
+        if chance.happens(0.45):
             for _ in range(chance.randint(1, 8)):
                 make_clutter(self._next, chance, self._bank)
                 self._lay(self._anywhere())
-        if self._zoom < 42 and self._distance > 8 and chance.happens(0.18):
+        if self._zoom < 42 and self._distance > 8 and chance.happens(0.3):
             make_hand(scene["hand"], chance, self._bank, self._anywhere(), self._distance / 2)
 
     @property
@@ -69,28 +77,35 @@ class Stage:
     def _light(self) -> None:
         chance, scene = self._chance, self._scene
 
-        def tint(strength: float) -> Vector:
-            warmth = chance.gauss(0, 0.16)
+        # A lamp and a window differ in colour, and each tints the other's shadows.
+        contrast = chance.uniform(0.1, 0.5) * chance.choice([1, 1, -1]) * chance.happens(0.4)
+
+        def tint(strength: float, bias: float) -> Vector:
+            warmth = chance.gauss(bias, 0.16)
             return strength * np.exp([-warmth, chance.gauss(0, 0.04), warmth])
 
         ambient = chance.choice([chance.uniform(0.25, 0.9), chance.scale(0.04, 0.5)])
-        share = chance.choice([1, chance.uniform(0.5, 1)])
-        scene["ambient"], scene["fill"] = tint(ambient), chance.uniform(0.45, 1.15)
-        for lamp, strength in zip(scene["lamps"], (share, 1 - share), strict=True):
+        share = chance.uniform(0.4, 0.8) if contrast else chance.choice([1, chance.uniform(0.5, 1)])
+        scene["ambient"], scene["fill"] = tint(ambient, -contrast / 2), chance.uniform(0.45, 1.15)
+        lights = (share, contrast), (1 - share, -contrast)
+        for lamp, (strength, bias) in zip(scene["lamps"], lights, strict=True):
             height = math.asin(chance.uniform(0.3, 0.99))
             way = chance.heading() * math.cos(height) + UP * math.sin(height)
             lamp["place"] = way * (self._reach + 4) * chance.scale(1.5, 10)
             if chance.happens(0.16):  # A flash.
                 lamp["place"] = self._eye + chance.heading() * chance.uniform(0.3, 2)
-            lamp["colour"] = tint(strength * (1.1 - ambient))
+            lamp["colour"] = tint(strength * (1.1 - ambient), bias)
             lamp["softness"] = chance.scale(0.015, 0.45)
         scene["occlusion"] = chance.uniform(0.1, 0.83)
         room = chance.choice([textures.clouds, textures.photo, textures.tiles])
         scene["surroundings"] = self._bank.pick(chance, room)
-        if chance.happens(0.25):
+        if chance.happens(0.35):
             paint(scene["shade"], chance, 0, self._span() * chance.scale(8, 60), UP, UP)
             scene["shade_edge"] = chance.scale(0.003, 0.2)
-            if chance.happens(0.4):  # Straight edges, as of a phone or a window.
+            if chance.happens(0.25):  # Sun through leaves, in patches as small as a die.
+                paint(scene["shade"], chance, 0, chance.scale(100, 300), UP, UP)
+                scene["shade_edge"] = chance.scale(0.02, 0.2)
+            elif chance.happens(0.4):  # Straight edges, as of a phone or a window.
                 tiles = self._bank.pick(chance, textures.tiles)
                 paint(scene["shade"], chance, tiles, self._span() * chance.scale(2, 12), UP, UP)
 
@@ -107,9 +122,35 @@ class Stage:
         wall["thickness"] = chance.scale(0.12, 1.5)
         wall["slope"] = chance.uniform(0, 0.5) * chance.happens(0.4)
         any_surface(wall["material"], chance, self._bank, self._span(), like_skin=0.15)
-        any_surface(wall["outside"], chance, self._bank, self._span(), like_skin=0.35)
+        any_surface(wall["outside"], chance, self._bank, self._span(), like_skin=0.45)
         if chance.happens(0.3):
             wall["material"] = self._scene["floor"]
+
+    def _ring(self) -> None:
+        """A cup, a lid or a roll of tape with the dice inside, or a ring printed under one."""
+        chance, wall = self._chance, self._scene["wall"]
+        printed = chance.happens(0.35)
+        radius = chance.uniform(0.45, 1.1) if printed else chance.scale(1, 3.5)
+        wall["half"][:2], wall["corner"] = radius, radius
+        wall["centre"] = 0.7 * self._anywhere()
+        wall["height"] = _PRINTED if printed else min(chance.scale(0.3, 3), self._distance / 3)
+        wall["thickness"] = chance.uniform(0.2, 0.6) if printed else chance.scale(0.1, 0.7)
+        any_surface(wall["material"], chance, self._bank, self._span())
+        if chance.happens(0.5):
+            pale = chance.choice([chance.white, chance.wooden])()
+            paint(wall["material"], chance, 0, 40, 0.9 * pale, pale)
+            wall["material"]["own_colour"] = 0
+        wall["outside"] = self._scene["floor"]
+        if chance.happens(0.4):
+            any_surface(self._scene["floor"], chance, self._bank, self._span())
+        if chance.happens(0.85):
+            make = chance.getrandbits(48)
+            for _ in range(1 if printed else chance.randint(1, 6)):
+                make_die(self._next, chance, self._bank, 1, chance.randint(1, 6), make)
+                if printed and chance.happens(0.4):  # The die's outline is then lost in the ring.
+                    wall["material"] = self._next["material"]
+                aside = chance.heading() * chance.random() * max(0.25, radius - 0.6)
+                self._lay(wall["centre"] + aside)
 
     def _throw(self) -> None:
         chance = self._chance
@@ -217,7 +258,7 @@ class Stage:
     def _beyond_wall(self, place: Vector) -> tuple[float, Vector]:
         """How far outside the tray's floor a place is, and which way is out."""
         wall = self._scene["wall"]
-        if not wall["height"]:
+        if wall["height"] <= _PRINTED:
             return -math.inf, UP
         offset = place - wall["centre"]
         over = (np.abs(offset) - wall["half"] + wall["corner"])[:2]

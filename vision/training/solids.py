@@ -22,8 +22,9 @@ def make_die(solid: Record, chance: Chance, bank: Bank, width: float, face: int,
     """A die that shows this face. Dice of the same `make` look alike."""
     maker = Chance(make)
     solid["face"] = face
-    _shape(solid, maker, width)
-    body, ink = _colours(maker)
+    studded = maker.happens(0.18)
+    _shape(solid, maker, width, worn=maker.happens(0.55 if studded else 0.1))
+    body, ink = _studded(solid, maker) if studded else _colours(maker)
     _body(solid, maker, bank, body, ink)
     solid["material"]["shift"] = chance.random(), chance.random(), chance.random()
 
@@ -36,9 +37,11 @@ def make_die(solid: Record, chance: Chance, bank: Bank, width: float, face: int,
         _make_odd(solid["sides"], chance, bank)
 
 
-def _shape(solid: Record, maker: Chance, width: float) -> None:
+def _shape(solid: Record, maker: Chance, width: float, worn: bool) -> None:
     solid["half"] = width / 2
-    if maker.happens(0.5):
+    if worn:  # Almost to a ball.
+        edge, ball = maker.uniform(0.01, 0.16), maker.uniform(0.615, 0.69)
+    elif maker.happens(0.48):
         edge, ball = maker.scale(0.015, 0.1), maker.triangular(0.655, 0.82, 0.71)
     else:
         edge, ball = maker.choice([maker.scale(0.01, 0.2), maker.uniform(0.05, 0.24)]), 0.87
@@ -66,6 +69,16 @@ def _colours(maker: Chance) -> tuple[Vector, Vector]:
     return body, _ink_for(body, maker)
 
 
+def _studded(solid: Record, maker: Chance) -> tuple[Vector, Vector]:
+    """The colours of a wooden or dark die with metal pips."""
+    solid["pip_metal"] = maker.uniform(0.3, 1)
+    while True:
+        dark_wood = maker.shade_of((-0.02, 0.09), (0.25, 0.7), (0.22, 0.62))
+        body, ink = maker.choice([dark_wood, dark_wood, maker.colour()]), maker.metal()
+        if (ink - body) @ _BRIGHTNESS > 0.18:
+            return body, ink
+
+
 def _body(solid: Record, maker: Chance, bank: Bank, body: Vector, ink: Vector) -> None:
     material = solid["material"]
     painter, other = textures.clouds, body * maker.uniform(0.93, 1)
@@ -75,20 +88,26 @@ def _body(solid: Record, maker: Chance, bank: Bank, body: Vector, ink: Vector) -
         if not _stands_out(ink, other):
             other = 0.3 * other + 0.7 * body
     span = maker.uniform(1.5, 4) if painter is textures.speckle else maker.scale(1.5, 8)
+    if maker.happens(0.1):  # Two resins swirled together, which may all but hide some pips.
+        painter, span = maker.choice([textures.marble, textures.swirls]), maker.scale(3, 14)
+        other = maker.choice([maker.white, maker.vivid, maker.black])()
     paint(material, maker, bank.pick(maker, painter), span, other, body)
     material["gloss"] = maker.scale(0.4, 2.5) * maker.happens(0.85)
     material["roughness"] = maker.scale(0.02, 0.35)
     material["grain_scale"] = maker.scale(0.015, 0.06)
     material["ripple"] = maker.scale(0.01, 0.15) * maker.happens(0.5)
+    if solid["pip_metal"] and maker.happens(0.5):  # Varnish, whose sheen pales the flat top.
+        material["gloss"], material["roughness"] = maker.uniform(2, 6), maker.uniform(0.3, 0.7)
     if maker.happens(0.15):
         material["grain"], material["grain_scale"] = maker.scale(0.05, 0.5), maker.scale(0.1, 0.3)
     if maker.happens(0.2):
         solid["clarity"], solid["ghost"] = maker.uniform(0.3, 0.95), maker.uniform(0.1, 0.8)
         if body.min() > 0.5:  # Through a pale die, far pips must still be fainter than near ones.
             solid["ghost"] *= 0.55
-    elif maker.happens(0.04):
+    elif maker.happens(0.07):
         solid["panel"], solid["panel_colour"] = maker.uniform(0.4, 0.49), linear(body)
-        material["dark"] = material["light"] = linear(maker.any_colour())
+        around = maker.choice([maker.any_colour(), body * maker.uniform(0.6, 0.9)])
+        material["dark"] = material["light"] = linear(around)
 
 
 def _sides(solid: Record, maker: Chance, body: Vector, ink: Vector) -> dict[int, Record]:
@@ -96,13 +115,17 @@ def _sides(solid: Record, maker: Chance, body: Vector, ink: Vector) -> dict[int,
     width = 2 * solid["half"][0]
     flat = min(math.sqrt((solid["ball"] / width) ** 2 - 0.25), solid["panel"] or 1)
     radius = maker.triangular(0.05, 0.135, 0.095)
+    if solid["pip_metal"] and maker.happens(0.6):
+        radius = maker.uniform(0.05, 0.08)
     widest = min(0.31, (flat + 0.02 - radius) / math.sqrt(2), 0.53 - radius - solid["edge"] / width)
     step = max(0.165, maker.triangular(min(0.19, widest - 0.02), widest, widest))
-    if maker.happens(0.15):  # Pips that huddle in the middle.
-        step = min(step, maker.uniform(0.155, 0.21))
+    if maker.happens(0.5 if solid["pip_metal"] else 0.15):  # Pips that huddle in the middle.
+        step = min(step, maker.uniform(0.14, 0.21))
     radius = min(radius, 0.64 * step)
     solid["dish"] = maker.scale(0.03, 0.4) * maker.happens(0.4)
     solid["dimple"] = maker.scale(0.2, 1.6) * maker.happens(0.85)
+    if solid["pip_metal"] and maker.happens(0.5):  # Studs, which stand proud.
+        solid["dimple"] *= -0.6
     solid["pip_gloss"] = maker.choice([0.2, 1, 1, 2])
     solid["wear"] = maker.random() * maker.happens(0.25)
     solid["ring"] = maker.uniform(0.45, 0.7) * maker.happens(0.04)
@@ -164,7 +187,13 @@ def make_clutter(solid: Record, chance: Chance, bank: Bank) -> None:
             half = (1.3 * radius, 1.3 * radius * chance.uniform(1.6, 3), height)
             corner = radius * chance.uniform(0.1, 1.3)
             edge = min(height, corner) * chance.random()
-            if chance.happens(0.3):  # Screws, or holes.
+            if chance.happens(0.25):  # A plug, with two holes side by side.
+                half = (0.4 * radius, 0.4 * radius * chance.uniform(1.8, 4), 0.15 * radius)
+                corner = edge = 0.03 * radius
+                top = solid["sides"][_TOP]
+                top["pips"], top["across"] = 0o005, chance.uniform(0.18, 0.26)
+                top["down"], top["colour"] = half[1] / half[0] / 2 - 0.5, linear(chance.black())
+            elif chance.happens(0.3):  # Screws, or holes.
                 top = solid["sides"][_TOP]
                 top["pips"], top["down"] = (
                     chance.choice([0o002, 0o202]),
@@ -186,5 +215,6 @@ def _mark_disc(solid: Record, chance: Chance, bank: Bank) -> None:
         top["glyph"] = bank.pick(chance, textures.glyph)
     elif chance.happens(0.4):  # A button's holes, or a washer's.
         top["pips"] = chance.choice([_PIPS[1], _PIPS[2], _PIPS[4]])
-        top["across"] = top["down"] = chance.uniform(0.07, 0.12)
+        top["across"] = top["down"] = chance.uniform(0.07, 0.11)
+        top["colour"] *= chance.random() ** 2
         top["radius"] = chance.uniform(0.03, 0.25 if top["pips"] == _PIPS[1] else 0.055)

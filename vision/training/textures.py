@@ -51,6 +51,16 @@ def marble(chance: Chance) -> Canvas:
     return _canvas(np.abs(np.sin(phase)) ** chance.scale(0.3, 3))
 
 
+def swirls(chance: Chance) -> Canvas:
+    return _canvas(0.5 + chance.scale(0.4, 1.5) * _fractal(chance, chance.uniform(4, 9), 2))
+
+
+def folds(chance: Chance) -> Canvas:
+    """A rumpled blanket, whose ridges are like fingers."""
+    ridges = np.abs(_noise(chance, chance.uniform(6, 20), chance.uniform(2, 5)))
+    return _canvas(ridges ** chance.uniform(0.4, 1) + chance.scale(0.03, 0.2) * _noise(chance, 250))
+
+
 def speckle(chance: Chance) -> Canvas:
     grains = _fractal(chance, chance.scale(30, 200)) - chance.uniform(-1.5, 1.5)
     return _canvas(0.5 + chance.scale(0.2, 2) * grains)
@@ -88,6 +98,36 @@ def tiles(chance: Chance) -> Canvas:
     out = np.abs(x / step % 1 - 0.5) ** power + np.abs(_Y / step % 1 - 0.5) ** power
     joints = (out ** (1 / power) > chance.uniform(0.38, 0.49))[..., None]
     return _canvas(np.where(joints, chance.choice([0, 1]), 0.5 + chance.random() * (cells - 0.5)))
+
+
+def keys(chance: Chance) -> Canvas:
+    """A keyboard, or without its letters a grille."""
+    step = round(chance.scale(24, 80))
+    cap, gap, ink = ((255 * draw()).tolist() for draw in (chance.black, *[chance.any_colour] * 2))
+    if chance.happens(0.25):
+        cap, ink = ink, cap
+    canvas = np.full((SIZE, SIZE, 3), np.multiply(gap, chance.random()), np.uint8)
+    side, lettered = round(step * chance.uniform(0.62, 0.9)), chance.happens(0.65)
+    for y in range(0, SIZE, step):
+        for x in range(-chance.randrange(step) * lettered, SIZE, step):
+            cv2.rectangle(canvas, (x, y), (x + side, y + side), cap, -1)
+            if lettered:
+                letter, at = chance.choice(string.printable[:94]), (x + side // 4, y + side // 2)
+                cv2.putText(canvas, letter, at, 0, step / 90, ink, 1 + step // 50, cv2.LINE_AA)
+    return _canvas(cv2.GaussianBlur(canvas, (0, 0), chance.uniform(0.5, 1.5)) / 255)
+
+
+def hoops(chance: Chance) -> Canvas:
+    """Rings and fat letters, of a size to hold a die."""
+    canvas = np.ascontiguousarray(255 * chance.random() * clouds(chance), np.uint8)
+    for _ in range(chance.randint(8, 40)):
+        at, size = (chance.randrange(SIZE), chance.randrange(SIZE)), round(chance.scale(15, 60))
+        line = round(size * chance.uniform(0.1, 0.5))
+        if chance.happens(0.6):
+            cv2.circle(canvas, at, size, 255, line, cv2.LINE_AA)
+        else:
+            cv2.putText(canvas, chance.choice("OCGQDBSE0689"), at, 2, size / 12, 255, line, 16)
+    return _canvas(canvas / 255)
 
 
 def dots(chance: Chance) -> Canvas:
@@ -173,7 +213,7 @@ def glyph(chance: Chance) -> Canvas:
 
 Painter = Callable[[Chance], Canvas]
 _PAINTERS: tuple[Painter, ...] = (
-    *(clouds, marble, speckle, wood, weave, tiles, dots, blotches, glyph),
+    *(clouds, marble, speckle, wood, weave, tiles, dots, blotches, glyph, swirls, keys, hoops, folds),
     *(print_work, print_work, print_work, photo),
 )
 

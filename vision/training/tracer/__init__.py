@@ -10,6 +10,11 @@ from torch import Tensor
 from vision.training import records
 
 _CHANNELS = 5
+# Most of -ffast-math, which itself would change the rounding of the whole process.
+_FAST_MATHS = (
+    "-fno-math-errno -ffinite-math-only -fno-signed-zeros -fno-trapping-math "
+    "-fassociative-math -freciprocal-math"
+)
 
 
 class Tracer:
@@ -20,7 +25,7 @@ class Tracer:
         if textures.is_cuda:
             compiler = "nvcc -x cu -arch=native --use_fast_math -Xcompiler -fPIC"
         else:
-            compiler = "c++ -fopenmp -fno-math-errno -march=native -fPIC"
+            compiler = "c++ -fopenmp -march=native -fPIC " + _FAST_MATHS
         source = Path(__file__).with_name("tracer.cpp")
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "records.h").write_text(records.as_header())

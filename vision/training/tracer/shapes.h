@@ -88,11 +88,14 @@ template <class Shape> FN float march(const Shape& shape, Ray ray, float t, floa
     return FAR;
 }
 
-// How far the ray passes outside the solid's bounding ball, and where it comes closest.
-FN float clearance(const Solid& s, Ray ray, float& closest) {
+// Whether the ray comes within a gap of the solid's bounding ball, and where it comes closest.
+// The gap may widen along the ray.
+FN bool passes_within(const Solid& s, Ray ray, float gap, float& closest, float widening = 0) {
     Vec centre = s.centre + s.drift * ray.time;
     closest = dot(centre - ray.from, ray.way);
-    return length(ray.at(closest) - centre) - s.ball;
+    Vec miss = ray.at(closest) - centre;
+    float reach = s.ball + gap + widening * (closest + s.ball);
+    return dot(miss, miss) <= reach * reach;
 }
 
 FN Hit first_hit(const Scene& scene, Ray ray) {
@@ -100,7 +103,7 @@ FN Hit first_hit(const Scene& scene, Ray ray) {
     for (int i = 0; i < scene.count; i++) {
         const Solid& s = scene.solids[i];
         float closest;
-        if (clearance(s, ray, closest) > 0) continue;
+        if (!passes_within(s, ray, 0, closest)) continue;
         Ray local = {place_in(s, ray.from, ray.time), turn_in(s, ray.way, ray.time), 0};
         float t = march(s, local, fmaxf(closest - s.ball, 0), fminf(closest + s.ball, hit.t));
         if (t < hit.t) hit = {i, t};
@@ -123,8 +126,7 @@ FN float lit(const Scene& scene, Ray ray, int self, float softness) {
     for (int i = 0; i < scene.count; i++) {
         const Solid& s = scene.solids[i];
         float closest;
-        float gap = clearance(s, ray, closest);
-        if (i == self || closest < -s.ball || gap > softness * (closest + s.ball)) continue;
+        if (i == self || !passes_within(s, ray, 0, closest, softness) || closest < -s.ball) continue;
         Ray local = {place_in(s, ray.from, ray.time), turn_in(s, ray.way, ray.time), 0};
         float least = 1, t = fmaxf(closest - s.ball, 0.03f);
         for (int step = 0; step < 12 && t < closest + s.ball && least > -1; step++) {
@@ -158,7 +160,8 @@ FN float open_sky(const Scene& scene, Vec p, Vec normal, int self, float time) {
     Vec above = p + normal * 0.25f;
     for (int i = 0; i < scene.count; i++) {
         const Solid& s = scene.solids[i];
-        if (i == self || length(above - s.centre) > s.ball + 0.7f) continue;
+        Vec away = above - s.centre;
+        if (i == self || dot(away, away) > (s.ball + 0.7f) * (s.ball + 0.7f)) continue;
         float d = distance_to(s, place_in(s, above, time));
         open *= 1 - scene.occlusion * ramp(0.3f, -0.2f, d) - 0.2f * scene.occlusion * ramp(0.7f, 0, d);
     }

@@ -9,7 +9,7 @@ struct Surface {
     float gloss, roughness, mirror;
     Vec glow;  // Light that has come through from behind.
     float pip;  // Near 1 at the middle of a pip on the top.
-    float skin;
+    float skin, metal;
 };
 
 FN int mirrored(int i, int size) {
@@ -47,7 +47,8 @@ FN Vec noise(Pictures pictures, Vec p) {
 FN Surface plain_surface(Pictures pictures, const Material& m, Vec p, Vec normal) {
     Vec own = texel(pictures, m, p);
     Vec colour = mix(mix(m.dark, m.light, brightness(own)), own * own, m.own_colour);
-    Vec grain = noise(pictures, p * m.grain_scale + m.shift);
+    bool smooth = m.grain == 0 && m.ripple == 0;
+    Vec grain = smooth ? grey(0) : noise(pictures, p * m.grain_scale + m.shift);
     colour = colour * fmaxf(1 + m.grain * grain.x, 0);
     return {colour, unit(normal + grain * m.ripple), m.gloss, m.roughness, m.mirror, grey(0), 0, 0};
 }
@@ -112,7 +113,7 @@ FN Surface solid_surface(const Scene& scene, Pictures pictures, const Solid& s, 
         surface.colour = c * (1 - s.clarity);
     }
     Vec away = from_pip(side, spot);
-    Vec flaws = noise(pictures, p * 0.09f + s.material.shift) * s.wear;
+    Vec flaws = s.wear > 0 ? noise(pictures, p * 0.09f + s.material.shift) * s.wear : grey(0);
     float out = length(away) / side.radius;
     float paint = ramp(1.06f, 0.94f, out + 0.3f * flaws.x) * clamp01(1 - 0.6f * flaws.y);
     if (s.ring > 0 && out > s.ring - 0.3f) paint *= ramp(s.ring - 0.05f, s.ring + 0.05f, out);
@@ -125,6 +126,8 @@ FN Surface solid_surface(const Scene& scene, Pictures pictures, const Solid& s, 
     Vec sunk = (spot.u_axis * spot.u + spot.v_axis * spot.v) * s.dish;
     surface.normal = unit(surface.normal - outwards * slope - sunk);
     surface.gloss *= 1 + (s.pip_gloss - 1) * paint;
+    surface.metal = s.pip_metal * paint;
+    surface.roughness += 0.2f * surface.metal;
     if (spot.side == 4) surface.pip = expf(-dot(away, away) / (2 * 0.055f * 0.055f));
     surface.normal = turn_out(s, surface.normal, ray.time);
     return surface;

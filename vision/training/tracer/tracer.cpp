@@ -20,7 +20,10 @@ FN Vec shine(const Scene& scene, Pictures pictures, Ray ray, Hit hit, const Surf
     Vec p = ray.at(hit.t), normal = surface.normal, bounced = reflect(ray.way, normal);
     float open = open_sky(scene, p, normal, hit.what, ray.time);
     Vec light = scene.ambient * (open * (scene.fill + (1 - scene.fill) * normal.z));
-    Vec room = texel(pictures, scene.surroundings, 0.5f + 0.2f * bounced.x, 0.5f + 0.2f * bounced.y);
+    bool matt = surface.gloss == 0 && surface.metal == 0;
+    Vec room = grey(0);
+    if (!matt && surface.roughness < 0.25f)
+        room = texel(pictures, scene.surroundings, 0.5f + 0.2f * bounced.x, 0.5f + 0.2f * bounced.y);
     Vec glints = mix(room * room, grey(0.3f), clamp01(4 * surface.roughness)) * scene.ambient * (3 * open);
     for (int i = 0; i < 2; i++) {
         const Lamp& lamp = scene.lamps[i];
@@ -34,12 +37,15 @@ FN Vec shine(const Scene& scene, Pictures pictures, Ray ray, Hit hit, const Surf
             strength *= ramp(-scene.shade_edge, scene.shade_edge, pattern - 0.45f);
         }
         light = light + lamp.colour * (strength * dot(way, normal));
+        if (matt) continue;
         float spread = 0.6f * lamp.softness + surface.roughness, off = length(bounced - way) / spread;
-        glints = glints + lamp.colour * (strength * expf(-off * off) / (spread * spread + 0.012f));
+        if (off < 3) glints = glints + lamp.colour * (strength * expf(-off * off) / (spread * spread + 0.012f));
     }
     float grazing = 1 - clamp01(-dot(ray.way, normal));
     float reflectance = surface.gloss * (0.04f + 0.5f * grazing * grazing * grazing * grazing);
     Vec within = scene.ambient + (scene.lamps[0].colour + scene.lamps[1].colour) * 0.6f;
+    // Metal mirrors the room and the lamps in its own colour.
+    light = mix(light, light * 0.45f + glints * 0.4f, surface.metal);
     return surface.colour * light + glints * reflectance + surface.glow * mix(light, within, 0.5f);
 }
 
@@ -53,14 +59,22 @@ FN Vec photo_colour(const Scene& scene, Pictures pictures, Ray ray) {
     return c * c * m.light;
 }
 
-FN int samples_needed(const Scene& scene, Ray ray) {
+// Rays for each pixel: on the floor, on a solid, and on one that moves. A CPU can afford fewer.
+#ifdef __CUDACC__
+constexpr int FEW_RAYS = 2, MORE_RAYS = 4, MOST_RAYS = 12;
+#else
+constexpr int FEW_RAYS = 1, MORE_RAYS = 2, MOST_RAYS = 8;
+#endif
+
+FN int samples_needed(const Scene& scene, Ray ray, float pitch) {
     if (scene.photo > 0) return 4;
-    int samples = 2;
+    int samples = FEW_RAYS;
     for (int i = 0; i < scene.count; i++) {
         float closest, drift = length(scene.solids[i].drift);
-        if (clearance(scene.solids[i], ray, closest) > drift / 2) continue;
-        if (drift > 0) return 12;
-        samples = 4;
+        if (!passes_within(scene.solids[i], ray, drift / 2, closest)) continue;
+        if (drift > 0) return MOST_RAYS;
+        float pixels = scene.solids[i].ball * scene.camera.focal_x / closest / pitch;
+        if (samples < 4) samples = pixels < 16 ? 4 : MORE_RAYS;  // Small pips would flicker.
     }
     return samples;
 }
@@ -79,11 +93,12 @@ struct Render {
         const View& view = views[index / area];
         const Scene& scene = scenes[(int)view.scene];
         float x = view.x + (column - size / 2) * view.pitch, y = view.y + (row - size / 2) * view.pitch;
-        int samples = samples_needed(scene, ray_through(scene.camera, x, y, 0));
+        int samples = samples_needed(scene, ray_through(scene.camera, x, y, 0), view.pitch);
         Vec colour = grey(0);
         float hand = 0, pip = 0;
         for (int i = 0; i < samples; i++) {
-            float across = (i + 0.5f) / samples, down = fmodf(0.2f + i * 0.618f, 1);
+            float across = (i + 0.5f) / samples, down = 0.5f / samples + i * 0.618f;
+            down -= floorf(down);
             Ray ray = ray_through(scene.camera, x + across * view.pitch, y + down * view.pitch, across - 0.5f);
             if (scene.photo > 0) {
                 colour = colour + photo_colour(scene, pictures, ray);
@@ -134,8 +149,11 @@ struct Survey {
             hidden += what != which && what != FLOOR;
         }
         Vec sight = unit(top - camera.eye), lean = s.axes[2] - sight * dot(s.axes[2], sight);
+        Vec lamp = scene.lamps[which % 2 && brightness(scene.lamps[1].colour) > 0].place;
+        Vec shadow = project(camera, top - (lamp - top) * (top.z / fmaxf(lamp.z - top.z, 1)));
         out[index] = {s.face, seen.x, seen.y, size, dot(lean, camera.right), dot(lean, camera.down),
-                      s.cocked, s.stacked, hidden / 25, margin, length(s.drift) / width + s.spin / 2};
+                      s.cocked, s.stacked, hidden / 25, margin, length(s.drift) / width + s.spin / 2,
+                      shadow.x, shadow.y};
     }
 };
 

@@ -5,7 +5,7 @@
 #ifdef __CUDACC__
 #define FN __device__ inline
 #else
-#define FN inline
+#define FN inline __attribute__((always_inline))
 #endif
 
 struct Vec { float x, y, z; };
