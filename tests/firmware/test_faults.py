@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from firmware import record, screens
 from firmware.calibration import Calibration
 from firmware.errors import InputError
-from firmware.lending import Lock
+from firmware.panel import screens
+from firmware.runtime.locks import Lock
 from firmware.storage import saved_games
+from firmware.table import record
 from hardware import Button, CameraError
 from tests.support.rig import Rig, has
 
@@ -25,7 +26,7 @@ def table(rig):
 
 
 def shows_the_view(table):
-    return table.box.panel.screen().tobytes() == screens.draw(table.table.view()).tobytes()
+    return table.box.panel.screen().tobytes() == screens.draw(table.view).tobytes()
 
 
 def test_a_camera_that_is_missing_at_the_start_is_found_later(table):

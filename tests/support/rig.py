@@ -1,16 +1,20 @@
 """A virtual box to play scripts at, in the test's own process."""
 
+import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from firmware.clock import VirtualClock
-from firmware.players import parse_players
-from firmware.settings import GameSettings, Settings
+from firmware.config.names import parse_players
+from firmware.config.settings import GameSettings, Settings
 from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.script import parse_line
 from hardware.camera import GLANCE_WIDTH
+from hardware.virtual import Hand
+from hardware.virtual.scenery import hand_sprite
 from vision import Die, Doubt, Reader, Reading
 
 GREY = np.full((12, 16, 3), 128, np.uint8)
@@ -24,26 +28,39 @@ class TruthReader:
         self.distort = lambda reading: reading
         self.reads = 0
 
-    def read(self, picture):
+    def read(self, picture, empty=None):
         self.reads += 1
         tray = self.tray
-        dice = tuple(self._seen(die) for die in tray.dice)
-        if tray.hand:
-            return Reading(dice[1:], Doubt.HAND)
+        dice = tuple(self._seen(die) for die in tray.dice_now())
         if tray.light < 0.05:
             return Reading((), Doubt.DARK)
-        return self.distort(Reading(dice, Doubt.MOVING if tray.moving else None))
+        doubt = Doubt.MOVING if tray.moving else next((d.doubt for d in dice if d.doubt), None)
+        if tray.hand:
+            cover = self._cover(Hand() if tray.hand is True else tray.hand)
+            step = tray.lens.width / GLANCE_WIDTH
+            dice = tuple(d for d in dice if not cover[int(d.y / step), int(d.x / step)])
+            doubt = Doubt.HAND if cover.mean() > 0.017 else doubt
+        return self.distort(Reading(dice, doubt))
+
+    def _cover(self, hand):
+        sprite = hand_sprite(hand, replace(self.tray.lens, width=GLANCE_WIDTH))
+        return sprite.through[..., 0] < 64
 
     def _seen(self, die):
         lens, size = self.tray.lens, die.make.size
         x, y = lens.project((die.x + self.tray.shift[0], die.y + self.tray.shift[1], size))
-        return Die(die.face, float(x), float(y), size * lens.scale(size))
+        width = size * lens.scale(size)
+        # One pip is enough to tell how it is turned; a 1 looks the same every way round.
+        arm = 0.35 * width * (die.face > 1)
+        pip = x + arm * math.cos(die.heading), y + arm * math.sin(die.heading)
+        doubt = Doubt.COCKED if any(die.tumble) else None
+        return Die(die.face, float(x), float(y), width, pips=(pip,), doubt=doubt)
 
 
 class Rig:
     """`pictures` is what gets drawn: "all", for the real reader; "small", to watch; or "none"."""
 
-    def __init__(self, folder, players="Ann,Bob", pictures="none", seed=1, known=(), **game):
+    def __init__(self, folder, players="Ann,Bob", pictures="small", seed=1, known=(), **game):
         settings = Settings(game=GameSettings(known, **game))
         self.folder = Path(folder)
         self.reader = TruthReader()
@@ -60,7 +77,7 @@ class Rig:
         elif pictures == "none":
             self.tray.picture = lambda width=0: GREY
         if players:
-            self.box.daemon.begin(parse_players(players))
+            self.box.begin(parse_players(players))
 
     def __call__(self, script):
         """Play lines, split at ; too, and return the last state printed."""
@@ -85,16 +102,28 @@ class Rig:
         return self.menu("players", "score", name, *["+1000"] * thousands, "done")
 
     @property
-    def table(self):
-        return self.box.daemon.table
+    def snapshot(self):
+        return self.box.loop.snapshot
+
+    @property
+    def record(self):
+        return self.snapshot.record
 
     @property
     def game(self):
-        return self.table.game
+        return self.snapshot.game
+
+    @property
+    def dialog(self):
+        return self.box.loop.panel.dialog
+
+    @property
+    def view(self):
+        return self.box.loop.panel.view()
 
     @property
     def notice(self):
-        return self.table.view().notice
+        return self.view.notice
 
 
 def has(state, **expected):

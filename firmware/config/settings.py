@@ -1,0 +1,165 @@
+"""The settings file. Each setting's default and its meaning sit together here."""
+
+import os
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from firmware.config.names import named_players
+from firmware.config.rule_files import load_rules
+from firmware.config.schema import from_toml, whole_number
+from firmware.config.text import expanded, plain, read_toml_text
+from firmware.errors import InputError
+from rules import Player, RuleSet, named_rules
+
+SYSTEM_SETTINGS = Path("/etc/tenk/settings.toml")
+SYSTEM_STATE = Path("/var/lib/tenk")
+
+_DEFAULT_RULES = named_rules()
+_Pin = Annotated[int, whole_number(2, 27)]  # a BCM number
+_IdleSeconds = Annotated[int, whole_number(5, 86_400)]
+
+
+@dataclass(frozen=True)
+class GameSettings:
+    players: tuple[Player, ...] = ()
+    rules: RuleSet = _DEFAULT_RULES
+    hands_free: bool = False
+    coach: bool = False
+    counters_stay: bool = False  # counters may stay in the tray
+    auto_bank: bool = False  # the next player's throw banks the last turn
+
+
+@dataclass(frozen=True)
+class ButtonSettings:
+    roll: _Pin = 17
+    bank: _Pin = 27
+    pins: Literal["lgpio", "virtual"] = "lgpio"
+
+
+@dataclass(frozen=True)
+class DisplaySettings:
+    driver: Literal["ssd1306", "sh1106", "ssd1309"] = "ssd1306"
+    bus: Literal["i2c", "spi", "virtual"] = "i2c"
+    port: Annotated[int, whole_number(0, 255)] = 1  # /dev/i2c-PORT
+    address: Annotated[int, whole_number(0x03, 0x77)] = 0x3C
+    spi_port: Annotated[int, whole_number(0, 10)] = 0  # /dev/spidevPORT.DEVICE
+    spi_device: Annotated[int, whole_number(0, 2)] = 0
+    dc: _Pin = 24  # SPI only
+    reset: _Pin = 25
+    upside_down: bool = False
+    brightness: Annotated[int, whole_number(1, 255)] = 207
+    dim_after: _IdleSeconds = 120
+    sleep_after: _IdleSeconds = 600
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    kind: Literal["pi", "usb", "virtual"] = "pi"
+    device: int | str = 0  # USB only: a number or a path
+
+
+@dataclass(frozen=True)
+class PathSettings:
+    state: Path | None = None
+    calibration: Path | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: GameSettings = field(default_factory=GameSettings)
+    buttons: ButtonSettings = field(default_factory=ButtonSettings)
+    display: DisplaySettings = field(default_factory=DisplaySettings)
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    paths: PathSettings = field(default_factory=PathSettings)
+
+    @property
+    def state_dir(self) -> Path:
+        """The folder of the games, the calibration and the doubted pictures."""
+        own = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tenk"
+        return self.paths.state or (SYSTEM_STATE if SYSTEM_STATE.is_dir() else own)
+
+    @property
+    def calibration_file(self) -> Path:
+        return self.paths.calibration or self.state_dir / "calibration.toml"
+
+    def with_state(self, folder: Path | None) -> "Settings":
+        return replace(self, paths=replace(self.paths, state=folder)) if folder else self
+
+
+def settings_file(given: Path | None = None) -> Path | None:
+    """The file that was asked for, or else the installed one if there is one."""
+    if not given and os.environ.get("TENK_SETTINGS"):
+        return Path(os.environ["TENK_SETTINGS"])
+    return given or (SYSTEM_SETTINGS if SYSTEM_SETTINGS.exists() else None)
+
+
+def load_settings(given: Path | None = None) -> Settings:
+    """The settings in `settings_file`, or the defaults if there is none."""
+    path = settings_file(given)
+    if path is None:
+        return Settings()
+    text = read_toml_text(path)
+    try:
+        settings = _settings(tomllib.loads(text), path.parent)
+        _refuse_shared_pins(settings)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return settings
+
+
+def load_display_settings(given: Path | None = None) -> DisplaySettings:
+    """From a file that may be faulty elsewhere, so that the fault can be shown; or the defaults."""
+    with suppress(InputError):
+        if path := settings_file(given):
+            sections = {plain(name): v for name, v in tomllib.loads(read_toml_text(path)).items()}
+            return _settings({"display": sections.get("display")}, path.parent).display
+    return DisplaySettings()
+
+
+def _settings(document: dict[str, object], folder: Path) -> Settings:
+    return from_toml(
+        document,
+        Settings,
+        {
+            tuple[Player, ...]: _players,
+            RuleSet: lambda name: load_rules(_text(name, "a rule set's name or file"), folder),
+            Path | None: lambda path: folder / expanded(_text(path, "a path")),
+            int | str: _camera_device,
+        },
+    )
+
+
+def _text(value: object, wanted: str) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise InputError(f"must be {wanted} in quotes, not {value!r}")
+    return value.strip()
+
+
+def _players(value: object) -> tuple[Player, ...]:
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError(f'must be a list of names like ["Ann", "Bob"], not {value!r}')
+    return named_players(names)
+
+
+def _camera_device(value: object) -> int | str:
+    if str(value).strip().isdecimal():
+        return int(str(value))
+    return _text(value, "a whole number from 0, or a path")
+
+
+def _refuse_shared_pins(settings: Settings) -> None:
+    display = settings.display
+    pins = {"buttons.roll": settings.buttons.roll, "buttons.bank": settings.buttons.bank}
+    users: dict[int, str] = {}
+    if display.bus == "spi":
+        pins |= {"display.dc": display.dc, "display.reset": display.reset}
+        users = dict.fromkeys(range(7, 12) if display.spi_port == 0 else (), "the SPI bus")
+    elif display.bus == "i2c" and display.port == 1:
+        users = dict.fromkeys((2, 3), "the I2C bus")
+    for key, pin in pins.items():
+        if users.setdefault(pin, key) != key:
+            raise InputError(f"{key}: GPIO{pin} is already used by {users[pin]}")

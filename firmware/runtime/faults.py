@@ -1,0 +1,24 @@
+"""What is wrong with the box just now."""
+
+from collections.abc import Iterator, Sequence
+
+from firmware.storage import Store
+from firmware.table.snapshot import Fault
+from firmware.tray.camera_loop import CameraLoop
+from hardware import Button
+
+
+def faults(store: Store, camera: CameraLoop, stuck: Sequence[Button]) -> Iterator[Fault]:
+    """The gravest first."""
+    if store.trouble:
+        yield Fault("not_saved", store.trouble.capitalize())
+    elif store.set_aside:
+        yield Fault("damaged")
+    for button in stuck:
+        yield Fault(f"{button}_stuck")
+    if camera.has_failed:
+        yield Fault("no_camera")
+    if camera.calibration_file.damaged:
+        yield Fault("bad_calibration", camera.calibration_file.path.name)
+    if camera.knocked:
+        yield Fault("camera_moved")

@@ -1,0 +1,49 @@
+"""The coach for a rule set, with the win table that `tenk solve` saved for it, if there is one."""
+
+import hashlib
+import json
+import logging
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from firmware.config.atomic import replace_files
+from rules import RuleSet, rules_as_values
+from rules.strategy import BadTable, Coach, WinTable, bare, shipped_table
+
+log = logging.getLogger(__name__)
+
+_TABLES = "tables"
+
+
+def coach_for(rules: RuleSet, state_dir: Path | None) -> Coach:
+    """Takes about a tenth of a second for new rules, so keep it for as long as the game lasts."""
+    if state_dir is None or shipped_table(rules):
+        return Coach(rules)
+    path = table_path(rules, state_dir)
+    try:
+        return Coach(rules, WinTable.from_bytes(path.read_bytes()))
+    except FileNotFoundError:
+        pass
+    except (OSError, BadTable) as error:
+        log.warning("the coach does without %s: %s", path, error)
+    return Coach(rules)
+
+
+def copy_tables(state_dir: Path, to: Path) -> None:
+    """Copy the saved tables, if there are any, into a temporary state folder."""
+    with suppress(OSError):
+        shutil.copytree(state_dir / _TABLES, to / _TABLES)
+
+
+def table_path(rules: RuleSet, state_dir: Path) -> Path:
+    """Named after the rules' values, so that a changed family file never gets the old table."""
+    values = json.dumps(rules_as_values(bare(rules)), sort_keys=True)
+    return state_dir / _TABLES / f"{hashlib.sha256(values.encode()).hexdigest()[:16]}.wins"
+
+
+def save_table(table: WinTable, state_dir: Path) -> Path:
+    """Store a table where `coach_for` finds it: whole or not at all, if the power goes."""
+    path = table_path(table.rules, state_dir)
+    replace_files({path: table.to_bytes()})
+    return path

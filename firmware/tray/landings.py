@@ -1,0 +1,113 @@
+"""Gathers the tracker's rests into landings: dice that came into the tray together."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+from firmware.table.commands import Faces
+from firmware.tray.evidence import faces_shown
+from vision.tracking import Arrival, Rest, Rival, TrackedDie
+
+LATE_SECONDS = 1.2  # within which a die belongs to those that landed before it
+_MOST_RIVALS = 60
+_HANDLED_SECONDS = 0.3  # and if a hand has been in between them
+
+
+@dataclass(frozen=True)
+class Landing:
+    """It may be a throw, a part of one, or dice that were put back."""
+
+    first: Rest
+    rest: Rest  # at which its dice are taken to show their faces
+    numbers: frozenset[int]  # of its dice; none if they were more likely only moved
+    rivals: tuple[Rival, ...] = ()
+    arrivals: tuple[TrackedDie, ...] = ()  # each die as it was first seen
+    time: float = 0.0  # when the last of them was
+    moved: frozenset[int] = frozenset()  # old dice that lie there under other numbers
+
+    @classmethod
+    def at(cls, rest: Rest) -> "Landing":
+        arrivals = tuple(each for each in rest.dice if each.arrival.is_new)
+        return cls(rest, rest, rest.new, rest.rivals, arrivals, rest.time)
+
+    @cached_property
+    def dice(self) -> tuple[TrackedDie, ...]:
+        return tuple(each for each in self.rest.dice if each.number in self.numbers)
+
+    @cached_property
+    def others(self) -> tuple[TrackedDie, ...]:
+        """The dice that were seen to lie in the tray meanwhile."""
+        return tuple(d for d in self.rest.dice if d.number not in self.numbers and not d.hidden)
+
+    @cached_property
+    def faces(self) -> Faces:
+        return faces_shown(self.dice)
+
+    def came(self, arrival: Arrival) -> bool:
+        """Whether any of its dice came in this way."""
+        return any(d.arrival is arrival and d.number in self.numbers for d in self.arrivals)
+
+    @property
+    def stories(self) -> tuple[Rival, ...]:
+        return Rival(self.numbers, 0.0, self.moved), *self.rivals
+
+    def taken_as(self, story: Rival) -> "Landing":
+        return replace(self, numbers=story.new, moved=story.moved, rivals=())
+
+    def with_all_dice(self) -> "Landing":
+        return self.taken_as(Rival(self.rest.numbers, 0))
+
+    def joined(self, rest: Rest) -> "Landing":
+        """With the dice that are new at this rest, and without those that have gone."""
+        more = Landing.at(rest)
+        best, *rivals = sorted(
+            (
+                Rival((a.new & rest.numbers) | b.new, a.cost + b.cost, a.moved | b.moved)
+                for a, b in product(self.stories, more.stories)
+            ),
+            key=lambda story: story.cost,
+        )
+        time, arrivals = rest.time if more.numbers else self.time, self.arrivals + more.arrivals
+        return Landing(self.first, rest, best.new, tuple(rivals[:_MOST_RIVALS]), arrivals, time)
+
+
+def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) -> Landing | None:
+    """`is_short` says whether a landing is waiting for more dice, however late they come."""
+    start = next((n for n, rest in enumerate(rests) if rest.new or rest.rivals), None)
+    if start is None:
+        return None
+    landing, handled = Landing.at(rests[start]), False
+    for rest in rests[start + 1 :]:
+        unfinished = landing.rest.partial or landing.rest.doubt
+        handled |= rest.handled and not landing.rest.partial
+        gone = landing.numbers - rest.numbers
+        if gone and not (rest.new and _is_thrown_again(landing, gone, rest)):
+            if all(each.die.doubt for each in landing.dice if each.number in gone):
+                continue  # a cocked die is in the hand, to be thrown again
+            if not (landing.rest.partial and _came_with(landing, rest, handled)):
+                break
+        elif rest.new:
+            if not (gone or _came_with(landing, rest, handled)):
+                if not is_short(landing):
+                    break
+                if landing.first.partial or not landing.came(Arrival.THROWN):
+                    # They may have been counters that tipped over as they were pushed aside.
+                    landing = replace(landing, rivals=(*landing.rivals, Rival(frozenset(), 1)))
+        elif not unfinished and (handled or rest.time > landing.time + LATE_SECONDS):
+            continue  # what is done to the dice after they have landed does not change the throw
+        elif rest.partial and not landing.rest.partial:
+            continue
+        landing, handled = landing.joined(rest), False
+    return landing
+
+
+def _came_with(landing: Landing, rest: Rest, handled: bool) -> bool:
+    apart = _HANDLED_SECONDS if handled or landing.rest.partial else LATE_SECONDS
+    times = sorted(each.earliest for each in rest.dice if each.arrival.is_new)
+    return bool(times) and times[len(times) // 2] <= landing.time + apart
+
+
+def _is_thrown_again(landing: Landing, gone: frozenset[int], rest: Rest) -> bool:
+    doubted = all(each.die.doubt for each in landing.dice if each.number in gone)
+    return doubted and len(rest.new) == len(gone)
