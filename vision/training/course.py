@@ -21,7 +21,7 @@ from vision.training.scenes import Stage
 from vision.training.textures import Bank
 from vision.training.tracer import Tracer
 
-_PHOTO_SHARE = 0.15
+_PHOTO_SHARE = 0.18
 _CROPS_PER_SCENE = 8
 _BATCHES = 8  # Scenes are rendered this many batches at a time.
 
@@ -67,7 +67,7 @@ def lessons(scenes: Tensor, tracer: Tracer, finder: FinderNet) -> tuple[Batch, B
     """Where the scenes' solids appear, and a batch for the finder and for the face network."""
     seen = tracer.survey(scenes)
     real = scenes[:, 0] > 0  # `photo` is a scene's first field.
-    whole = tracer.render(scenes, finder_lessons.whole_views(len(scenes), scenes.device), FRAME)
+    whole = tracer.render(scenes, finder_lessons.whole_windows(len(scenes), scenes.device), FRAME)
     gain = camera.metered(whole[:, :3])
     light = whole[:, :3] * gain
     find = finder_lessons.targets(seen, functional.avg_pool2d(whole[:, 3:4], CELL).clamp(max=1))
@@ -78,10 +78,10 @@ def lessons(scenes: Tensor, tracer: Tracer, finder: FinderNet) -> tuple[Batch, B
     strength[real[:, None] & (strength > 0.6)] = 0
     count = _CROPS_PER_SCENE * len(scenes)
     which, squares = face_lessons.choose(seen, mistakes, strength, count)
-    views, name = face_lessons.targets(seen, which, squares, real)
-    crops = tracer.render(scenes, views, CROP)
+    windows, name = face_lessons.targets(seen, which, squares, real)
+    crops = tracer.render(scenes, windows, CROP)
     name["pips"] = functional.avg_pool2d(crops[:, 4:], 2)
-    name |= face_lessons.pictures(crops[:, :3] * gain[which], views, name)
+    name |= face_lessons.pictures(crops[:, :3] * gain[which], windows, name)
     return seen, find, name
 
 

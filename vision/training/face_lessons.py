@@ -46,7 +46,7 @@ def choose(seen: Batch, mistakes: Tensor, strength: Tensor, count: int) -> tuple
 
 
 def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple[Tensor, Batch]:
-    """The view to render for each square, and the answers about the die nearest its middle."""
+    """The window to render for each square, and the answers about the die nearest its middle."""
     x, y, size = squares.unbind(1)
     die = {name: values[scenes] for name, values in seen.items()}
     away = torch.hypot(die["x"] - x[:, None], die["y"] - y[:, None]) / die["size"]
@@ -67,8 +67,8 @@ def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple
     geometry = [(die["x"] - x) / size, (die["y"] - y) / size, (die["size"] / size).log()]
     geometry += [die["lean_x"], die["lean_y"]]
     rendered = ~real[scenes]
-    views = [scenes, x, y, size / _DIE, torch.where(near, subject, -9)]
-    return torch.stack(views, 1), {
+    windows = [scenes, x, y, size / _DIE, torch.where(near, subject, -9)]
+    return torch.stack(windows, 1), {
         "kind": torch.where(on, die["face"], 0).long(),
         "kind_weight": (on | (misfit >= 1.5)) * torch.where(on & spoilt, 0.3, 1),
         "geometry": torch.stack(geometry, 1) * near[:, None],
@@ -81,7 +81,7 @@ def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple
     }
 
 
-def pictures(light: Tensor, views: Tensor, wanted: Batch) -> Batch:
+def pictures(light: Tensor, windows: Tensor, wanted: Batch) -> Batch:
     """The exposed light of crops as the reader would get them, and their flaws."""
     draws = camera.Draws(light)
     defocus = torch.where(draws.happens(0.12), draws.scale(1.5, 7), draws.scale(0.3, 1.8))
@@ -89,8 +89,8 @@ def pictures(light: Tensor, views: Tensor, wanted: Batch) -> Batch:
     parts = camera.blur(light, defocus, shake).chunk(len(_NATIVE_SIZES))
     crops = torch.cat([_captured(*pair) for pair in zip(parts, _NATIVE_SIZES, strict=True)])
 
-    steps = (torch.arange(CROP, device=light.device) + 0.5 - CROP / 2) * views[:, 3:4]
-    across, down = ((views[:, i : i + 1] + steps - FRAME / 2).abs() < FRAME / 2 for i in (1, 2))
+    steps = (torch.arange(CROP, device=light.device) + 0.5 - CROP / 2) * windows[:, 3:4]
+    across, down = ((windows[:, i : i + 1] + steps - FRAME / 2).abs() < FRAME / 2 for i in (1, 2))
     inside = (across[:, None] & down[:, :, None]) | ~wanted["framed"][:, None, None]
     streak = torch.hypot(wanted["streak"], shake.flatten() / _DIE)
     moving = torch.sigmoid((streak - 0.24) / 0.025)

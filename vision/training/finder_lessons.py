@@ -12,10 +12,10 @@ from vision.training.records import CLUTTER, FRAME, UNLABELLED
 Batch = dict[str, Tensor]
 
 
-def whole_views(count: int, device: torch.device) -> Tensor:
-    views = torch.tensor([0, FRAME / 2, FRAME / 2, 1, -9], device=device).repeat(count, 1)
-    views[:, 0] = torch.arange(count, device=device)
-    return views
+def whole_windows(count: int, device: torch.device) -> Tensor:
+    windows = torch.tensor([0, FRAME / 2, FRAME / 2, 1, -9], device=device).repeat(count, 1)
+    windows[:, 0] = torch.arange(count, device=device)
+    return windows
 
 
 def pictures(light: Tensor) -> Tensor:

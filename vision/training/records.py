@@ -71,6 +71,7 @@ SOLID = _record(
     pip_gloss=_FLOAT,
     pip_metal=_FLOAT,
     ring=_FLOAT,  # The pips are rings, hollow to this part of their radius.
+    square_holes=_FLOAT,
     wear=_FLOAT,
     panel=_FLOAT,  # The radius of a disc of another colour on each side.
     panel_colour=_VEC,
@@ -115,7 +116,7 @@ SCENE = _record(
     solids=(SOLID, MOST_SOLIDS),
 )
 # A square of a scene's picture to render, and the solid whose pips it is to mark.
-VIEW = _record(scene=_FLOAT, x=_FLOAT, y=_FLOAT, pitch=_FLOAT, subject=_FLOAT)
+WINDOW = _record(scene=_FLOAT, x=_FLOAT, y=_FLOAT, pitch=_FLOAT, subject=_FLOAT)
 # How a solid's top appears in its scene's picture.
 SIGHTING = _record(
     face=_FLOAT,  # Below zero where there is no solid.
@@ -146,10 +147,10 @@ def as_header() -> str:
         "Lamp": LAMP,
         "Camera": CAMERA,
         "Scene": SCENE,
-        "View": VIEW,
+        "Window": WINDOW,
         "Sighting": SIGHTING,
     }
-    names = {_FLOAT: "float", _VEC: "Vec"} | {record: name for name, record in records.items()}
+    names = {_FLOAT: "float", _VEC: "Triple"} | {record: name for name, record in records.items()}
 
     def declare(name: str, field: np.dtype[Any]) -> str:
         if field in names or not field.subdtype:

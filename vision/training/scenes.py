@@ -9,7 +9,7 @@ from vision.training.chance import UP, Chance, Vector, turn
 from vision.training.hands import make_hand
 from vision.training.materials import any_surface, paint
 from vision.training.records import FRAME, ODD_DIE, Record
-from vision.training.solids import make_clutter, make_die
+from vision.training.solids import make_clutter, make_die, make_grip, make_plug
 from vision.training.textures import Bank
 
 _STEEPEST_VIEW = math.radians(39)
@@ -58,6 +58,8 @@ class Stage:
             for _ in range(chance.randint(1, 8)):
                 make_clutter(self._next, chance, self._bank)
                 self._lay(self._anywhere())
+        if chance.happens(0.1):
+            self._plug()
         if self._zoom < 42 and self._distance > 8 and chance.happens(0.3):
             make_hand(scene["hand"], chance, self._bank, self._anywhere(), self._distance / 2)
 
@@ -173,6 +175,14 @@ class Stage:
                 self._lay_beside()
             else:
                 self._lay(self._anywhere(), lean=untidy and chance.happens(0.4))
+
+    def _plug(self) -> None:
+        plug, angle = self._next, self._chance.angle()
+        make_plug(plug, self._chance)
+        if self._lay(0.8 * self._anywhere(), angle):
+            make_grip(self._next, self._chance, self._bank, plug)
+            reach = plug["half"][1] + 0.97 * self._next["half"][1]
+            self._lay((plug["centre"] + reach * plug["axes"][1]) * (1, 1, 0), angle)
 
     def _lay_beside(self) -> None:
         chance = self._chance

@@ -187,13 +187,7 @@ def make_clutter(solid: Record, chance: Chance, bank: Bank) -> None:
             half = (1.3 * radius, 1.3 * radius * chance.uniform(1.6, 3), height)
             corner = radius * chance.uniform(0.1, 1.3)
             edge = min(height, corner) * chance.random()
-            if chance.happens(0.25):  # A plug, with two holes side by side.
-                half = (0.4 * radius, 0.4 * radius * chance.uniform(1.8, 4), 0.15 * radius)
-                corner = edge = 0.03 * radius
-                top = solid["sides"][_TOP]
-                top["pips"], top["across"] = 0o005, chance.uniform(0.18, 0.26)
-                top["down"], top["colour"] = half[1] / half[0] / 2 - 0.5, linear(chance.black())
-            elif chance.happens(0.3):  # Screws, or holes.
+            if chance.happens(0.3):  # Screws, or holes.
                 top = solid["sides"][_TOP]
                 top["pips"], top["down"] = (
                     chance.choice([0o002, 0o202]),
@@ -202,6 +196,32 @@ def make_clutter(solid: Record, chance: Chance, bank: Bank) -> None:
                 top["radius"], top["colour"] = chance.uniform(0.05, 0.2), chance.any_colour() ** 2
     solid["half"], solid["corner"], solid["edge"] = half, corner, edge
     solid["ball"] = math.hypot(*half) + 0.02
+
+
+def make_plug(solid: Record, chance: Chance) -> None:
+    """The metal end of a cable, whose two square holes could pass for a two."""
+    half = chance.uniform(0.28, 0.6)
+    _make_box(solid, (half, half * chance.uniform(0.9, 1.5), 0.4 * half), 0.05 * half)
+    metal = chance.choice([chance.white, chance.metal])()
+    paint(solid["material"], chance, 0, 20, metal * chance.uniform(0.7, 1), metal)
+    solid["material"]["gloss"], solid["square_holes"] = chance.uniform(0.5, 4), 1
+    top = solid["sides"][_TOP]
+    top["pips"], top["colour"] = 0o005, linear(chance.choice([chance.black, chance.colour])() / 2)
+    top["across"], top["down"] = chance.uniform(0.18, 0.27), chance.uniform(-0.1, 0.25)
+    top["radius"] = chance.uniform(0.06, 0.11)
+
+
+def make_grip(solid: Record, chance: Chance, bank: Bank, plug: Record) -> None:
+    """What a plug sticks out of."""
+    any_surface(solid["material"], chance, bank, chance.scale(3, 20))
+    half = plug["half"] * (chance.uniform(1.1, 1.7), chance.uniform(1.5, 3.5), chance.uniform(1, 2))
+    _make_box(solid, tuple(half), half[2] * chance.random())
+
+
+def _make_box(solid: Record, half: tuple[float, ...], rounding: float) -> None:
+    solid["face"], solid["half"], solid["ball"] = CLUTTER, half, math.hypot(*half) + 0.02
+    solid["corner"] = solid["edge"] = rounding
+    solid["sides"]["radius"] = 0.1
 
 
 def _mark_disc(solid: Record, chance: Chance, bank: Bank) -> None:

@@ -213,7 +213,21 @@ def glyph(chance: Chance) -> Canvas:
 
 Painter = Callable[[Chance], Canvas]
 _PAINTERS: tuple[Painter, ...] = (
-    *(clouds, marble, speckle, wood, weave, tiles, dots, blotches, glyph, swirls, keys, hoops, folds),
+    *(
+        clouds,
+        marble,
+        speckle,
+        wood,
+        weave,
+        tiles,
+        dots,
+        blotches,
+        glyph,
+        swirls,
+        keys,
+        hoops,
+        folds,
+    ),
     *(print_work, print_work, print_work, photo),
 )
 

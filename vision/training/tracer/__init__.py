@@ -34,10 +34,10 @@ class Tracer:
             subprocess.run([*compiler.split(), *options, str(source)], check=True)
             self._library = ctypes.CDLL(str(library))
 
-    def render(self, scenes: Tensor, views: Tensor, size: int) -> Tensor:
-        """For each view: linear blue, green and red, where a hand is, and its subject's pips."""
-        out = scenes.new_empty(len(views), _CHANNELS, size, size)
-        self._call("render", scenes, views.contiguous(), len(views), size, *self._pictures, out)
+    def render(self, scenes: Tensor, windows: Tensor, size: int) -> Tensor:
+        """For each window: linear blue, green and red, where a hand is, and its subject's pips."""
+        out = scenes.new_empty(len(windows), _CHANNELS, size, size)
+        self._call("render", scenes, windows.contiguous(), len(windows), size, *self._pictures, out)
         return out.nan_to_num_(0, 0, 0)
 
     def survey(self, scenes: Tensor) -> dict[str, Tensor]:

@@ -1,9 +1,9 @@
-// Renders views of scenes, and says where their dice appear. Builds for a GPU or for the CPU.
+// Renders windows on scenes, and says where their dice appear. Builds for a GPU or for the CPU.
 #include "surfaces.h"
 
-constexpr int CHANNELS = 5;  // Blue, green, red, hand, and the pips of the view's subject.
+constexpr int CHANNELS = 5;  // Blue, green, red, hand, and the pips of the window's subject.
 
-FN Ray ray_through(const Camera& c, float x, float y, float time) {
+FN Ray ray_through(const Camera& c, Real x, Real y, float time) {
     Vec aside = c.right * ((x - FRAME / 2) / c.focal_x) + c.down * ((y - FRAME / 2) / c.focal_y);
     return {c.eye, unit(c.ahead + aside), time};
 }
@@ -11,38 +11,39 @@ FN Ray ray_through(const Camera& c, float x, float y, float time) {
 // The place in the picture, and the depth.
 FN Vec project(const Camera& c, Vec p) {
     p = p - c.eye;
-    float depth = fmaxf(dot(p, c.ahead), 0.1f);
+    Real depth = fmaxf(dot(p, c.ahead), 0.1f);
     return {FRAME / 2 + c.focal_x * dot(p, c.right) / depth,
             FRAME / 2 + c.focal_y * dot(p, c.down) / depth, depth};
 }
 
-FN Vec shine(const Scene& scene, Pictures pictures, Ray ray, Hit hit, const Surface& surface) {
-    Vec p = ray.at(hit.t), normal = surface.normal, bounced = reflect(ray.way, normal);
-    float open = open_sky(scene, p, normal, hit.what, ray.time);
+FN bool is_on(const Lamp& lamp) { return lamp.colour.x + lamp.colour.y + lamp.colour.z > 0; }
+
+FN Vec shine(const Scene& scene, Pictures pictures, Ray ray, Vec p, int what, const Surface& surface) {
+    Vec normal = surface.normal, bounced = reflect(ray.way, normal);
+    Real open = open_sky(scene, p, normal, what, ray.time);
     Vec light = scene.ambient * (open * (scene.fill + (1 - scene.fill) * normal.z));
-    bool matt = surface.gloss == 0 && surface.metal == 0;
     Vec room = grey(0);
-    if (!matt && surface.roughness < 0.25f)
+    if (any_of(surface.gloss + surface.metal > 0 && surface.roughness < 0.25f))
         room = texel(pictures, scene.surroundings, 0.5f + 0.2f * bounced.x, 0.5f + 0.2f * bounced.y);
     Vec glints = mix(room * room, grey(0.3f), clamp01(4 * surface.roughness)) * scene.ambient * (3 * open);
     for (int i = 0; i < 2; i++) {
         const Lamp& lamp = scene.lamps[i];
         Vec way = lamp.place - p;
-        float strength = dot(lamp.place, lamp.place) / dot(way, way);
+        Real strength = dot(lamp.place, lamp.place) / dot(way, way);
         way = unit(way);
-        if (brightness(lamp.colour) == 0 || dot(way, normal) <= 0 || way.z < 0.02f) continue;
-        strength *= lit(scene, {p, way, ray.time}, hit.what, lamp.softness);
+        Mask facing = dot(way, normal) > 0 && way.z >= 0.02f;
+        if (!is_on(lamp) || !any_of(facing)) continue;
+        strength *= either(facing, lit(scene, {p, way, ray.time}, what, lamp.softness), 0);
         if (i == 0 && scene.shade_edge > 0) {
-            float pattern = texel(pictures, scene.shade, p - way * (p.z / way.z)).y;
+            Real pattern = texel(pictures, scene.shade, p - way * (p.z / fmaxf(way.z, 0.02f))).y;
             strength *= ramp(-scene.shade_edge, scene.shade_edge, pattern - 0.45f);
         }
         light = light + lamp.colour * (strength * dot(way, normal));
-        if (matt) continue;
-        float spread = 0.6f * lamp.softness + surface.roughness, off = length(bounced - way) / spread;
-        if (off < 3) glints = glints + lamp.colour * (strength * expf(-off * off) / (spread * spread + 0.012f));
+        Real spread = 0.6f * lamp.softness + surface.roughness, off = length(bounced - way) / spread;
+        glints = glints + lamp.colour * (strength * fade(off * off) / (spread * spread + 0.012f));
     }
-    float grazing = 1 - clamp01(-dot(ray.way, normal));
-    float reflectance = surface.gloss * (0.04f + 0.5f * grazing * grazing * grazing * grazing);
+    Real grazing = 1 - clamp01(-dot(ray.way, normal));
+    Real reflectance = surface.gloss * (0.04f + 0.5f * grazing * grazing * grazing * grazing);
     Vec within = scene.ambient + (scene.lamps[0].colour + scene.lamps[1].colour) * 0.6f;
     // Metal mirrors the room and the lamps in its own colour.
     light = mix(light, light * 0.45f + glints * 0.4f, surface.metal);
@@ -52,11 +53,39 @@ FN Vec shine(const Scene& scene, Pictures pictures, Ray ray, Hit hit, const Surf
 FN Vec photo_colour(const Scene& scene, Pictures pictures, Ray ray) {
     Vec p = ray.at(-ray.from.z / ray.way.z);
     const Material& m = scene.floor;
-    float u = dot(m.u, p) + m.shift.x, v = dot(m.v, p) + m.shift.y;
-    if (u < 0 || u > 1 || v < 0 || v > 1) return m.dark;
+    Real u = dot(m.u, p) + m.shift.x, v = dot(m.v, p) + m.shift.y;
     Vec c = look_up(pictures.photos, PHOTO_SIZE, scene.photo - 1, u, v);
     c = mix({c.y, c.z, c.x}, c, m.own_colour);  // The same dice in other colours.
-    return c * c * m.light;
+    return either(u < 0 || u > 1 || v < 0 || v > 1, m.dark, c * c * m.light);
+}
+
+struct Sums { Vec colour; Real hand, pip; };
+
+// Adds what the rays see, and what they see in a mirror.
+FN void trace(const Scene& scene, Pictures pictures, Ray ray, int subject, Sums& sums) {
+    Real weight = 1;
+    for (int bounce = 0; bounce < 2 && any_of(weight > 0); bounce++) {
+        Hit hit = first_hit(scene, ray);
+        Vec p = ray.at(hit.t);
+        Real met = surface_met(scene, p, hit.what), mirror = 0;
+        Ray reflected = {ray.at(hit.t - 0.01f), ray.way, ray.time};
+        // Neighbouring rays mostly meet one surface. Where they do not, each takes its turn.
+        for (Mask left = weight > 0 && (Mask(!bounce) || met >= 0); any_of(left);) {
+            int what = lane(met, find_first_set(left));
+            Mask here = left && met == what;
+            left = left && !here;
+            Surface surface = surface_at(scene, pictures, ray, p, what);
+            Vec seen = shine(scene, pictures, ray, p, what, surface);
+            // Capped, as the sensor would before the picture is reduced.
+            seen = {fminf(seen.x, 4), fminf(seen.y, 4), fminf(seen.z, 4)};
+            sums.colour = sums.colour + either(here, seen * weight, grey(0));
+            sums.hand += either(here, surface.skin, 0);
+            if (!bounce && what == subject) sums.pip += either(here, surface.pip, 0);
+            mirror = either(here, surface.mirror, mirror);
+            reflected.way = either(here, reflect(ray.way, surface.normal), reflected.way);
+        }
+        weight = mirror, ray = reflected;
+    }
 }
 
 // Rays for each pixel: on the floor, on a solid, and on one that moves. A CPU can afford fewer.
@@ -70,60 +99,52 @@ FN int samples_needed(const Scene& scene, Ray ray, float pitch) {
     if (scene.photo > 0) return 4;
     int samples = FEW_RAYS;
     for (int i = 0; i < scene.count; i++) {
-        float closest, drift = length(scene.solids[i].drift);
-        if (!passes_within(scene.solids[i], ray, drift / 2, closest)) continue;
-        if (drift > 0) return MOST_RAYS;
-        float pixels = scene.solids[i].ball * scene.camera.focal_x / closest / pitch;
-        if (samples < 4) samples = pixels < 16 ? 4 : MORE_RAYS;  // Small pips would flicker.
+        Real closest, drift = length(scene.solids[i].drift);
+        if (!any_of(passes_within(scene.solids[i], ray, drift / 2, closest))) continue;
+        if (any_of(drift > 0)) return MOST_RAYS;
+        Real pixels = scene.solids[i].ball * scene.camera.focal_x / closest / pitch;
+        if (samples < 4) samples = any_of(pixels < 16) ? 4 : MORE_RAYS;  // Small pips would flicker.
     }
     return samples;
 }
 
 struct Render {
     const Scene* scenes;
-    const View* views;
+    const Window* windows;
     Pictures pictures;
     int size;
     float* out;
 
-    FN void operator()(long index) const {
-        // Neighbouring threads take a tile of 8 by 4 pixels, so that they mostly do the same thing.
-        long area = size * size, tile = index % area / 32;
-        int column = tile % (size / 8) * 8 + index % 8, row = tile / (size / 8) * 4 + index % 32 / 8;
-        const View& view = views[index / area];
-        const Scene& scene = scenes[(int)view.scene];
-        float x = view.x + (column - size / 2) * view.pitch, y = view.y + (row - size / 2) * view.pitch;
-        int samples = samples_needed(scene, ray_through(scene.camera, x, y, 0), view.pitch);
-        Vec colour = grey(0);
-        float hand = 0, pip = 0;
+    FN void operator()(long packet) const {
+        // Neighbouring rays take a tile of 4 by 8 pixels, so that they mostly do the same thing.
+        long area = size * size, number = packet * LANES / area;
+        int first = packet * LANES % area, tile = first / 32;
+        int left = tile % (size / 4) * 4, top = tile / (size / 4) * 8;
+        auto column = [&](int each) { return left + (first + each) % 4; };
+        auto row = [&](int each) { return top + (first + each) % 32 / 4; };
+        const Window& window = windows[number];
+        const Scene& scene = scenes[(int)window.scene];
+        Real x = window.x + real(for_lanes<Whole>(column) - size / 2) * window.pitch;
+        Real y = window.y + real(for_lanes<Whole>(row) - size / 2) * window.pitch;
+        int samples = samples_needed(scene, ray_through(scene.camera, x, y, 0), window.pitch);
+        Sums sums = {grey(0), 0, 0};
         for (int i = 0; i < samples; i++) {
             float across = (i + 0.5f) / samples, down = 0.5f / samples + i * 0.618f;
             down -= floorf(down);
-            Ray ray = ray_through(scene.camera, x + across * view.pitch, y + down * view.pitch, across - 0.5f);
-            if (scene.photo > 0) {
-                colour = colour + photo_colour(scene, pictures, ray);
-                continue;
-            }
-            float weight = 1;
-            for (int bounce = 0; bounce < 2 && weight > 0; bounce++) {
-                Hit hit = first_hit(scene, ray);
-                if (bounce && hit.what < 0) break;
-                Surface surface = surface_at(scene, pictures, ray, hit);
-                Vec seen = shine(scene, pictures, ray, hit, surface);
-                // Capped, as the sensor would before the picture is reduced.
-                colour = colour + Vec{fminf(seen.x, 4), fminf(seen.y, 4), fminf(seen.z, 4)} * weight;
-                hand += surface.skin;
-                pip += !bounce && hit.what == view.subject ? surface.pip : 0;
-                weight = surface.mirror;
-                ray = {ray.at(hit.t - 0.01f), reflect(ray.way, surface.normal), ray.time};
-            }
+            Ray ray = ray_through(scene.camera, x + across * window.pitch, y + down * window.pitch, across - 0.5f);
+            if (scene.photo > 0) sums.colour = sums.colour + photo_colour(scene, pictures, ray);
+            else trace(scene, pictures, ray, window.subject, sums);
         }
-        float values[CHANNELS] = {colour.x, colour.y, colour.z, hand, pip};
-        for (int c = 0; c < CHANNELS; c++)
-            out[(index / area * CHANNELS + c) * area + row * size + column] = values[c] / samples;
+        Real values[CHANNELS] = {sums.colour.x, sums.colour.y, sums.colour.z, sums.hand, sums.pip};
+        for (int c = 0; c < CHANNELS; c++) {
+            float* plane = out + (number * CHANNELS + c) * area;
+            Real mean = values[c] / samples;
+            for (int each = 0; each < LANES; each++) plane[row(each) * size + column(each)] = lane(mean, each);
+        }
     }
 };
 
+// Every lane does the same here, which costs little beside rendering.
 struct Survey {
     const Scene* scenes;
     Sighting* out;
@@ -137,23 +158,25 @@ struct Survey {
             return;
         }
         const Solid& s = scene.solids[which];
-        float width = 2 * s.half.x, hidden = 0, margin = FAR;
+        float width = 2 * s.half.x, hidden = 0;
         Vec top = s.centre + s.axes[2] * s.half.z, seen = project(camera, top);
-        float size = width * sqrtf(camera.focal_x * camera.focal_y) / seen.z;
+        Real size = width * sqrtf(camera.focal_x * camera.focal_y) / seen.z, margin = FAR;
         for (int i = 0; i < 25; i++) {
             Vec p = top + (s.axes[0] * (i % 5 - 2) + s.axes[1] * (i / 5 - 2)) * (0.14f * width);
             Vec at = project(camera, p);
             margin = fminf(margin, fminf(fminf(at.x, FRAME - at.x), fminf(at.y, FRAME - at.y)) / size);
             if (scene.photo > 0) continue;
-            int what = first_hit(scene, {camera.eye, unit(p - camera.eye), 0}).what;
-            hidden += what != which && what != FLOOR;
+            Real what = first_hit(scene, {camera.eye, unit(p - camera.eye), 0}).what;
+            hidden += any_of(what != which && what != FLOOR);
         }
         Vec sight = unit(top - camera.eye), lean = s.axes[2] - sight * dot(s.axes[2], sight);
-        Vec lamp = scene.lamps[which % 2 && brightness(scene.lamps[1].colour) > 0].place;
+        Vec lamp = scene.lamps[which % 2 && is_on(scene.lamps[1])].place;
         Vec shadow = project(camera, top - (lamp - top) * (top.z / fmaxf(lamp.z - top.z, 1)));
-        out[index] = {s.face, seen.x, seen.y, size, dot(lean, camera.right), dot(lean, camera.down),
-                      s.cocked, s.stacked, hidden / 25, margin, length(s.drift) / width + s.spin / 2,
-                      shadow.x, shadow.y};
+        auto one = [](Real value) { return lane(value, 0); };
+        out[index] = {s.face, one(seen.x), one(seen.y), one(size),
+                      one(dot(lean, camera.right)), one(dot(lean, camera.down)),
+                      s.cocked, s.stacked, hidden / 25, one(margin),
+                      one(length(s.drift)) / width + s.spin / 2, one(shadow.x), one(shadow.y)};
     }
 };
 
@@ -168,15 +191,15 @@ template <class Job> int run(Job job, long count) {
 }
 #else
 template <class Job> int run(Job job, long count) {
-#pragma omp parallel for schedule(dynamic, 1024)
+#pragma omp parallel for schedule(dynamic, 64)
     for (long index = 0; index < count; index++) job(index);
     return 0;
 }
 #endif
 
-extern "C" int render(const Scene* scenes, const View* views, long count, long size,
+extern "C" int render(const Scene* scenes, const Window* windows, long count, long size,
                       const unsigned char* textures, const unsigned char* photos, float* out) {
-    return run(Render{scenes, views, {textures, photos}, (int)size, out}, count * size * size);
+    return run(Render{scenes, windows, {textures, photos}, (int)size, out}, count * size * size / LANES);
 }
 
 extern "C" int survey(const Scene* scenes, long count, Sighting* out) {
