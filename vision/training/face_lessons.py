@@ -16,7 +16,7 @@ _NATIVE_SIZES = (32, 48, 48, 64, 64, 96, 96, None)
 
 
 def choose(seen: Batch, mistakes: Tensor, strength: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """Scenes, and squares in them: dice, near misses, shadows, clutter and the finder's mistakes."""
+    """Scenes, and squares in them: dice, near misses, shadows, clutter and wrong offers."""
     squares = torch.stack([seen["x"], seen["y"], seen["size"]], -1)
     in_view = seen["margin"] > -0.6
     dice = (

@@ -115,7 +115,7 @@ def stage_photo(scene: Record, chance: Chance, labels: list[list[Label]]) -> Non
         for at in (subject.x, subject.y)
     )
     mirror = chance.choice([-1, 1])
-    aim_camera(scene["camera"], 50, zoom, turn(UP, chance.angle()), any_stretch(chance))
+    aim_camera(scene["camera"], 50, zoom, turn(UP, chance.angle()), any_stretch(chance, 0.6))
     floor = scene["floor"]
     scene["photo"] = number + 1
     floor["u"], floor["v"], floor["shift"] = (mirror, 0, 0), (0, 1, 0), (x, y, 0)

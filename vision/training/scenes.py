@@ -23,9 +23,9 @@ def aim_camera(camera: Record, distance: float, zoom: float, pose: Vector, stret
     camera["focal_x"], camera["focal_y"] = zoom * distance * stretch, zoom * distance / stretch
 
 
-def any_stretch(chance: Chance) -> float:
+def any_stretch(chance: Chance, often: float = 0.3) -> float:
     """Most pixels are square, but some pictures have been squeezed to another shape."""
-    return chance.scale(0.83, 1.2) if chance.happens(0.25) else 1 + chance.gauss(0, 0.02)
+    return chance.scale(0.8, 1.25) if chance.happens(often) else 1 + chance.gauss(0, 0.02)
 
 
 class Stage:
@@ -47,7 +47,9 @@ class Stage:
     def set(self) -> None:
         chance, scene = self._chance, self._scene
         self._light()
-        any_surface(scene["floor"], chance, self._bank, self._span())
+        any_surface(scene["floor"], chance, self._bank, self._span(), like_skin=0.16)
+        if chance.happens(0.14):
+            self._glare()
         if chance.happens(0.2):
             self._ring()
         elif chance.happens(0.5):
@@ -60,7 +62,7 @@ class Stage:
                 self._lay(self._anywhere())
         if chance.happens(0.1):
             self._plug()
-        if self._zoom < 42 and self._distance > 8 and chance.happens(0.3):
+        if self._zoom < 42 and self._distance > 8 and chance.happens(0.33):
             make_hand(scene["hand"], chance, self._bank, self._anywhere(), self._distance / 2)
 
     @property
@@ -111,6 +113,17 @@ class Stage:
                 tiles = self._bank.pick(chance, textures.tiles)
                 paint(scene["shade"], chance, tiles, self._span() * chance.scale(2, 12), UP, UP)
 
+    def _glare(self) -> None:
+        """A lamp that shows in a varnished table, as a patch about as large as a die."""
+        chance, floor, lamp = self._chance, self._scene["floor"], self._scene["lamps"][1]
+        spot = 0.8 * self._anywhere()
+        lamp["place"] = spot + (spot - self._eye) * (1, 1, -1) * chance.uniform(2, 6)
+        lamp["colour"] = np.maximum(lamp["colour"], 0.25)
+        spread = chance.scale(0.5, 3) / self._distance
+        lamp["softness"], floor["roughness"] = spread, 0.4 * spread
+        floor["gloss"] = chance.scale(10, 60) * (spread**2 + 0.012)
+        floor["ripple"] = spread * chance.uniform(0, 0.8)
+
     def _tray(self) -> None:
         """Walls, or just the edge of a mat or a sheet of paper."""
         chance, wall = self._chance, self._scene["wall"]
@@ -131,7 +144,7 @@ class Stage:
     def _ring(self) -> None:
         """A cup, a lid or a roll of tape with the dice inside, or a ring printed under one."""
         chance, wall = self._chance, self._scene["wall"]
-        printed = chance.happens(0.35)
+        printed = chance.happens(0.5)
         radius = chance.uniform(0.45, 1.1) if printed else chance.scale(1, 3.5)
         wall["half"][:2], wall["corner"] = radius, radius
         wall["centre"] = 0.7 * self._anywhere()
@@ -149,7 +162,7 @@ class Stage:
             make = chance.getrandbits(48)
             for _ in range(1 if printed else chance.randint(1, 6)):
                 make_die(self._next, chance, self._bank, 1, chance.randint(1, 6), make)
-                if printed and chance.happens(0.4):  # The die's outline is then lost in the ring.
+                if printed and chance.happens(0.55):  # The die's outline is then lost in the ring.
                     wall["material"] = self._next["material"]
                 aside = chance.heading() * chance.random() * max(0.25, radius - 0.6)
                 self._lay(wall["centre"] + aside)
@@ -159,7 +172,7 @@ class Stage:
         count = min(chance.randint(1, 14), math.ceil(1.2 * self._reach**2))
         makes = [chance.getrandbits(48) for _ in range(chance.choice([1, 2, 14, 14, 14]))]
         variety, huddle = chance.choice([0.02, 0.15, 0.3]), chance.choice([0, 0.25, 0.5, 0.9])
-        tumbling, untidy = chance.happens(0.05), chance.happens(0.2)
+        tumbling, untidy = chance.happens(0.04), chance.happens(0.22)
         for _ in range(count):
             make = chance.choice(makes)
             width = math.exp(Chance(-make - 1).uniform(-variety, variety))

@@ -96,14 +96,18 @@ def _body(solid: Record, maker: Chance, bank: Bank, body: Vector, ink: Vector) -
     material["roughness"] = maker.scale(0.02, 0.35)
     material["grain_scale"] = maker.scale(0.015, 0.06)
     material["ripple"] = maker.scale(0.01, 0.15) * maker.happens(0.5)
-    if solid["pip_metal"] and maker.happens(0.5):  # Varnish, whose sheen pales the flat top.
+    if solid["pip_metal"] and maker.happens(0.4):  # Varnish, whose sheen pales the flat top.
         material["gloss"], material["roughness"] = maker.uniform(2, 6), maker.uniform(0.3, 0.7)
     if maker.happens(0.15):
         material["grain"], material["grain_scale"] = maker.scale(0.05, 0.5), maker.scale(0.1, 0.3)
-    if maker.happens(0.2):
+    if maker.happens(0.05 if solid["pip_metal"] else 0.22):
         solid["clarity"], solid["ghost"] = maker.uniform(0.3, 0.95), maker.uniform(0.1, 0.8)
         if body.min() > 0.5:  # Through a pale die, far pips must still be fainter than near ones.
             solid["ghost"] *= 0.55
+    elif solid["ball"] < 1.44 * solid["half"][0] and maker.happens(0.5):
+        # Worn or turned on a lathe, so that each flat is a disc of a slightly other shade.
+        solid["panel"] = math.sqrt((solid["ball"] / solid["half"][0] / 2) ** 2 - 0.25)
+        solid["panel_colour"] = linear(body + (ink - body) * maker.uniform(0.05, 0.35))
     elif maker.happens(0.07):
         solid["panel"], solid["panel_colour"] = maker.uniform(0.4, 0.49), linear(body)
         around = maker.choice([maker.any_colour(), body * maker.uniform(0.6, 0.9)])
@@ -236,5 +240,5 @@ def _mark_disc(solid: Record, chance: Chance, bank: Bank) -> None:
     elif chance.happens(0.4):  # A button's holes, or a washer's.
         top["pips"] = chance.choice([_PIPS[1], _PIPS[2], _PIPS[4]])
         top["across"] = top["down"] = chance.uniform(0.07, 0.11)
-        top["colour"] *= chance.random() ** 2
-        top["radius"] = chance.uniform(0.03, 0.25 if top["pips"] == _PIPS[1] else 0.055)
+        top["colour"] = solid["material"]["dark"] * chance.uniform(0, 0.3)
+        top["radius"] = chance.uniform(0.03, 0.2 if top["pips"] == _PIPS[1] else 0.055)

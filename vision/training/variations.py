@@ -12,7 +12,7 @@ from vision.training import finder_lessons
 from vision.training.chance import Chance
 from vision.training.course import transposed
 from vision.training.finder_lessons import Batch
-from vision.training.records import FRAME
+from vision.training.records import CLUTTER, FRAME
 
 _LEVELS = np.linspace(0, 1, 256)[:, None, None]
 _BLACK = np.zeros(3)
@@ -27,10 +27,13 @@ def of_scenes(stored: Batch, chance: Chance) -> Batch:
         move = _any_move(chance)
         picture = _warped(cv2.merge(list(planes.numpy())), move)
         hands.append(_warped(hand, move / (1, 1, CELL)))
-        if hands[-1].any() and chance.happens(0.3):
+        if hand.any() and chance.happens(0.35):
             picture = _shaded(picture, hands[-1], chance)
-        if chance.happens(0.4 if hand.mean() > 0.05 else 0.04):
-            picture = _smeared(picture, chance, 20 if hand.mean() > 0.05 else 4)
+        # A die that is smeared to a blob would teach that any patch of light is one.
+        if stored["face"][index].max() <= CLUTTER and chance.happens(0.5 if hand.any() else 0.25):
+            picture = _smeared(picture, chance)
+        elif hand.any() and chance.happens(0.4):
+            picture = _waved(picture, hands[-1], chance)
         elif chance.happens(0.15) and stored["size"][index].max() > 24:
             picture = _enlarged(picture, chance)
         pictures.append(_spoilt(picture, chance, keep_hues=bool(hand.any()) or chance.happens(0.5)))
@@ -79,14 +82,20 @@ def _warped(plane: np.ndarray, move: np.ndarray) -> np.ndarray:
     return cv2.warpAffine(plane, by_middles, plane.shape[:2], borderMode=cv2.BORDER_REPLICATE)
 
 
-def _smeared(picture: Picture, chance: Chance, most: int) -> Picture:
-    across, down = (1 + 2 * chance.randint(0, most // 2) for _ in range(2))
+def _smeared(picture: Picture, chance: Chance) -> Picture:
+    across, down = (1 + 2 * chance.randint(0, 12) for _ in range(2))
     return np.asarray(cv2.GaussianBlur(cv2.blur(picture, (across, down)), (3, 3), 0), np.uint8)
+
+
+def _waved(picture: Picture, hand: np.ndarray, chance: Chance) -> Picture:
+    """The hand is smeared, and the rest stays sharp."""
+    near = cv2.resize((3 * cv2.blur(hand, (5, 5))).clip(0, 1), (FRAME, FRAME))
+    return np.asarray(cv2.blendLinear(_smeared(picture, chance), picture, near, 1 - near), np.uint8)
 
 
 def _shaded(picture: Picture, hand: np.ndarray, chance: Chance) -> Picture:
     """A hand near the camera is often out of the lamp's light."""
-    shade = 1 - chance.uniform(0.3, 0.7) * cv2.resize(hand, (FRAME, FRAME))
+    shade = 1 - chance.uniform(0.3, 0.75) * cv2.resize(hand, (FRAME, FRAME))
     return np.asarray(picture * shade[..., None], np.uint8)
 
 
