@@ -22,13 +22,16 @@ _NOISE = np.random.default_rng(0).standard_normal((2 * FRAME, 2 * FRAME, 3), np.
 def of_scenes(stored: Batch, chance: Chance) -> Batch:
     """A batch for the finder, from stored pictures, maps of skin and `records.SIGHTING`s."""
     pictures, hands = [], []
+    shapes = [hand[0].float().numpy() for hand in stored["hand"] if hand.any()]
     for index, planes in enumerate(stored["picture"]):
         hand = stored["hand"][index, 0].float().numpy()
         move = _any_move(chance)
         picture = _warped(cv2.merge(list(planes.numpy())), move)
         hands.append(_warped(hand, move / (1, 1, CELL)))
-        if hand.any() and chance.happens(0.35):
+        if hand.any() and chance.happens(0.2):
             picture = _shaded(picture, hands[-1], chance)
+        elif shapes and chance.happens(0.22):
+            picture = _overshadowed(picture, chance.choice(shapes), chance)
         # A die that is smeared to a blob would teach that any patch of light is one.
         if stored["face"][index].max() <= CLUTTER and chance.happens(0.5 if hand.any() else 0.25):
             picture = _smeared(picture, chance)
@@ -95,8 +98,18 @@ def _waved(picture: Picture, hand: np.ndarray, chance: Chance) -> Picture:
 
 def _shaded(picture: Picture, hand: np.ndarray, chance: Chance) -> Picture:
     """A hand near the camera is often out of the lamp's light."""
-    shade = 1 - chance.uniform(0.3, 0.75) * cv2.resize(hand, (FRAME, FRAME))
+    shade = 1 - chance.uniform(0.25, 0.6) * cv2.resize(hand, (FRAME, FRAME))
     return np.asarray(picture * shade[..., None], np.uint8)
+
+
+def _overshadowed(picture: Picture, shape: np.ndarray, chance: Chance) -> Picture:
+    """The shadow of an arm that is out of view is no hand, though it has the shape of one."""
+    shape = cv2.resize(_warped(shape, _any_move(chance) / (1, 1, CELL)), (FRAME, FRAME))
+    blur = 1 + 2 * round(chance.scale(1, 8))
+    shade = 1 - chance.uniform(0.3, 0.75) * cv2.blur(shape, (blur, blur))
+    warmth = chance.gauss(0, 0.12)
+    gains = cv2.merge([shade ** (1 + warmth), shade, shade ** (1 - warmth)])
+    return np.asarray(cv2.multiply(picture, gains, dtype=cv2.CV_8U), np.uint8)
 
 
 def _enlarged(picture: Picture, chance: Chance) -> Picture:
