@@ -11,8 +11,8 @@ from vision.reading import Doubt
 
 # Odds that a candidate is a die. Between the last two it is in doubt.
 _PLAINLY_NOTHING = 0.02
-_SURELY_NOTHING = 0.1
-SURELY_A_DIE = 30
+_SURELY_NOTHING, _SURELY_NOTHING_ALONE = 0.1, 0.04
+SURELY_A_DIE = 10
 # When the finder is this strong, the face network cannot overrule it.
 _STRONG = 0.7
 
@@ -22,8 +22,11 @@ _PLAIN_STRENGTH = 0.4
 _PLAIN_FLAW = 0.25
 # Several opinions need this mean belief, and in this part of them pips that make the same face.
 _SURE_FACE = 0.95
-_SURE_DIE = 0.7
+_SURE_DIE = 0.5
 _SURE_LAYOUTS = 0.75
+_BEYOND_PIPS = 0.99  # With this belief, half may find pips that make no face at all.
+# Where all the pips agree, this much belief in a numeral or a logo is put down to a glint.
+_MOST_OTHER_FACE = 0.2
 _FEWEST_PIXELS = 11
 
 # Each flaw, the belief at which it spoils a die, and its name. The first that fits is given.
@@ -42,6 +45,7 @@ class Evidence:
     strength: float  # the finder's
     opinions: tuple[Opinion, ...]
     askew: bool = False  # whether it leans unlike the other dice
+    alone: bool = False  # whether no die was found, though most pictures are taken to show some
     missed: bool = False  # whether only its difference from the empty tray gave it away
     place: Square | None = None  # where it is, if the face network cannot say
 
@@ -86,6 +90,11 @@ class Evidence:
         return self.odds > SURELY_A_DIE and self.kinds[OTHER_FACE] < 0.5
 
     @property
+    def has_pips(self) -> bool:
+        """Whether any opinion found a face's pips on it. One spot could be anything."""
+        return any((opinion.layout or 0) > 1 for opinion in self.opinions)
+
+    @property
     def is_sure_die(self) -> bool:
         return self.is_die and not self.doubt
 
@@ -105,7 +114,8 @@ class Evidence:
 
     @cached_property
     def doubt(self) -> Doubt | None:
-        if self.odds < _SURELY_NOTHING and self.strength < _STRONG:
+        least = _SURELY_NOTHING_ALONE if self.alone else _SURELY_NOTHING
+        if self.odds < least and self.strength < _STRONG:
             return Doubt.UNREADABLE if self.missed else None
         for flaw, limit, doubt in _FLAWS:
             if self.flaw(flaw) > limit:
@@ -120,9 +130,14 @@ class Evidence:
     @property
     def _has_clear_face(self) -> bool:
         """If this is a die, whether the network and the pips leave no doubt of its face."""
-        agreed = sum(opinion.layout == self.faces[0] for opinion in self.opinions)
-        belief = self.confidence / max(1 - self.kinds[NO_DIE], 1e-6)
-        return belief > _SURE_FACE and agreed >= _SURE_LAYOUTS * len(self.opinions)
+        layouts = [opinion.layout for opinion in self.opinions]
+        agreed = layouts.count(self.faces[0]) / len(layouts)
+        if self.confidence > _BEYOND_PIPS and set(layouts) <= {self.faces[0], None}:
+            return agreed >= 0.5
+        rivals = 1 - self.kinds[NO_DIE]
+        if agreed == 1 and len(layouts) > 1 and self.kinds[OTHER_FACE] < _MOST_OTHER_FACE:
+            rivals -= self.kinds[OTHER_FACE]
+        return self.confidence > _SURE_FACE * rivals and agreed >= _SURE_LAYOUTS
 
     def flaw(self, name: str) -> float:
         return sum(opinion.flaws[name] for opinion in self.opinions) / len(self.opinions)

@@ -10,7 +10,7 @@ from vision.finder import Candidate
 from vision.leans import odd_one_out
 from vision.networks import NO_DIE, Square
 from vision.region import Region
-from vision.shadows import is_shadow
+from vision.shadows import is_glow, is_shadow
 
 _MORE_ANGLES = (
     STRAIGHT,
@@ -18,16 +18,17 @@ _MORE_ANGLES = (
     Angle(flip_y=True, transpose=True, zoom=0.9),
     Angle(flip_x=True, flip_y=True, transpose=True, zoom=1.04),
 )
-_CLOSER = Angle(zoom=1.4)
+_OTHER_SIZES = Angle(zoom=1.4), Angle(zoom=2), Angle(zoom=0.75)
 _AT_ONCE = 10
 # Dice are 10 to 25 mm wide, and a tall one is a little nearer the lens.
 _SIZE_RANGE = 2.8
-# Below these odds, a thing must be within the range of most sets of dice to raise a doubt.
+# Below these odds, a thing without pips must be as wide as most sets allow to raise a doubt.
 _LIKELY, _USUAL_RANGE = 3, 1.6
 _SMALLEST_DIE = 0.025  # Of the picture's long side.
 # After this many false leads, weak candidates are passed over and strong ones end the inquiry.
 _PATIENCE = 50
 _WEAK = 0.35
+_INSISTENT = 0.5  # A candidate this strong is not turned down on one opinion.
 _UNDECIDED = 0.5  # Stands in for the finder's strength where it offered nothing.
 
 
@@ -76,6 +77,8 @@ class Inquiry:
         sure = [
             each for each in sure if not any(_is_nested_and_likelier(other, each) for other in sure)
         ]
+        if not sure:
+            found = [replace(each, alone=True) for each in found]
         squares = [each.square for each in sure]
         doubted: list[Evidence] = []
         for each in sorted(found, key=lambda each: (not each.is_die, -each.odds)):
@@ -93,12 +96,13 @@ class Inquiry:
         if thing.odds > SURELY_A_DIE:
             return True
         square, sizes = thing.square, [die.size for die in sure]
-        spread = _SIZE_RANGE if thing.odds > _LIKELY else _USUAL_RANGE
+        spread = _SIZE_RANGE if thing.odds > _LIKELY or thing.has_pips else _USUAL_RANGE
         if sizes and not min(sizes) / spread < square.size < max(sizes) * spread:
             return False
-        if thing.odds < _LIKELY and self._is_barely_seen(square):
+        pyramid = self._region.pyramid
+        if thing.odds < _LIKELY and (self._is_barely_seen(square) or is_glow(pyramid, square)):
             return False
-        if is_shadow(self._region.pyramid, square, sure):
+        if is_shadow(pyramid, square, sure):
             return False
         limits = self._region.die_sizes
         return not limits or limits[0] / 1.3 < square.size < limits[1] * 1.3
@@ -128,10 +132,10 @@ class Inquiry:
                 return None
             [opinion] = self._ask([(opinion.square, STRAIGHT)])
             evidence = Evidence(lead.strength, (opinion,))
-        if not evidence.is_die and (opinion.layout or 0) > 1:
-            # A ring round a die makes both networks take it for something larger.
-            [closer] = self._ask([(opinion.square, _CLOSER)])
-            opinion = min(opinion, closer, key=lambda each: each.kinds[NO_DIE])
+        if not evidence.is_die and (evidence.has_pips or lead.strength > _INSISTENT):
+            # A die in a ring passes for something larger, and a round top for something smaller.
+            others = self._ask([(opinion.square, angle) for angle in _OTHER_SIZES])
+            opinion = min(opinion, *others, key=lambda each: each.kinds[NO_DIE])
             evidence = Evidence(lead.strength, (opinion,))
         if evidence.is_plain:
             return evidence

@@ -1,7 +1,5 @@
 """A picture in, a reading out. docs/reader.md explains the method."""
 
-import numpy as np
-
 from vision.empty_tray import EmptyTray
 from vision.evidence import Evidence
 from vision.faces import FaceReader
@@ -9,6 +7,7 @@ from vision.finder import Finder
 from vision.inquiry import Inquiry
 from vision.reading import Die, Doubt, Picture, Reading
 from vision.region import SMALLEST_PICTURE, Region
+from vision.skin import hints_at_hand, shows_hand
 from vision.tray import Tray
 
 # The finder sees the picture's long side at this many pixels, and if need be at the others.
@@ -16,8 +15,6 @@ _USUAL, _CLOSER, _FURTHER = 320, 576, 192
 # Beyond these parts of the long side, a die may have neighbours that the usual search missed.
 _SMALL_DIE, _LARGE_DIE = 0.04, 0.2
 _STRONG = 0.6  # If the finder was weaker on one die, it may have missed another.
-_HAND_BELIEF = 0.9
-_HAND_SHARE = 0.017
 # Of the brightest patch: too dark for any reading, and dark enough to be the cause of any doubt.
 _DARK, _DIM = 20, 48
 
@@ -42,11 +39,12 @@ class Reader:
         search = self._finder.search(region.pyramid, _USUAL / region.long_side)
         inquiry.follow(search.candidates)
         skin = empty.without_own_skin(search.hand) if empty else search.hand
-        hand = region.share((skin > _HAND_BELIEF).astype(np.uint8)) > _HAND_SHARE
+        hand = shows_hand(skin, region)
         findings = inquiry.findings()
         bare = empty and not (hand or findings) and empty.is_bare(region)
         for side in () if hand or bare else _more_searches(findings, region):
-            inquiry.follow(self._finder.search(region.pyramid, side / region.long_side).candidates)
+            search = self._finder.search(region.pyramid, side / region.long_side)
+            inquiry.follow(search.candidates)
             findings = inquiry.findings()
 
         brightest = region.brightest()
@@ -56,6 +54,8 @@ class Reader:
             findings = empty.review(region, findings, inquiry)
 
         findings.sort(key=lambda each: each.square.x)
+        # A hand may hide every die, so a picture without dice needs only a hint of one.
+        hand = hand or (not (bare or findings) and hints_at_hand(skin, region))
         doubt = Doubt.HAND if hand else _chief_doubt(findings)
         if inquiry.gave_up:
             doubt = doubt or Doubt.UNREADABLE

@@ -1,4 +1,4 @@
-"""Knows a die's shadow, which has a die's size and shape but nothing on it."""
+"""Knows patches of light and shade, which may have a die's size but have nothing on them."""
 
 import math
 from collections.abc import Sequence
@@ -22,6 +22,15 @@ def is_shadow(pyramid: Pyramid, square: Square, dice: Sequence[Square]) -> bool:
     detail = np.abs(inner - cv2.medianBlur(inner, 5))[1:-1, 1:-1].max()
     level = float(np.median(inner))
     return level < np.median(outer) and bool(detail < _MOST_DETAIL * (level + 50))
+
+
+def is_glow(pyramid: Pyramid, square: Square) -> bool:
+    """Whether it fades into its surround with no edge, as a lamp does in a varnished table."""
+    crop, _ = pyramid.crop(square._replace(size=1.8 * square.size), 4 * _CELLS)
+    cells = cv2.resize(crop, (2 * _CELLS, 2 * _CELLS), interpolation=cv2.INTER_AREA)
+    cells = cv2.blur(cells.astype(np.float32), (2, 2))
+    edge = np.abs(cells - cv2.blur(cells, (5, 5)))[2:-2, 2:-2].max()
+    return bool(edge < _MOST_DETAIL * (cells.mean() + 50))
 
 
 def _grey(pyramid: Pyramid, square: Square, widths: float) -> np.ndarray:

@@ -202,6 +202,19 @@ def test_a_mat_that_passes_for_skin_is_learnt_and_a_hand_still_counts(read, monk
     assert read(tray.picture(), empty).doubt is Doubt.HAND
 
 
+def test_a_floor_that_hints_at_skin_is_doubted_once(read, monkeypatch):
+    search = Finder.search
+
+    def half_sees_a_hand(*arguments):
+        found = search(*arguments)
+        found.hand[:] = 0.5
+        return found
+
+    monkeypatch.setattr(Finder, "search", half_sees_a_hand)
+    tray, empty = VirtualTray(7), EmptyTray()
+    assert [read(tray.picture(), empty).doubt for _ in range(2)] == [Doubt.HAND, None]
+
+
 @pytest.mark.parametrize("shape", [(0, 0, 3), (24, 24), (24, 24, 3), (3000, 25), (25, 3000, 4)])
 def test_no_size_of_picture_is_a_problem(read, shape):
     empty, noise = EmptyTray(), np.random.default_rng(0)

@@ -14,6 +14,7 @@ from hardware.virtual.dice import Make, VirtualDie
 from hardware.virtual.lens import Lens
 from hardware.virtual.sprites import die_sprites
 from vision import Doubt, Reader, Tray, annotate
+from vision.finder import Finder
 
 LENS = Lens(MODULE_2, 1280)
 WHITE = Make(16, (240, 242, 244), (28, 26, 26), rounding=0.1, pip_size=0.18)
@@ -146,6 +147,14 @@ def test_a_second_lamp_s_shadows_are_no_dice(read, softness, tint):
     assert_sure(read(picture_of(*ROW, on=floor.astype(np.uint8))), RUN)
 
 
+@pytest.mark.parametrize("radius", [20, 35, 50])
+def test_a_lamp_s_glare_on_a_varnished_table_is_no_die(read, radius):
+    down, across = np.mgrid[: LENS.height, : LENS.width]
+    glare = 170 * np.exp(-0.5 * (np.hypot(across - 700, down - 640) / radius) ** 2)
+    floor = np.add((50, 85, 150), glare[..., None]).clip(0, 255)
+    assert_sure(read(picture_of(*ROW, on=floor.astype(np.uint8))), RUN)
+
+
 @pytest.mark.parametrize("scales", [(1.4, 1), (0.7, 1)])
 def test_a_stretched_picture_is_read(read, run, scales):
     assert_sure(read(cv2.resize(run, None, None, *scales)), RUN)
@@ -155,6 +164,27 @@ def test_a_dim_blurred_hand_is_not_an_empty_tray(read):
     tray = VirtualTray(1)
     tray.hand = True
     assert not read(cv2.blur(tray.picture(), (45, 25)) // 3).sure
+
+
+def test_a_hint_of_skin_is_a_doubt_only_where_there_are_no_dice(read, run, monkeypatch):
+    search = Finder.search
+
+    def half_sees_a_hand(*arguments):
+        found = search(*arguments)
+        found.hand[: len(found.hand) // 4] = 0.5
+        return found
+
+    monkeypatch.setattr(Finder, "search", half_sees_a_hand)
+    assert read(picture_of()).doubt is Doubt.HAND
+    assert_sure(read(run), RUN)
+
+
+def test_the_dice_beside_a_hand_are_still_given(read):
+    tray = VirtualTray(2)
+    tray.throw([2, 6], places=[(-80, -40), (-75, 30)])
+    tray.hand = scenery.Hand(x=100, y=60, heading=0)
+    reading = read(tray.picture())
+    assert (reading.faces, reading.doubt) == ((2, 6), Doubt.HAND)
 
 
 def test_a_hand_is_named(read):
