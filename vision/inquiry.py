@@ -7,7 +7,8 @@ from functools import partial
 from vision.evidence import SURELY_A_DIE, Evidence
 from vision.faces import STRAIGHT, Angle, FaceReader, Opinion
 from vision.finder import Candidate
-from vision.leans import odd_one_out
+from vision.layouts import Point
+from vision.leans import WORTH_AVERAGING, odd_one_out
 from vision.networks import NO_DIE, Square
 from vision.region import Region
 from vision.shadows import is_glow, is_shadow
@@ -37,6 +38,7 @@ class Inquiry:
         self._region = region
         self._ask = partial(faces.opinions, region.pyramid)
         self._found: list[Evidence] = []
+        self._leans: dict[Square, Point] = {}
         self.gave_up = False
 
     def follow(self, candidates: list[Candidate]) -> None:
@@ -85,11 +87,20 @@ class Inquiry:
             repeated = any(other.square.is_about(each.square) for other in sure + doubted)
             if each.doubt and not repeated and self._could_be_die(each, squares):
                 doubted.append(each)
-        long_side = self._region.long_side
-        places = [(square.x / long_side, square.y / long_side) for square in squares]
-        if (cocked := odd_one_out(places, [each.lean for each in sure])) is not None:
+        if (cocked := self._cocked(sure)) is not None:
             sure[cocked] = replace(sure[cocked], askew=True)
         return sure + doubted
+
+    def _cocked(self, dice: list[Evidence]) -> int | None:
+        """One opinion's lean is too rough to go by, so a near thing is measured again."""
+        long_side = self._region.long_side
+        places = [(die.square.x / long_side, die.square.y / long_side) for die in dice]
+        if odd_one_out(places, [die.lean for die in dice], WORTH_AVERAGING) is None:
+            return None
+        for die in dice:
+            if die.square not in self._leans:
+                self._leans[die.square] = self._from_all_angles(die.square, die.strength).lean
+        return odd_one_out(places, [self._leans[die.square] for die in dice])
 
     def _could_be_die(self, thing: Evidence, sure: list[Square]) -> bool:
         """The less like a die a thing is, the more like the other dice its size must be."""
@@ -139,8 +150,10 @@ class Inquiry:
             evidence = Evidence(lead.strength, (opinion,))
         if evidence.is_plain:
             return evidence
-        opinions = self._ask([(opinion.square, angle) for angle in _MORE_ANGLES])
-        return Evidence(lead.strength, tuple(opinions))
+        return self._from_all_angles(opinion.square, lead.strength)
+
+    def _from_all_angles(self, square: Square, strength: float) -> Evidence:
+        return Evidence(strength, tuple(self._ask([(square, angle) for angle in _MORE_ANGLES])))
 
 
 def _is_nested_and_likelier(one: Evidence, other: Evidence) -> bool:

@@ -8,10 +8,14 @@ from vision.layouts import Point
 
 # Flat dice seem to lean outward, the more so the wider the lens. From none, to over 80 degrees.
 _LENSES = np.linspace(0, 1.5, 16)[:, None, None]
-_MOST_DISCORD = 0.36  # The sine of about 21 degrees.
+# Between two dice, for leans that are averaged over several opinions. It is about 22 degrees.
+_MOST_DISCORD = 0.335
+WORTH_AVERAGING = 0.27
 
 
-def odd_one_out(places: Sequence[Point], leans: Sequence[Point]) -> int | None:
+def odd_one_out(
+    places: Sequence[Point], leans: Sequence[Point], most: float = _MOST_DISCORD
+) -> int | None:
     """The die that leans unlike the rest, if no lens explains them all as lying on one plane.
 
     Places are in the picture's long sides, and a lean is the die's upright axis as it is seen.
@@ -21,6 +25,6 @@ def odd_one_out(places: Sequence[Point], leans: Sequence[Point]) -> int | None:
     tilts = np.array(leans) - _LENSES * np.array(places)
     apart = np.linalg.norm(tilts[:, :, None] - tilts[:, None], axis=3)
     discord = apart.max(axis=(1, 2))
-    if discord.min() < _MOST_DISCORD:
+    if discord.min() < most:
         return None
     return int(apart[discord.argmin()].sum(axis=1).argmax())
