@@ -9,8 +9,8 @@ from tests.bench import labelled
 from vision import Reader
 
 FLOORS = {
-    "check": {"plain": {"right": 146, "taken": 145}, "hard": {"right": 84, "taken": 74}},
-    "tricky": {"plain": {"right": 38, "taken": 37}, "hard": {"right": 27, "taken": 18}},
+    "check": {"plain": {"right": 146, "taken": 145}, "hard": {"right": 84, "taken": 77}},
+    "tricky": {"plain": {"right": 38, "taken": 37}, "hard": {"right": 28, "taken": 19}},
 }
 
 
