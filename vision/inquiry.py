@@ -7,9 +7,11 @@ from functools import partial
 from vision.evidence import SURELY_A_DIE, Evidence
 from vision.faces import STRAIGHT, Angle, FaceReader, Opinion
 from vision.finder import Candidate
-from vision.leans import odd_one_out
+from vision.layouts import Point
+from vision.leans import WORTH_AVERAGING, odd_one_out
 from vision.networks import NO_DIE, Square
 from vision.region import Region
+from vision.shadows import is_glow, is_shadow
 
 _MORE_ANGLES = (
     STRAIGHT,
@@ -17,12 +19,17 @@ _MORE_ANGLES = (
     Angle(flip_y=True, transpose=True, zoom=0.9),
     Angle(flip_x=True, flip_y=True, transpose=True, zoom=1.04),
 )
+_OTHER_SIZES = Angle(zoom=1.4), Angle(zoom=2), Angle(zoom=0.75)
 _AT_ONCE = 10
 # Dice are 10 to 25 mm wide, and a tall one is a little nearer the lens.
 _SIZE_RANGE = 2.8
+# Below these odds, a thing without pips must be as wide as most sets allow to raise a doubt.
+_LIKELY, _USUAL_RANGE = 3, 1.6
+_SMALLEST_DIE = 0.025  # Of the picture's long side.
 # After this many false leads, weak candidates are passed over and strong ones end the inquiry.
 _PATIENCE = 50
 _WEAK = 0.35
+_INSISTENT = 0.5  # A candidate this strong is not turned down on one opinion.
 _UNDECIDED = 0.5  # Stands in for the finder's strength where it offered nothing.
 
 
@@ -31,6 +38,7 @@ class Inquiry:
         self._region = region
         self._ask = partial(faces.opinions, region.pyramid)
         self._found: list[Evidence] = []
+        self._leans: dict[Square, Point] = {}
         self.gave_up = False
 
     def follow(self, candidates: list[Candidate]) -> None:
@@ -71,26 +79,50 @@ class Inquiry:
         sure = [
             each for each in sure if not any(_is_nested_and_likelier(other, each) for other in sure)
         ]
+        if not sure:
+            found = [replace(each, alone=True) for each in found]
         squares = [each.square for each in sure]
-        doubted = [
-            each
-            for each in found
-            if each.doubt
-            and not any(square.is_about(each.square) for square in squares)
-            and (each.odds > SURELY_A_DIE or self._has_likely_size(each.square, squares))
-        ]
-        long_side = self._region.long_side
-        places = [(square.x / long_side, square.y / long_side) for square in squares]
-        if (cocked := odd_one_out(places, [each.lean for each in sure])) is not None:
+        doubted: list[Evidence] = []
+        for each in sorted(found, key=lambda each: (not each.is_die, -each.odds)):
+            repeated = any(other.square.is_about(each.square) for other in sure + doubted)
+            if each.doubt and not repeated and self._could_be_die(each, squares):
+                doubted.append(each)
+        if (cocked := self._cocked(sure)) is not None:
             sure[cocked] = replace(sure[cocked], askew=True)
         return sure + doubted
 
-    def _has_likely_size(self, square: Square, sure: list[Square]) -> bool:
-        sizes = [die.size for die in sure]
-        if sizes and not min(sizes) / _SIZE_RANGE < square.size < max(sizes) * _SIZE_RANGE:
+    def _cocked(self, dice: list[Evidence]) -> int | None:
+        """One opinion's lean is too rough to go by, so a near thing is measured again."""
+        long_side = self._region.long_side
+        places = [(die.square.x / long_side, die.square.y / long_side) for die in dice]
+        if odd_one_out(places, [die.lean for die in dice], WORTH_AVERAGING) is None:
+            return None
+        for die in dice:
+            if die.square not in self._leans:
+                self._leans[die.square] = self._from_all_angles(die.square, die.strength).lean
+        return odd_one_out(places, [self._leans[die.square] for die in dice])
+
+    def _could_be_die(self, thing: Evidence, sure: list[Square]) -> bool:
+        """The less like a die a thing is, the more like the other dice its size must be."""
+        if thing.odds > SURELY_A_DIE:
+            return True
+        square, sizes = thing.square, [die.size for die in sure]
+        spread = _SIZE_RANGE if thing.odds > _LIKELY or thing.has_pips else _USUAL_RANGE
+        if sizes and not min(sizes) / spread < square.size < max(sizes) * spread:
+            return False
+        pyramid = self._region.pyramid
+        if thing.odds < _LIKELY and (self._is_barely_seen(square) or is_glow(pyramid, square)):
+            return False
+        if is_shadow(pyramid, square, sure):
             return False
         limits = self._region.die_sizes
         return not limits or limits[0] / 1.3 < square.size < limits[1] * 1.3
+
+    def _is_barely_seen(self, square: Square) -> bool:
+        """Whether it is smaller than any die may be, or lies mostly beyond the picture's edge."""
+        pyramid = self._region.pyramid
+        inside = 0 < square.x < pyramid.width and 0 < square.y < pyramid.height
+        return not inside or square.size < _SMALLEST_DIE * self._region.long_side
 
     def _is_known(self, square: Square, strength: float) -> bool:
         """Whether a die has been found there, which then takes the stronger of the two offers."""
@@ -111,10 +143,17 @@ class Inquiry:
                 return None
             [opinion] = self._ask([(opinion.square, STRAIGHT)])
             evidence = Evidence(lead.strength, (opinion,))
+        if not evidence.is_die and (evidence.has_pips or lead.strength > _INSISTENT):
+            # A die in a ring passes for something larger, and a round top for something smaller.
+            others = self._ask([(opinion.square, angle) for angle in _OTHER_SIZES])
+            opinion = min(opinion, *others, key=lambda each: each.kinds[NO_DIE])
+            evidence = Evidence(lead.strength, (opinion,))
         if evidence.is_plain:
             return evidence
-        opinions = self._ask([(opinion.square, angle) for angle in _MORE_ANGLES])
-        return Evidence(lead.strength, tuple(opinions))
+        return self._from_all_angles(opinion.square, lead.strength)
+
+    def _from_all_angles(self, square: Square, strength: float) -> Evidence:
+        return Evidence(strength, tuple(self._ask([(square, angle) for angle in _MORE_ANGLES])))
 
 
 def _is_nested_and_likelier(one: Evidence, other: Evidence) -> bool:

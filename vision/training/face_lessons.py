@@ -16,18 +16,21 @@ _NATIVE_SIZES = (32, 48, 48, 64, 64, 96, 96, None)
 
 
 def choose(seen: Batch, mistakes: Tensor, strength: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """Scenes, and squares in them: dice, near misses, clutter and the finder's mistakes."""
+    """Scenes, and squares in them: dice, near misses, shadows, clutter and wrong offers."""
     squares = torch.stack([seen["x"], seen["y"], seen["size"]], -1)
     in_view = seen["margin"] > -0.6
     dice = (
         in_view & (seen["face"] > CLUTTER) & (seen["face"] != UNLABELLED) & (seen["hidden"] < 0.7)
     )
+    shadows = torch.stack([seen["shadow_x"], seen["shadow_y"], 0.9 * seen["size"]], -1)
+    shadow_lengths = (shadows - squares)[..., :2].norm(dim=-1) / seen["size"]
     groups = (  # Squares, their odds, their share of the batch, and how far they are moved.
-        (squares, dice, 0.52, 0.06),
-        (squares, dice, 0.10, 0.17),
-        (squares, dice, 0.09, 0.7),
-        (squares, in_view & (seen["face"] == CLUTTER), 0.04, 0.15),
-        (mistakes, strength, 0.25, 0.05),
+        (squares, dice, 0.40, 0.06),
+        (squares, dice, 0.07, 0.17),
+        (squares, dice, 0.05, 0.7),
+        (shadows, dice & (shadow_lengths > 0.8) & (shadow_lengths < 2.5), 0.11, 0.12),
+        (squares, in_view & (seen["face"] == CLUTTER), 0.07, 0.15),
+        (mistakes, strength**1.5, 0.30, 0.05),
     )
     scenes, chosen = [], []
     for offered, odds, share, spread in groups:
@@ -43,7 +46,7 @@ def choose(seen: Batch, mistakes: Tensor, strength: Tensor, count: int) -> tuple
 
 
 def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple[Tensor, Batch]:
-    """The view to render for each square, and the answers about the die nearest its middle."""
+    """The window to render for each square, and the answers about the die nearest its middle."""
     x, y, size = squares.unbind(1)
     die = {name: values[scenes] for name, values in seen.items()}
     away = torch.hypot(die["x"] - x[:, None], die["y"] - y[:, None]) / die["size"]
@@ -56,16 +59,16 @@ def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple
     labelled = die["face"] != UNLABELLED
     near, on = (misfit < 1.5) & labelled, (misfit < 1) & labelled
 
-    # Most crops see past the scene's edge, or too many dice would be cut off.
-    framed = torch.rand_like(x) < 0.4
+    # Most crops of dice see past the scene's edge, or too many would be cut off.
+    framed = torch.rand_like(x) < torch.where(near, 0.4, 0.85)
     cut_off = torch.sigmoid((0.03 - die["margin"]) / 0.02) * framed
     covered = (die["hidden"] / 0.12).clamp(max=1)
     spoilt = (cut_off > 0.5) | (covered > 0.5) | (die["cocked"] > 0) | (die["streak"] > 0.3)
     geometry = [(die["x"] - x) / size, (die["y"] - y) / size, (die["size"] / size).log()]
     geometry += [die["lean_x"], die["lean_y"]]
     rendered = ~real[scenes]
-    views = [scenes, x, y, size / _DIE, torch.where(near, subject, -9)]
-    return torch.stack(views, 1), {
+    windows = [scenes, x, y, size / _DIE, torch.where(near, subject, -9)]
+    return torch.stack(windows, 1), {
         "kind": torch.where(on, die["face"], 0).long(),
         "kind_weight": (on | (misfit >= 1.5)) * torch.where(on & spoilt, 0.3, 1),
         "geometry": torch.stack(geometry, 1) * near[:, None],
@@ -78,7 +81,7 @@ def targets(seen: Batch, scenes: Tensor, squares: Tensor, real: Tensor) -> tuple
     }
 
 
-def pictures(light: Tensor, views: Tensor, wanted: Batch) -> Batch:
+def pictures(light: Tensor, windows: Tensor, wanted: Batch) -> Batch:
     """The exposed light of crops as the reader would get them, and their flaws."""
     draws = camera.Draws(light)
     defocus = torch.where(draws.happens(0.12), draws.scale(1.5, 7), draws.scale(0.3, 1.8))
@@ -86,8 +89,8 @@ def pictures(light: Tensor, views: Tensor, wanted: Batch) -> Batch:
     parts = camera.blur(light, defocus, shake).chunk(len(_NATIVE_SIZES))
     crops = torch.cat([_captured(*pair) for pair in zip(parts, _NATIVE_SIZES, strict=True)])
 
-    steps = (torch.arange(CROP, device=light.device) + 0.5 - CROP / 2) * views[:, 3:4]
-    across, down = ((views[:, i : i + 1] + steps - FRAME / 2).abs() < FRAME / 2 for i in (1, 2))
+    steps = (torch.arange(CROP, device=light.device) + 0.5 - CROP / 2) * windows[:, 3:4]
+    across, down = ((windows[:, i : i + 1] + steps - FRAME / 2).abs() < FRAME / 2 for i in (1, 2))
     inside = (across[:, None] & down[:, :, None]) | ~wanted["framed"][:, None, None]
     streak = torch.hypot(wanted["streak"], shake.flatten() / _DIE)
     moving = torch.sigmoid((streak - 0.24) / 0.025)

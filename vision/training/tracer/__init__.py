@@ -10,6 +10,11 @@ from torch import Tensor
 from vision.training import records
 
 _CHANNELS = 5
+# Most of -ffast-math, which itself would change the rounding of the whole process.
+_FAST_MATHS = (
+    "-fno-math-errno -ffinite-math-only -fno-signed-zeros -fno-trapping-math "
+    "-fassociative-math -freciprocal-math"
+)
 
 
 class Tracer:
@@ -20,7 +25,7 @@ class Tracer:
         if textures.is_cuda:
             compiler = "nvcc -x cu -arch=native --use_fast_math -Xcompiler -fPIC"
         else:
-            compiler = "c++ -fopenmp -fno-math-errno -march=native -fPIC"
+            compiler = "c++ -fopenmp -march=native -fPIC " + _FAST_MATHS
         source = Path(__file__).with_name("tracer.cpp")
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "records.h").write_text(records.as_header())
@@ -29,10 +34,10 @@ class Tracer:
             subprocess.run([*compiler.split(), *options, str(source)], check=True)
             self._library = ctypes.CDLL(str(library))
 
-    def render(self, scenes: Tensor, views: Tensor, size: int) -> Tensor:
-        """For each view: linear blue, green and red, where a hand is, and its subject's pips."""
-        out = scenes.new_empty(len(views), _CHANNELS, size, size)
-        self._call("render", scenes, views.contiguous(), len(views), size, *self._pictures, out)
+    def render(self, scenes: Tensor, windows: Tensor, size: int) -> Tensor:
+        """For each window: linear blue, green and red, where a hand is, and its subject's pips."""
+        out = scenes.new_empty(len(windows), _CHANNELS, size, size)
+        self._call("render", scenes, windows.contiguous(), len(windows), size, *self._pictures, out)
         return out.nan_to_num_(0, 0, 0)
 
     def survey(self, scenes: Tensor) -> dict[str, Tensor]:
