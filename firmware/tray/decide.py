@@ -25,6 +25,7 @@ from vision.tracking import Activity, Arrival
 PATIENCE_SECONDS = 2.0  # of a press, for dice to settle and for a doubt to go
 _LONGEST_WAIT = 6.0  # for pictures that were taken within that time
 _LATE_DIE_SECONDS = 0.6  # to wait, when more dice than have landed would be legal too
+_THROW_SECONDS = 0.5  # that a press waits for a hand that moves
 _QUIET_SECONDS = 1.2  # before the table speaks up unasked, since a hand may be on its way
 
 
@@ -62,6 +63,12 @@ def _is_waiting(press: Press, evidence: Evidence) -> bool:
         # The camera gets one more try for ROLL, but a bank does not need it.
         again = isinstance(press.command, do.Roll) and evidence.failed_at < press.time
         return again and waited < PATIENCE_SECONDS
+    if (
+        evidence.activity is Activity.HAND
+        and not evidence.still_seconds
+        and waited < _THROW_SECONDS
+    ):
+        return True  # dice may be leaving it
     return not evidence.settled and waited < (
         _LONGEST_WAIT if evidence.reading else PATIENCE_SECONDS
     )
@@ -91,7 +98,9 @@ def _unpressed(case: Case) -> Command | None:
         return found if (quiet and (case.count or not hand)) or (over and not hand) else None
     if isinstance(found, Ask) and found.question.code in ("same_faces", "which_thrown"):
         # The next throw may yet show that these were only counters on their way aside.
-        return found if over or evidence.still_seconds >= 2 * _QUIET_SECONDS else None
+        thrown = case.landing.came(Arrival.THROWN) and not case.landing.first.partial
+        patience = _LATE_DIE_SECONDS if thrown and case.count > 2 else 2 * _QUIET_SECONDS
+        return found if over or evidence.still_seconds >= patience else None
     if not (over or case.is_complete or (evidence.settled and waited >= _LATE_DIE_SECONDS)):
         return None if waited < PATIENCE_SECONDS or evidence.reading else found
     return _after_computer(case, found)
