@@ -30,6 +30,8 @@ _SMALLEST_DIE = 0.025  # Of the picture's long side.
 _PATIENCE = 50
 _WEAK = 0.35
 _INSISTENT = 0.5  # A candidate this strong is not turned down on one opinion.
+# In die widths: between the pips of a two that is not diagonal, and to a die that touches it.
+_UPRIGHT_TWO, _NEXT = 0.5, 0.95
 _UNDECIDED = 0.5  # Stands in for the finder's strength where it offered nothing.
 
 
@@ -60,6 +62,20 @@ class Inquiry:
                 if evidence and not self._is_known(evidence.square, evidence.strength):
                     self._found.append(evidence)
                     false_leads += not evidence.is_sure_die
+
+    def check_beside_twos(self) -> None:
+        """The finder takes an upright two for a plug, and a die that touches it for its grip."""
+        leads = []
+        for die in self._found:
+            pips = die.opinions[0].pips
+            if die.is_die and len(pips) == 2:
+                (x, y, size), apart = die.square, math.dist(*pips)
+                if apart < _UPRIGHT_TWO * size:
+                    across, down = (
+                        _NEXT * size * (a - b) / apart for a, b in zip(*pips, strict=True)
+                    )
+                    leads += [Square(x + down * way, y - across * way, size) for way in (1, -1)]
+        self.follow([Candidate(square, _UNDECIDED) for square in leads])
 
     def examine(self, aims: list[Square], known: list[Square]) -> Evidence:
         """What lies at a place that the finder did not offer, other than the dice that it did."""

@@ -38,6 +38,7 @@ class Reader:
         inquiry = Inquiry(region, self._faces)
         search = self._finder.search(region.pyramid, _USUAL / region.long_side)
         inquiry.follow(search.candidates)
+        inquiry.check_beside_twos()
         skin = empty.without_own_skin(search.hand) if empty else search.hand
         hand = shows_hand(skin, region)
         findings = inquiry.findings()

@@ -79,6 +79,23 @@ def test_touching_dice_are_told_apart(read):
     assert_sure(read(picture_of(*block[::-1])), faces)
 
 
+def test_a_die_that_touches_an_upright_two_is_read_though_the_finder_misses_it(read, monkeypatch):
+    two, three = VirtualDie(replace(WHITE, pip_size=0), 1, 0, 0, 0), VirtualDie(WHITE, 3, 0, 16, 0)
+    picture = picture_of(three, two)
+    x, y = map(round, pixel_of(two))
+    for aside in -14, 14:
+        cv2.circle(picture, (x + aside, y), 8, WHITE.pips, -1, cv2.LINE_AA)
+    search = Finder.search
+
+    def sees_only_the_two(*arguments):
+        found = search(*arguments)
+        near = [each for each in found.candidates if math.dist(each.square[:2], (x, y)) < 25]
+        return replace(found, candidates=near)
+
+    monkeypatch.setattr(Finder, "search", sees_only_the_two)
+    assert read(picture).faces == (2, 3)
+
+
 def test_dice_of_10_and_25_mm_are_read_together(read):
     small, large = replace(RED, size=10), replace(WHITE, size=25)
     dice = VirtualDie(small, 5, -40, 20, 1), VirtualDie(large, 2, 30, -10, 2)
