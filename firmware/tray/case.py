@@ -172,12 +172,13 @@ class Case:
         landing = self.landing
         thrown = landing.came(Arrival.THROWN) and not self.is_amid_handling
         if thrown and not landing.rest.partial:
-            # Only counters are dropped back in, and the other dice then lie as they lay.
+            # Counters may be dropped back in. Any other die is put back just as it lay.
             places = self.last.places
             unmoved = (lies_at(d, places[d.number]) for d in landing.others if d.number in places)
             counters = not without(landing.faces, self.last.faces_of_counters)
+            as_it_lay = all(any(lies_at(d, p) for p in places.values()) for d in landing.dice)
             settled = all(unmoved) or not self.has_legal_count
-            return self.left_behind and self.is_explained and counters and settled
+            return self.left_behind and self.is_explained and (counters or as_it_lay) and settled
         if self.left_behind and self.count <= 2 and (landing.rest.partial or not thrown):
             return True
         if not self.is_explained:

@@ -69,6 +69,13 @@ def test_the_next_throw_is_not_taken_for_counters_put_back_beside_a_lone_die(at)
     has(table("choose yes"), event="bust", dice=[2, 2, 3, 4, 6, 6])
 
 
+def test_a_die_that_is_lifted_and_put_back_is_no_throw(at):
+    table = at()
+    table("toss 1 1 1 2 3 4; roll; take 4; wait 2")
+    table.tray.put_back(table.tray.rail[0])
+    has(table("wait 1; bank"), scores=[1000, 0])
+
+
 def test_a_throw_may_knock_a_counter_and_tip_it(at):
     table = at(hands_free=True, counters_stay=True)
     table("toss 1 2 3 4 6 6; wait 1; take 2 3 4 6 6; wait 0.6")
