@@ -64,7 +64,7 @@ def test_a_hung_loop_is_killed_and_the_game_resumes():
     os.kill(int(first), signal.SIGUSR1)
     wait_for(lambda: (unit("NRestarts"), unit("ActiveState")) == ("1", "active"))
     assert "Watchdog timeout" in log()
-    assert "daemon.py" in log(), "the log should say where it hung"
+    assert "loop.py" in log(), "the log should say where it hung"
     press("bank")
     wait_for(lambda: saved_game().scores == (1000, 0))
 
