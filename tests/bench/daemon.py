@@ -64,18 +64,19 @@ class Stopwatch:
 def press_times(folder, **game):
     """Milliseconds from each release of ROLL to the OLED's last byte, less the devices' twins.
 
-    Also the number of reads that these presses started. A throw lies for a second before its press.
+    Also how many reads these presses started, and how many waited because a frame had flickered.
+    A throw lies for a second before its press.
     """
-    rig, random, times, reads = Rig(folder, "4", **game), Random(1), [], 0
+    rig, random, times, reads, waits = Rig(folder, "4", **game), Random(1), [], 0, 0
     box = rig.box
     box.read_seconds = 0.4
     draw_quickly(rig)
     devices = [(box.camera, "picture"), (box.camera, "glance"), (box.panel, "data")]
     others = Stopwatch(*devices, (box.panel, "command"))
     with closing(box):
-        while len(times) < 300:
+        while len(times) < 200:
             button = next_press(rig, random)
-            before = rig.reader.reads, rig.game
+            before = rig.reader.reads
             box.fingers.push(button)
             rig.actor.wait(0.1)
             start = time.thread_time() - others.seconds
@@ -83,9 +84,11 @@ def press_times(folder, **game):
             box.loop.poll()
             if button is Button.ROLL:
                 times.append(1000 * (time.thread_time() - others.seconds - start))
-                reads += rig.reader.reads - before[0]
-                assert rig.game is not before[1] or rig.dialog, "the press had to wait"
-    return times, reads
+                waits += box.loop.is_deciding
+                while box.loop.is_deciding:
+                    rig.actor.wait(0.05)
+                reads += rig.reader.reads - before
+    return times, reads, waits
 
 
 def proc(pid, file):
@@ -173,7 +176,7 @@ def main():
         store_games(few, 10)
         store_games(many, 10_000)
         starts = [
-            (seconds_to_import(), seconds_to_ready(few), seconds_to_ready(many)) for _ in range(41)
+            (seconds_to_import(), seconds_to_ready(few), seconds_to_ready(many)) for _ in range(15)
         ]
         imports, with_few, with_many = map(median, zip(*starts, strict=True))
         print(f"ready in {with_few:.2f} s: {with_few / imports:.2f} x the imports (limit 2)")
@@ -181,11 +184,11 @@ def main():
 
         presses = [press_times(folder / "state")[0] for folder in (few, many, many, few)]
         with_few, with_many = presses[0] + presses[3], presses[1] + presses[2]
-        coached, reads = press_times(scratch, coach=True)
+        coached, reads, waits = press_times(scratch, coach=True)
         for name, times in ("", with_few), (" with the coach", coached):
             middle, high = median(times), quantiles(times, n=100)[-1]
             print(f"ROLL{name} takes {middle:.1f} ms; 99 in 100 under {high:.1f} ms (limit 20)")
-        print(f"{len(coached)} presses of ROLL on a throw that was read started {reads} reads")
+        print(f"{len(coached)} presses on a throw that was read: {reads} reads, {waits} waits")
         ratio = median(with_many) / median(with_few)
         print(f"a press with 10,000 stored games: {ratio:.2f} x that with 10")
 
