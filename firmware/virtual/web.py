@@ -1,6 +1,5 @@
 """The virtual table's page, served on loopback to this machine's browser alone."""
 
-import logging
 import signal
 import socket
 import threading
@@ -11,13 +10,14 @@ from typing import Any
 
 import cv2
 from flask import Flask, Response, abort, request
-from werkzeug.exceptions import HTTPException
-from werkzeug.serving import make_server
 
 from firmware.errors import InputError
 from firmware.stats import race_chart
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.thrower import Thrower
+from firmware.web.beside import add_phone_page
+from firmware.web.guard import guard
+from firmware.web.server import serving
 from hardware import Button
 from hardware.virtual import VirtualDie
 from vision import PictureError, decode_picture
@@ -28,12 +28,6 @@ LARGEST_PHOTO = 25 << 20
 
 _SHORTEST_PRESS = 0.05  # a click can be quicker than any finger, and would pass for a bounce
 _PAGE_WIDTH, _MOVING_WIDTH = 1280, 640
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 
 
 def listen(port: int | None) -> socket.socket:
@@ -52,41 +46,21 @@ def address(listener: socket.socket) -> str:
 
 def serve(box: VirtualBox, listener: socket.socket, seed: int | None, open_browser: bool) -> None:
     """Until Ctrl-C or SIGTERM. The loop keeps this thread, as it does on the Pi."""
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    app = create_app(box, Random(seed))
-    server = make_server(HOST, 0, app, threaded=True, fd=listener.fileno())
-    threading.Thread(target=server.serve_forever, daemon=True).start()
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: box.loop.stop())
-    box.loop.run()
-    server.shutdown()
+    with serving(create_app(box, Random(seed)), listener):
+        box.loop.run()
 
 
 def create_app(box: VirtualBox, random: Random) -> Flask:
     app = Flask(__name__, static_folder="page", static_url_path="")
-    app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=LARGEST_PHOTO)
+    too_large = f"A photo may be {LARGEST_PHOTO >> 20} MB at most."
+    guard(app, (HOST, "localhost"), LARGEST_PHOTO, too_large)
+    add_phone_page(app, box.loop)
     thrower, tray = Thrower(box, random), box.tray
     hands = threading.Lock()  # there is one pair, however many requests arrive
-
-    @app.before_request
-    def refuse_other_sites() -> None:
-        foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-        if request.origin not in (None, f"http://{request.host}") or (
-            foreign and request.path != "/"
-        ):
-            abort(403, "Only the table's own page may use it.")
-
-    @app.after_request
-    def add_headers(response: Response) -> Response:
-        response.headers.update(_HEADERS)
-        return response
-
-    @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[dict[str, str | None], int]:
-        too_large = f"A photo may be {LARGEST_PHOTO >> 20} MB at most."
-        return {"error": too_large if error.code == 413 else error.description}, error.code or 500
 
     @app.get("/")
     def page() -> Response:

@@ -1,0 +1,78 @@
+"""What every page of the table has: its own host and origin only, limits, and errors as JSON."""
+
+import time
+from collections.abc import Callable, Collection
+from pathlib import Path
+from threading import Lock
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException
+
+from firmware.errors import InputError
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_ENTRANCES = ("/", "/phone")  # to which a link or a QR code may lead from anywhere
+_MOST_ADDRESSES = 1000
+
+
+def guard(app: Flask, names: Collection[str], largest_body: int, too_large: str) -> None:
+    """The app answers to these host names, and to the address at which it was reached.
+
+    It also serves the files that the pages share, under /shared.
+    """
+    app.config["MAX_CONTENT_LENGTH"] = largest_body
+    shared = Path(__file__).with_name("shared")
+    app.register_blueprint(Blueprint("shared", __name__, shared, "/shared"))
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        host = urlsplit(f"//{request.host}").hostname
+        if not host or host not in (*names, request.environ.get("SERVER_ADDR")):
+            abort(400, "The table does not answer to that name.")
+        foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if request.origin not in (None, f"http://{request.host}") or (
+            foreign and request.path not in _ENTRANCES
+        ):
+            abort(403, "Only the table's own page may use it.")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> tuple[dict[str, str | None], int]:
+        unexplained = error.code == 413 and error.description == type(error).description
+        return {"error": too_large if unexplained else error.description}, error.code or 500
+
+    @app.errorhandler(InputError)
+    def explain_mistake(error: InputError) -> tuple[dict[str, str], int]:
+        return {"error": str(error)}, 400
+
+
+class Rate:
+    """Each address may ask `burst` times at once, and after that `per_second`."""
+
+    def __init__(
+        self, per_second: int, burst: int, now: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._per_second, self._burst, self._now = per_second, burst, now
+        self._paid_off: dict[str | None, float] = {}  # when each has its whole burst again
+        self._lock = Lock()
+
+    def check(self) -> None:
+        """Counts the request in hand, or refuses it."""
+        with self._lock:
+            now = self._now()
+            paid_off = max(now, self._paid_off.get(request.remote_addr, now))
+            if (paid_off - now) * self._per_second > self._burst - 0.5:
+                abort(429, f"Too many requests: {self._per_second} a second is the most.")
+            if len(self._paid_off) > _MOST_ADDRESSES:
+                self._paid_off = {a: at for a, at in self._paid_off.items() if at > now}
+            self._paid_off[request.remote_addr] = paid_off + 1 / self._per_second
