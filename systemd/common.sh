@@ -7,6 +7,11 @@ SETTINGS=/etc/tenk/settings.toml
 STATE=/var/lib/tenk
 UNIT=/etc/systemd/system/tenk.service
 POWER_RULE=/etc/polkit-1/rules.d/50-tenk.rules
+PHONES_USER=tenk-phones
+PHONES_UNIT=/etc/systemd/system/tenk-phones.service
+PHONES_CACHE=/var/cache/tenk-phones
+WIFI_RULE=/etc/polkit-1/rules.d/50-tenk-phones.rules
+WIFI_PROFILE=/etc/NetworkManager/system-connections/tenk-phones.nmconnection
 MODULES=/etc/modules-load.d/tenk.conf
 USER_DROP_IN=$UNIT.d/user.conf
 BOOT_CONFIG=/boot/firmware/config.txt
@@ -38,6 +43,12 @@ service_user() {
 # Not so in a chroot, where a card's image is being prepared.
 systemd_is_running() {
     [ -d /run/systemd/system ]
+}
+
+reload_profiles() {
+    if systemd_is_running && systemctl --quiet is-active NetworkManager.service; then
+        nmcli connection reload
+    fi
 }
 
 # The functions below take the path of config.txt. A Pi with half of that file does not

@@ -79,6 +79,9 @@ class Sitting:
                 prompt = Prompt(code, self._step, likeliest="yes" if default else "no", dice=faces)
                 if code == "outline" and self._shown:
                     prompt = replace(prompt, sketch=sketch(self._shown.sample, self._shown.outline))
+                if code in ("outline", "outside", "read") and self._shown:
+                    drawn = annotated(self._shown.sample, self._shown.outline)
+                    prompt = replace(prompt, picture=drawn)
                 return replace(prompt, answers=("cancel", "yes", "no"))
             case steps.Focus(measure):
                 return Prompt("focus", self._step, sharpness=round(measure(), 2))

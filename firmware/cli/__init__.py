@@ -28,6 +28,7 @@ _COMMANDS = (
     "forget",
     "backup",
     "restore",
+    "phones",
 )
 
 

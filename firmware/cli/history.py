@@ -27,6 +27,7 @@ from firmware.stats import (
     played_turns,
     race_chart,
 )
+from firmware.stats.rows import game_row
 from firmware.stats.tables import Row, as_columns, spaced
 from firmware.storage import Archive
 from firmware.table.record import GameRecord
@@ -67,7 +68,7 @@ def command(
         if game is None and chart is None:
             games = selection.games(archive, folder)
             if as_json or as_csv:
-                print_rows([_game_row(*each) for each in games.items()], as_json)
+                print_rows([game_row(*each) for each in games.items()], as_json)
             else:
                 click.echo(_game_list(games) if games else no_games(selection, folder))
             return
@@ -95,20 +96,6 @@ def _find(
     if (record := archive.replay(head)) is None:
         raise InputError(f"game {head.number} cannot be shown")
     return head.number, record
-
-
-def _game_row(number: int, game: Summary) -> Row:
-    return {
-        "game": number,
-        "started": game.started.isoformat(),
-        "rules": game.rules,
-        "phase": game.phase.value,
-        "players": [person.name for person in game.seats],
-        "scores": game.scores,
-        "winners": [game.seats[seat].name for seat in game.winners],
-        "turns": game.turns,
-        "dated": game.dated,
-    }
 
 
 def _turn_row(number: int, turn: PlayedTurn, as_json: bool) -> Row:

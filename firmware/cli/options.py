@@ -34,6 +34,13 @@ state_option = click.option(
     metavar="DIR",
     help="The folder of the games and the calibration. Default: that of the settings.",
 )
+socket_option = click.option(
+    "--socket",
+    "socket_path",
+    type=PATH,
+    metavar="FILE",
+    help="Where tenk run and tenk phones meet. Default: phones.sock in the state folder.",
+)
 _HABITS = {
     "hands-free": "Score each throw once it has come to rest, with no press of ROLL.",
     "counters-stay": "Counters may stay in the tray; only the dice that were thrown are scored.",

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-from msgspec.structs import asdict
 
 from firmware.cli.looking_back import csv_option, filter_options, no_games, print_rows, refuse_both
 from firmware.cli.options import json_option, settings_option, state_option
@@ -25,6 +24,7 @@ from firmware.stats import (
     records,
 )
 from firmware.stats.dice import FEWEST_DICE
+from firmware.stats.rows import RECORDS, dice_row, player_row, reader_row, record_row, rivalry_row
 from firmware.stats.tables import Row, as_columns
 from firmware.storage import Archive
 from rules import FACES
@@ -33,15 +33,6 @@ Games = Mapping[int, Summary]
 
 _PARTS = ("players", "head-to-head", "records", "reader", "dice")
 _ROWS_BY_DEFAULT = ("players", "reader", "dice")  # which programs have come to expect
-_RECORDS = {
-    "best_turn": ("best turn", "points"),
-    "longest_turn": ("longest turn", "throws"),
-    "biggest_bust": ("biggest bust", "points"),
-    "most_busts_in_a_row": ("most busts in a row", "busts"),
-    "highest_score": ("highest winning score", "points"),
-    "widest_win": ("widest win", "points"),
-    "quickest_win": ("quickest win", "turns"),
-}
 
 
 class _Part(NamedTuple):
@@ -86,82 +77,24 @@ def _part(name: str, games: Games, selection: Selection) -> _Part:
         case "players":
             everybody = Standings(tally for game in summaries for tally in game.tallies).players
             tallies = [tally for tally in everybody if is_wanted(tally.person)]
-            return _Part([*map(_player_row, tallies)], lambda: _players_text(tallies))
+            return _Part([*map(player_row, tallies)], lambda: _players_text(tallies))
         case "head-to-head":
             pairs = [p if is_wanted(p.player) else p.turned() for p in head_to_head(summaries)]
             pairs = [pair for pair in pairs if is_wanted(pair.player)]
-            return _Part([*map(_rivalry_row, pairs)], lambda: _rivalries_text(pairs))
+            return _Part([*map(rivalry_row, pairs)], lambda: _rivalries_text(pairs))
         case "records":
             best = records({n: [f for f in games[n].feats if is_wanted(f.person)] for n in games})
-            return _Part([_record_row(*each) for each in best], lambda: _records_text(best, games))
+            return _Part([record_row(*each) for each in best], lambda: _records_text(best, games))
         case "reader":
             reader = ReaderTally.total(game.reader for game in summaries)
-            return _Part([_reader_row(reader)], lambda: _reader_text(reader))
+            return _Part([reader_row(reader)], lambda: _reader_text(reader))
         case _:
             fairness = Fairness(sum((Counter(game.faces) for game in summaries), Counter()))
-            return _Part([_dice_row(fairness)], lambda: _dice_text(fairness))
-
-
-def _share(part: float, whole: int) -> float | None:
-    return round(part / whole, 4) + 0.0 if whole else None  # adding 0.0 turns -0.0 into 0.0
+            return _Part([dice_row(fairness)], lambda: _dice_text(fairness))
 
 
 def _shown(figure: object, style: str) -> str:
     return "-" if figure is None else format(figure, style)
-
-
-def _player_row(tally: PlayerTally) -> Row:
-    return {
-        "player": tally.person.name,
-        "computer": tally.person.computer,
-        "games": tally.games,
-        "wins": tally.wins,
-        "turns": tally.turns,
-        "points_per_turn": _share(tally.points, tally.turns),
-        "bust_rate": _share(tally.busts, tally.turns),
-        "best_turn": tally.best_turn,
-        "judged_turns": tally.judged_turns,
-        "par": _share(tally.par, tally.judged_turns),
-        "luck": _share(tally.luck, tally.judged_turns),
-        "choice": _share(tally.choice, tally.judged_turns),
-    }
-
-
-def _rivalry_row(pair: Rivalry) -> Row:
-    return {
-        "player": pair.player.name,
-        "computer": pair.player.computer,
-        "opponent": pair.opponent.name,
-        "opponent_computer": pair.opponent.computer,
-        "games": pair.games,
-        "ahead": pair.ahead,
-        "behind": pair.behind,
-        "level": pair.level,
-    }
-
-
-def _record_row(number: int, feat: Feat) -> Row:
-    who = {"player": feat.person.name, "computer": feat.person.computer}
-    return {"record": feat.kind, "value": feat.value, **who, "game": number}
-
-
-def _reader_row(reader: ReaderTally) -> Row:
-    return {
-        **asdict(reader),
-        "doubt_rate": _share(reader.doubted, reader.read + reader.doubted),
-        "correction_rate": _share(reader.corrected, reader.read),
-    }
-
-
-def _dice_row(fairness: Fairness) -> Row:
-    return {
-        "dice": fairness.dice,
-        **{f"face_{face}": fairness.faces[face] for face in FACES},
-        "chi_square": fairness.chi_square,
-        "p_value": fairness.p_value,
-        "verdict": fairness.verdict,
-        "would_show": fairness.would_show,
-    }
 
 
 def _players_text(tallies: list[PlayerTally]) -> str:
@@ -177,7 +110,7 @@ def _players_text(tallies: list[PlayerTally]) -> str:
     }
     rows = []
     for tally in tallies:
-        row = _player_row(tally)
+        row = player_row(tally)
         name = str(tally.person)
         rows.append([name, *(_shown(row[key], style) for key, (_, style) in columns.items())])
     header = ["player", *(heading for heading, _ in columns.values())]
@@ -196,7 +129,7 @@ def _rivalries_text(pairs: list[Rivalry]) -> str:
 def _records_text(best: list[tuple[int, Feat]], games: Games) -> str:
     rows = []
     for number, feat in best:
-        (title, unit), game = _RECORDS[feat.kind], games[number]
+        (title, unit), game = RECORDS[feat.kind], games[number]
         day = f"{game.started.astimezone():%Y-%m-%d}" if game.dated else "no date"
         unit = unit.removesuffix("s") if feat.value == 1 else unit
         rows.append([title, f"{feat.value:,}", unit, str(feat.person), str(number), day])
@@ -204,7 +137,7 @@ def _records_text(best: list[tuple[int, Feat]], games: Games) -> str:
 
 
 def _reader_text(reader: ReaderTally) -> str:
-    row = _reader_row(reader)
+    row = reader_row(reader)
     rows = [
         ["throws read", f"{reader.read:,}", ""],
         ["presses refused as unclear", f"{reader.doubted:,}", _shown(row["doubt_rate"], ".1%")],

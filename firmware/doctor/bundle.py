@@ -13,7 +13,8 @@ _LOG_LINES = 5000
 def save_bundle(path: Path, examination: Examination, report: str) -> list[str]:
     """Write the bundle, never over another file, and return the names in it."""
     settings, host = examination.settings, examination.host
-    log = host.output("journalctl", "--unit=tenk", "--no-pager", f"--lines={_LOG_LINES}")
+    units = "--unit=tenk", "--unit=tenk-phones"
+    log = host.output("journalctl", *units, "--no-pager", f"--lines={_LOG_LINES}")
     files = {
         "settings.toml": examination.settings_path,
         "calibration.toml": settings.calibration_file,

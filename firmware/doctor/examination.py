@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from firmware.config.settings import Settings, load_settings, settings_file
-from firmware.doctor import system
+from firmware.doctor import phones, system
 from firmware.doctor.findings import Finding, Person, failed, ok, skipped
 from firmware.doctor.host import INSTALL, Host
 from firmware.doctor.speaker import check_speaker
@@ -21,7 +21,13 @@ _BEFORE = {
 }
 _DEVICES = ("display", "buttons", "camera", "focus", "calibration", "reading")
 _NEED_A_PICTURE = {"focus", "calibration", "reading"}
-_AFTER = {"storage": check_storage, "power": system.check_power, "service": system.check_service}
+_AFTER = {
+    "storage": check_storage,
+    "power": system.check_power,
+    "service": system.check_service,
+    "phones": phones.check_page,
+    "wifi": phones.check_wifi,
+}
 PARTS = ("settings", *_BEFORE, *_DEVICES, "speaker", *_AFTER)
 
 _Findings = Iterator[tuple[str, Finding]]

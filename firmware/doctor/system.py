@@ -108,26 +108,31 @@ def check_power(_settings: Settings, host: Host) -> Iterator[Finding]:
 
 
 def check_service(_settings: Settings, host: Host) -> Iterator[Finding]:
-    properties = "--property=LoadState,ActiveState,UnitFileState,NRestarts"
-    shown = host.output("systemctl", "show", properties, "tenk.service") or ""
-    unit = dict(line.split("=", 1) for line in shown.splitlines() if "=" in line)
-    log = "journalctl -u tenk -e"
-    if unit.get("LoadState") != "loaded":
-        yield failed("the service is not installed", INSTALL)
-    elif unit["ActiveState"] == "inactive":
-        yield failed("the service is stopped", "Run: sudo systemctl enable --now tenk")
-    elif unit["ActiveState"] != "active":
-        yield failed(f"the service is {unit['ActiveState']}", f"Its log says why: {log}")
-    elif unit["UnitFileState"] != "enabled":
-        yield failed("the service will not start at the boot", "Run: sudo systemctl enable tenk")
-    elif restarts := int(unit["NRestarts"]):
-        yield warning(f"running; restarts after a fault: {restarts}", f"Its log says why: {log}")
-    else:
-        yield ok("running, and starts at the boot")
+    yield unit_finding("tenk", host)
     # Only root can ask polkit whether the service may power off, so search the log for a refusal.
     search = ("--unit=tenk", "--boot", "--grep=cannot power off", "--lines=1", "--output=cat")
     if refusal := host.output("journalctl", "--quiet", *search):
         yield warning(refusal, INSTALL)
+
+
+def unit_finding(name: str, host: Host) -> Finding:
+    properties = "--property=LoadState,ActiveState,UnitFileState,NRestarts"
+    shown = host.output("systemctl", "show", properties, f"{name}.service") or ""
+    unit = dict(line.split("=", 1) for line in shown.splitlines() if "=" in line)
+    log = f"journalctl -u {name} -e"
+    if unit.get("LoadState") != "loaded":
+        return failed("the service is not installed", INSTALL)
+    if unit["ActiveState"] == "inactive":
+        return failed("the service is stopped", f"Run: sudo systemctl enable --now {name}")
+    if unit["ActiveState"] != "active":
+        return failed(f"the service is {unit['ActiveState']}", f"Its log says why: {log}")
+    if unit["UnitFileState"] != "enabled":
+        return failed(
+            "the service will not start at the boot", f"Run: sudo systemctl enable {name}"
+        )
+    if restarts := int(unit["NRestarts"]):
+        return warning(f"running; restarts after a fault: {restarts}", f"Its log says why: {log}")
+    return ok("running, and starts at the boot")
 
 
 def group_of(path: Path) -> str:

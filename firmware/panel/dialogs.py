@@ -30,6 +30,17 @@ Then = Command | Callable[[], "Dialog"]
 
 
 @dataclass(frozen=True)
+class Card:
+    """A QR code, and beside it the same for typing."""
+
+    qr: str
+    title: str
+    line: str
+    label: str  # of the secret
+    secret: str
+
+
+@dataclass(frozen=True)
 class Dialog:
     code: str
     title: str
@@ -41,6 +52,7 @@ class Dialog:
     sketch: tuple[str, ...] = ()  # drawn beside the options: rows of . and #
     throws: tuple[tuple[PlayedThrow, ...], ...] = ()  # drawn in rows, in place of the text
     meter: float | None = None  # drawn in place of the text, from 0 to 1
+    cards: tuple[Card, ...] = ()  # one for each option, and drawn in place of them all
 
 
 def dialog(

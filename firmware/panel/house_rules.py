@@ -30,6 +30,7 @@ def house_rules(snapshot: Snapshot) -> Dialog:
     ]
     if snapshot.given_rules and snapshot.given_rules not in sets.values():
         options.append(_choice("file", snapshot.given_rules.name, snapshot.given_rules))
+    options += [_choice(each.name, each.name, each) for each in snapshot.saved_rules]
     playing = snapshot.record.moments[0].game.rules if snapshot.record else now
     when = "Now" if playing == now else "Next game"
     return dialog("rules", "House rules", options, f"{when}: {now.name}")

@@ -5,7 +5,7 @@ from functools import partial
 
 from firmware.config.preferences import Preference
 from firmware.config.settings import LOUDEST
-from firmware.panel import calibrating, seating, words
+from firmware.panel import calibrating, phones, seating, words
 from firmware.panel.dating import date_option
 from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.panel.fixes import fixes, late_fixes
@@ -45,6 +45,7 @@ def shortcuts(snapshot: Snapshot, record: GameRecord) -> Dialog:
         _sheet(record),
         *(possible[code] for code in _COMMON_FIXES if code in possible),
         *([] if snapshot.calibrated else [calibrating.START]),
+        *([phones.ADD] if snapshot.phones.on else ()),
     ]
     return dialog("shortcuts", "Shortcuts", options, cancel="Back")
 
@@ -101,6 +102,7 @@ def _box(snapshot: Snapshot) -> Dialog:
         _switch(snapshot, "counters_stay"),
         _switch(snapshot, "auto_bank"),
         date_option(snapshot),
+        phones.option(snapshot.phones),
     ]
     return dialog("box", "The box", options)
 

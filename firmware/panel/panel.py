@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from firmware.panel import calibrating, questions, seating, words
+from firmware.panel import calibrating, phones, questions, seating, words
 from firmware.panel.dialogs import Dialog, Notice, Option
 from firmware.panel.menu import menu, shortcuts
 from firmware.panel.presses import Gesture
 from firmware.panel.view import View
 from firmware.table import commands as do
-from firmware.table.events import Event, GameBegun, Refused, Undone
+from firmware.table.events import Event, GameBegun, PhonesSet, Refused, Undone
 from firmware.table.passing import needs_bank
 from firmware.table.snapshot import Snapshot
 from firmware.table.table import MOMENT_SECONDS
@@ -45,7 +45,7 @@ class Panel:
         """Whether a player is on the way to an option, which must not change under the finger."""
         if self._snapshot.calibrating:
             return True
-        if not self._snapshot.game or not self.dialog:
+        if not self._snapshot.game or not self.dialog or self.dialog.code == phones.PAIRING:
             return False
         glanced_at = self._question or self.dialog.code in ("menu", "shortcuts")
         return not glanced_at or len(self._dialogs) > 1 or self.dialog.selected > 0
@@ -89,12 +89,17 @@ class Panel:
             self._follow_revision(before)
         if snapshot.calibrating != before.calibrating:
             self._follow_prompt()
+        if snapshot.phones != before.phones:
+            self._follow_phones()
         if snapshot.game is not before.game:
             self._notice = None
             self._needs_bank = bool(snapshot.game and needs_bank(snapshot.game))
         for event in events:
             if isinstance(event, Refused) and event.code == "no_camera" and snapshot.game:
                 self._open(questions.no_camera(snapshot.game))
+            elif isinstance(event, PhonesSet) and event.action == "show":
+                self._notice = None
+                self._open(phones.pairing(snapshot.phones))
             elif notice := words.notice(event, snapshot.game):
                 self._announce(notice)
                 if isinstance(event, GameBegun):
@@ -153,6 +158,14 @@ class Panel:
         self.close_menu()
         if was and self.dialog and was.code == self.dialog.code:
             self._dialogs[-1] = replace(self.dialog, selected=was.selected)
+
+    def _follow_phones(self) -> None:
+        """A code that no longer works must not stay on the screen."""
+        if self.dialog and self.dialog.code == phones.PAIRING:
+            if self._snapshot.phones.code:
+                self._open(phones.pairing(self._snapshot.phones))
+            else:
+                self.close_menu()
 
     def _follow_revision(self, before: Snapshot) -> None:
         """A menu that is in use stays as it is, and what is chosen in it will be refused."""

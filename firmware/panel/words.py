@@ -136,6 +136,9 @@ def notice(event: events.Event, game: Game | None) -> Notice | None:
             return Notice(f"{SWITCHES[name]}: {value}")
         case events.DateSet(today):
             return Notice("Today is", day(today))
+        case events.PhonesSet("forget" | "off" as action, saved):
+            title = "Phones are off" if action == "off" else "Phones are forgotten"
+            return Notice(title, "" if saved else "Until the power goes")
         case events.DiceChanged(count) if game:
             return Notice(f"Now {count} dice", _after_change_of_dice(game))
         case events.GameBegun(interrupts=True):

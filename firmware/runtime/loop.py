@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from firmware.clock import Clock
 from firmware.config.preferences import Preferences
+from firmware.config.saved_rules import SavedRules
 from firmware.config.settings import Settings
 from firmware.panel.oled import Oled
 from firmware.panel.panel import Panel
@@ -20,6 +22,7 @@ from firmware.panel.presses import Gesture, PressDecoder
 from firmware.runtime.devices import Devices
 from firmware.runtime.faults import faults
 from firmware.runtime.locks import Lender
+from firmware.runtime.phone_keys import PhoneKeys
 from firmware.storage import Store
 from firmware.table import commands as do
 from firmware.table.computer import Computer
@@ -53,11 +56,16 @@ class _Edge(NamedTuple):
     time: float
 
 
+class _Asked(NamedTuple):
+    request: do.Request
+    outcome: Future[list[Event] | None]
+
+
 class Loop:
     """`flags` are preferences from the command line; `random` throws the computer's dice.
 
     `busy` is called while the stored games are rebuilt, which holds up the loop.
-    Other threads may call `send` and `stop`, and read `snapshot`.
+    Other threads may call `send`, `ask`, `refresh` and `stop`, and read `snapshot`.
     """
 
     def __init__(
@@ -70,8 +78,8 @@ class Loop:
         make_reader: MakeReader = Reader,
         busy: Callable[[], None] = lambda: None,
     ) -> None:
-        self._devices, self._clock = devices, clock
-        self._queue: SimpleQueue[_Edge | do.Request | None] = SimpleQueue()
+        self.settings, self._devices, self._clock = settings, devices, clock
+        self._queue: SimpleQueue[_Edge | do.Request | _Asked | None] = SimpleQueue()
         worker = partial(clock.worker, wake=partial(self._queue.put, None))
         self._chores_at, self._pressed_at = clock.now(), -math.inf
         self._shown_revision = 0  # as a button went down
@@ -86,6 +94,8 @@ class Loop:
             stack.callback(self._lender.close)
             self._store = Store(settings.state_dir, busy)
             stack.callback(self._store.close)
+            self.phone_keys = PhoneKeys(settings.state_dir, clock.now)
+            self._saved_rules = SavedRules(settings.state_dir)
             self._table = Table(
                 self._store,
                 Preferences(self._store, settings.game, flags),
@@ -95,6 +105,7 @@ class Loop:
                 self._power_off,
                 lambda answer: self.calibrator.answer(answer),
                 devices.clock_is_set,
+                self.phone_keys.set,
             )
             self.snapshot = self._table.snapshot
             self.camera: CameraLoop = CameraLoop(
@@ -127,6 +138,19 @@ class Loop:
 
     def send(self, request: do.Request) -> None:
         self._queue.put(request)
+
+    def ask(self, request: do.Request) -> Future[list[Event] | None]:
+        """Like `send`, for somebody away from the buttons, who alone is told of a refusal.
+
+        The outcome is what happened, or None if the table is busy with something else.
+        """
+        self._queue.put(asked := _Asked(request, Future()))
+        return asked.outcome
+
+    def refresh(self) -> None:
+        """Look now for what is otherwise noticed within a second, such as a changed file."""
+        self._chores_at = self._clock.now()
+        self._queue.put(None)
 
     def run(self, alive: Callable[[], None] = lambda: None) -> None:
         """Play on the real clock until `stop`. `alive` is called about once a second."""
@@ -204,9 +228,26 @@ class Loop:
             while True:
                 if isinstance(item, _Edge):
                     self._edge(item)
+                elif isinstance(item, _Asked):
+                    self._answer(*item)
                 elif item:
                     self._carry_out(item)
                 item = self._queue.get_nowait()
+
+    def _answer(self, request: do.Request, outcome: Future[list[Event] | None]) -> None:
+        if not outcome.set_running_or_notify_cancel():
+            return
+        command = request.command
+        pressed = isinstance(command, do.Roll | do.BankTurn)
+        calibrating = self.calibrator.prompt and not isinstance(command, do.Calibrate | do.SetDate)
+        if self._lent or calibrating or (pressed and self.is_deciding):
+            outcome.set_result(None)
+            return
+        self._pressed_at = self._clock.now()
+        self.oled.wake()
+        if pressed:
+            self.camera.look_now()
+        outcome.set_result(self._carry_out(request, tell_refusals=False))
 
     def _edge(self, edge: _Edge) -> None:
         self._gesture(self._presses.hold_before(edge.time))
@@ -258,7 +299,7 @@ class Loop:
             self._table.think()
         self._publish([])
 
-    def _carry_out(self, request: do.Request) -> None:
+    def _carry_out(self, request: do.Request, tell_refusals: bool = True) -> list[Event]:
         before, command = self.snapshot, request.command
         with self._guarded():
             events = self._table.carry_out(request)
@@ -270,9 +311,11 @@ class Loop:
                     self.camera.note_corrected()
             elif any(isinstance(e, Refused) and e.code == "unclear" for e in events):
                 self.camera.note_doubted()
-            self._publish(events)
+            self._publish([e for e in events if tell_refusals or not isinstance(e, Refused)])
             if events or self.snapshot.revision != before.revision:
                 self.oled.wake()
+            return events
+        return [Refused("error")]
 
     def _forget_tray(self) -> None:
         """So that the same error does not come again with every frame."""
@@ -285,6 +328,8 @@ class Loop:
             "activity": self.camera.activity,
             "calibrated": self._is_calibrated,
             "calibrating": self.calibrator.prompt,
+            "phones": self.phone_keys.phones,
+            "saved_rules": self._saved_rules.sets,
         }
         if events or (self._table.snapshot, box) != self._published:
             self._published = self._table.snapshot, box
@@ -305,6 +350,7 @@ class Loop:
             self._table.resume()
             self._take_devices()
         self.camera.reload_calibration()
+        self._saved_rules.reload()
         self.oled.check()
         self._table.look_at_calendar()
         if self._store.trouble:

@@ -3,9 +3,9 @@
 import logging
 import os
 import signal
-import socket
 import threading
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, suppress
 from functools import partial
 from pathlib import Path
 from random import SystemRandom
@@ -17,6 +17,7 @@ from firmware.errors import InputError
 from firmware.panel import screens
 from firmware.runtime.devices import open_display, wired_devices
 from firmware.runtime.loop import Loop
+from firmware.runtime.systemd import notify
 from firmware.storage import NewerFormat, check_format
 from hardware import DeviceError, picamera
 
@@ -25,8 +26,13 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2.0
 
 
-def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any]) -> None:
-    """Play until SIGTERM or Ctrl-C."""
+def serve(
+    settings_path: Path | None,
+    state: Path | None,
+    flags: dict[str, Any],
+    beside: Callable[[Loop], AbstractContextManager[None]],
+) -> None:
+    """Play until SIGTERM or Ctrl-C. `beside` is entered for as long as the loop runs."""
     stopped = threading.Event()
     loop: Loop | None = None
 
@@ -47,20 +53,12 @@ def serve(settings_path: Path | None, state: Path | None, flags: dict[str, Any])
         loop = Loop(settings, devices, RealClock(), flags, SystemRandom(), busy=busy)
     except DeviceError as error:
         raise InputError(str(error)) from None
-    with closing(loop):
+    with closing(loop), beside(loop):
         log.info("ready; games are kept in %s", settings.state_dir)
         notify("READY=1\nSTATUS=Playing")
         if not stopped.is_set():
             loop.run(alive=lambda: notify("WATCHDOG=1"))
         notify("STOPPING=1")
-
-
-def notify(message: str) -> None:
-    """Tell systemd, if it is listening. See sd_notify(3)."""
-    if address := os.environ.get("NOTIFY_SOCKET"):
-        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
-            line.setblocking(False)
-            line.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
 
 
 def _load_slow_libraries(settings: Settings) -> None:

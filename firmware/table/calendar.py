@@ -11,11 +11,10 @@ class Calendar:
         self._now, self._clock_is_set = now, clock_is_set
         self._at_zero: datetime | None = None
 
-    def set(self, day: date) -> datetime:
-        """Nobody is asked for the hour, so it is noon."""
-        noon = datetime.combine(day, time(12)).astimezone(UTC)
-        self._at_zero = noon - timedelta(seconds=self._now())
-        return noon
+    def set(self, day: date, hour: time) -> datetime:
+        moment = datetime.combine(day, hour).astimezone(UTC)
+        self._at_zero = moment - timedelta(seconds=self._now())
+        return moment
 
     def time(self) -> datetime | None:
         """None if there is none to be trusted."""

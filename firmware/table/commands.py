@@ -1,15 +1,17 @@
 """Everything that can be asked of the table, as plain values."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from enum import StrEnum
+from typing import Literal
 
 from firmware.config.preferences import Choice, Preference
 from firmware.table.events import Refused
 from firmware.table.record import Place
-from rules import Move, Player
+from rules import Move, Player, RuleSet
 
 Faces = tuple[int, ...]
+PhonesAction = Literal["show", "forget", "off"]
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Redo:
 class NewGame:
     players: tuple[Player, ...]
     confirmed: bool = True  # or it comes from the command line, with no look at the last game
+    rules: RuleSet | None = None  # for this game and the next ones, in place of those preferred
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,14 @@ class SetPreference:
 @dataclass(frozen=True)
 class SetDate:
     today: date
+    hour: time = time(12)  # the buttons do not ask for it
+
+
+@dataclass(frozen=True)
+class SetPhones:
+    """`show` switches phones on, and shows a new code to pair with."""
+
+    action: PhonesAction
 
 
 @dataclass(frozen=True)
@@ -195,6 +206,7 @@ Command = (
     | NewGame
     | SetPreference
     | SetDate
+    | SetPhones
     | ComputersMove
     | Calibrate
     | Wake

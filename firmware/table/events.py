@@ -101,6 +101,13 @@ class DateSet:
 
 
 @dataclass(frozen=True)
+class PhonesSet:
+    code: ClassVar = "phones"
+    action: str
+    saved: bool = True  # or it lasts only until the power goes
+
+
+@dataclass(frozen=True)
 class Woke:
     code: ClassVar = "wake"
 
@@ -143,6 +150,7 @@ Event = (
     | Redone
     | PreferenceSet
     | DateSet
+    | PhonesSet
     | Woke
     | PoweringOff
     | Milestone
@@ -154,6 +162,14 @@ class Refusal(Exception):
     def __init__(self, code: str) -> None:
         super().__init__(code)
         self.event = Refused(code)
+
+
+def as_values(event: Event) -> dict[str, object]:
+    """Its code, and those of its fields that JSON can hold."""
+    plain = {key: v for key, v in vars(event).items() if isinstance(v, int | str | tuple)}
+    return {"code": event.code} | {
+        key: list(v) if isinstance(v, tuple) else v for key, v in plain.items()
+    }
 
 
 def refused(error: rules.IllegalMove) -> Refused:

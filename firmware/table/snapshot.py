@@ -5,8 +5,10 @@ from datetime import date
 
 from firmware.config.settings import GameSettings
 from firmware.table.commands import BankTurn, Claim, Faces, Question, Roll
+from firmware.table.network import Network
 from firmware.table.record import GameRecord
 from rules import Counters, Game, Player, RuleSet, named_rules
+from vision import Picture
 from vision.tracking import Activity
 
 
@@ -62,6 +64,18 @@ class Prompt:
     dice: Faces = ()
     sharpness: float | None = None
     sketch: tuple[str, ...] = ()  # of the camera's view: rows of . for dark and # for lit
+    picture: Picture | None = field(default=None, compare=False)  # that it asks about
+
+
+@dataclass(frozen=True)
+class Phones:
+    """What a phone needs to get in."""
+
+    on: bool = False
+    key: str = field(default="", repr=False)  # signs the paired phones' cookies
+    wifi_password: str = field(default="", repr=False)
+    code: str = field(default="", repr=False)  # to pair with, for a while after it is shown
+    network: Network | None = None  # none while nothing serves the page
 
 
 @dataclass(frozen=True)
@@ -71,6 +85,7 @@ class Snapshot:
     preferences: GameSettings = field(default_factory=GameSettings)
     own_rules: RuleSet = field(default_factory=named_rules)  # those of the settings
     given_rules: RuleSet | None = None  # with a flag
+    saved_rules: tuple[RuleSet, ...] = ()  # the family's own, in the state folder
     roster: tuple[Player, ...] = ()  # of the settings and of past games
     today: date | None = None  # if it can be trusted
     question: Question | None = None
@@ -83,6 +98,7 @@ class Snapshot:
     activity: Activity | None = None  # in the tray, while it is watched
     calibrated: bool = True  # and the calibration fits the camera's view
     calibrating: Prompt | None = None
+    phones: Phones = field(default_factory=Phones)
 
     @property
     def game(self) -> Game | None:

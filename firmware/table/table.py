@@ -14,6 +14,7 @@ from firmware.table.corrections import by_hand, corrected, in_place_of_last_thro
 from firmware.table.events import (
     DateSet,
     Event,
+    PhonesSet,
     PoweringOff,
     PreferenceSet,
     Redone,
@@ -35,7 +36,10 @@ _RACE_SECONDS = 0.6  # in which a player sees the screen change, and stops a pre
 
 
 class Table:
-    """`latest_rest` gives the number of the tracker's latest report. `power_off` may fail."""
+    """`latest_rest` gives the number of the tracker's latest report.
+
+    `power_off` says whether it worked, and `set_phones` whether the change was saved.
+    """
 
     def __init__(
         self,
@@ -47,11 +51,13 @@ class Table:
         power_off: Callable[[], bool] = lambda: False,
         calibrate: Callable[[str], None] = lambda _answer: None,
         clock_is_set: Callable[[], bool] = lambda: True,
+        set_phones: Callable[[do.PhonesAction], bool] = lambda _action: False,
     ) -> None:
         self._keeper = Scorekeeper(store)
         self._preferences, self._computer = preferences, computer
         self._now, self._latest_rest, self._power_off = now, latest_rest, power_off
         self._calibrate, self._calendar = calibrate, Calendar(now, clock_is_set)
+        self._set_phones = set_phones
         self._scored_unpressed = -math.inf
         self._prepared: RuleSet | None = None
         self._hinted: Game | None = None
@@ -139,17 +145,21 @@ class Table:
                 return [keeper.undo()]
             case do.Redo():
                 return [keeper.redo()]
-            case do.NewGame(players, confirmed):
-                rules, time = self._preferences.current.rules, self._calendar.time()
-                event = keeper.begin(players, rules, confirmed, time)
+            case do.NewGame(players, confirmed, rules):
+                preferred, time = self._preferences.current.rules, self._calendar.time()
+                event = keeper.begin(players, rules or preferred, confirmed, time)
+                if rules and rules != preferred:
+                    self._preferences.choose("rules", rules)
                 self._done_with(self._latest_rest())
                 return [event]
             case do.SetPreference(name, value):
                 return [self._prefer(name, value)]
-            case do.SetDate(today):
-                keeper.date(self._calendar.set(today))
+            case do.SetDate(today, hour):
+                keeper.date(self._calendar.set(today, hour))
                 self.look_at_calendar()
                 return [DateSet(today)]
+            case do.SetPhones(action):
+                return [PhonesSet(action, self._set_phones(action))]
             case do.ComputersMove():
                 game = self._game_in_play()
                 self._change(press=None)

@@ -85,7 +85,7 @@ def turns_until(now: Moment) -> list[PlayedTurn]:
             turn = PlayedTurn(
                 round_,
                 player,
-                _throws(changes),
+                throws_of(changes),
                 ending.outcome,
                 ending.points,
                 ending.penalty,
@@ -96,6 +96,17 @@ def turns_until(now: Moment) -> list[PlayedTurn]:
             turns.append(turn)
             changes, corrections = [], []
     return turns
+
+
+def changes_in_play(now: Moment) -> list[Change]:
+    """The throws of the turn that has not ended yet."""
+    changes = list[Change]()
+    for new, old in pairwise(now.backward()):
+        if not new.game.mid_turn:
+            break
+        if isinstance(new.move, Throw):
+            changes.append((old.game, new.move, new.game))
+    return changes[::-1]
 
 
 def _correct(turns: list[PlayedTurn], move: CorrectTurn) -> None:
@@ -139,7 +150,7 @@ def changes_until(now: Moment) -> list[Change]:
     return changes[::-1]
 
 
-def _throws(changes: list[Change]) -> tuple[PlayedThrow, ...]:
+def throws_of(changes: list[Change]) -> tuple[PlayedThrow, ...]:
     throws: list[PlayedThrow] = []
     for before, move, after in changes:
         if throws:

@@ -32,6 +32,8 @@ _WAITING_SHOTS = 3  # a Zero 2 W has little memory for them
 
 
 class CameraLoop:
+    """`on_picture` gets each picture that was read, with its rest, and those of `peek`."""
+
     def __init__(
         self,
         camera: Camera,
@@ -62,6 +64,8 @@ class CameraLoop:
         self._picture: Picture | None = None  # the latest with new dice or a doubt
         self._scored: Picture | None = None
         self._to_keep: tuple[str, Picture] | None = None
+        self._peek = False
+        self.on_picture: Callable[[Picture, Rest | None], None] = lambda _picture, _rest: None
         self.reads = 0
 
     @property
@@ -120,6 +124,10 @@ class CameraLoop:
     def read_again(self) -> None:
         """Read the tray even if it has not changed, and try a camera that has failed."""
         self._read_again, self._frame_at = True, -math.inf
+
+    def peek(self) -> None:
+        """Take a picture just to be looked at, once the tray is still. Any thread may ask."""
+        self._peek = True
 
     def reload_calibration(self) -> None:
         if self.calibration_file.reload():
@@ -185,7 +193,8 @@ class CameraLoop:
         elif (take_frame := wanted and now >= self._frame_at) or self._readings:
             tuning = calibration.tuning if calibration else Tuning()
             tray, readings = outline(calibration, self.knocked), tuple(self._readings)
-            self._orders = Orders(readings, tray, tuning, take_frame, self._read_again)
+            peek = self._peek and take_frame
+            self._orders = Orders(readings, tray, tuning, take_frame, self._read_again, peek)
             self._readings, self._read_again = [], False
             if take_frame:
                 self._last_frame, self._frame_at = now, now + FRAME_SECONDS
@@ -203,6 +212,10 @@ class CameraLoop:
             self._rests = (*self._rests[1 - _RESTS :], rest)
             if rest.new or rest.doubt or rest.partial:
                 self._picture = picture
+            self.on_picture(picture, rest)
+        if report.peeked is not None:
+            self._peek = False
+            self.on_picture(report.peeked, None)
         if report.shot:
             self._queue(report.shot)
         if not framed:

@@ -19,6 +19,7 @@ class Orders:
     tuning: Tuning
     take_frame: bool
     read_again: bool
+    peek: bool = False  # somebody wants to see the tray
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Report:
     settled: bool
     still_seconds: float
     fault: str | None  # why there was no frame
+    peeked: Picture | None = None
 
 
 class Watch:
@@ -54,14 +56,17 @@ class Watch:
             self._camera.tune(orders.tuning)
         if orders.read_again:
             tracker.read_again()
+        peeked = None
         try:
             if orders.take_frame and tracker.update(self._camera.glance(), self._now()):
                 shot = tracker.shoot(self._camera.picture())
+            elif orders.peek and tracker.is_settled:  # or it would cost frames of a throw
+                peeked = self._camera.picture()
         except CameraError as error:
             fault = str(error)
             tracker.interrupt()
-        settled = tracker.is_settled
-        return Report(tuple(rests), shot, tracker.activity, settled, tracker.still_seconds, fault)
+        settled, still = tracker.is_settled, tracker.still_seconds
+        return Report(tuple(rests), shot, tracker.activity, settled, still, fault, peeked)
 
     def stop(self) -> None:
         """Let the camera rest, or another program use it."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from firmware.panel.dialogs import Dialog
-from firmware.table.events import Event, Milestone, Refused
+from firmware.table.events import Event, Milestone, Refused, as_values
 from firmware.table.snapshot import Snapshot
 from rules import Game, Phase
 
@@ -54,17 +54,10 @@ class StateLine:
                 "refused": latest.code if latest and refused else None,
                 "question": question,
                 "faults": [fault.code for fault in news.snapshot.faults],
-                "events": [_fields(e) for e in news.events if not isinstance(e, Refused)],
+                "events": [as_values(e) for e in news.events if not isinstance(e, Refused)],
                 "said": " ".join(news.said) or None,
             }
         )
-
-
-def _fields(event: Event) -> dict[str, Any]:
-    plain = {key: v for key, v in vars(event).items() if isinstance(v, int | str | tuple)}
-    return {"code": event.code} | {
-        k: list(v) if isinstance(v, tuple) else v for k, v in plain.items()
-    }
 
 
 _NO_GAME: dict[str, Any] = {

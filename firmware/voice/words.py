@@ -22,6 +22,11 @@ _SWITCHES = {
     "sound": "Sound:",
     "volume": "Volume",
 }
+_PHONES = {
+    "show": "The code is on the screen.",
+    "forget": "Phones forgotten.",
+    "off": "Phones off.",
+}
 _PLAYS = events.Thrown | events.Bust | events.Banked | events.TurnEnded
 
 
@@ -67,6 +72,8 @@ def _of_any(event: Event, game: Game | None) -> Iterator[Phrase]:
             yield Phrase(f"{_SWITCHES[name]} {setting}.")
         case events.DateSet(today):
             yield Phrase(f"Today is {today:%-d %B %Y}.")
+        case events.PhonesSet(action):
+            yield Phrase(_PHONES[action])
         case events.Woke():
             yield Phrase("Awake.")
         case events.PoweringOff():

@@ -1,28 +1,32 @@
 """The page for phones in the table's own process, as `tenk play` has it."""
 
-from collections.abc import Sequence
+import threading
 
-import msgspec
-from flask import Blueprint, Flask, Response
+from flask import Flask
 
+from firmware.phones.desk import Desk
 from firmware.runtime.loop import Loop
-from firmware.table.events import Event
-from firmware.table.snapshot import Snapshot
-from firmware.web.feed import Feed
+from firmware.table.network import Network
+from firmware.web.routes import phone_page
+from firmware.web.table import Table
 
 
 def add_phone_page(app: Flask, loop: Loop) -> None:
     """At /phone, with no pairing."""
-    feed, page = Feed(), Blueprint("phone", __name__, "page", "/page", url_prefix="/phone")
+    desk = Desk(loop, settings_file=None, always_on=True)
+    desk.note_network(Network("loopback"))
+    table, updates = Table(desk.serve), desk.updates()
+    table.take(next(updates))
+    page, started = phone_page(table), threading.Lock()
 
-    def follow(snapshot: Snapshot, _events: Sequence[Event]) -> None:
-        players = snapshot.game.players if snapshot.game else ()
-        feed.publish(msgspec.json.encode({"players": players}))
+    def follow() -> None:
+        for update in updates:
+            table.take(update)
 
-    @page.get("")
-    def index() -> Response:
-        return page.send_static_file("index.html")
+    @page.before_request
+    def follow_once_it_is_wanted() -> None:
+        if started.acquire(blocking=False):
+            table.take(next(desk.updates()))
+            threading.Thread(target=follow, name="phones", daemon=True).start()
 
-    page.add_url_rule("/events", "events", feed.response)
-    loop.listen(follow)
     app.register_blueprint(page)

@@ -19,7 +19,7 @@ clean:
 	rm -rf --one-file-system $(ROOTS)
 
 $(ROOTS)/%-arm64.built: TOOLS = qemu-user-static
-$(ROOTS)/gpio.built: TOOLS = e2fsprogs qemu-system-x86
+$(ROOTS)/gpio.built $(ROOTS)/wifi.built: TOOLS = e2fsprogs qemu-system-x86
 
 $(ROOTS)/%.built: build-root
 	./need-packages debian-archive-keyring mmdebstrap systemd-container $(TOOLS)

@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from firmware.panel.screens import board, dialog, turn
+from firmware.panel.screens import board, card, dialog, turn
 from firmware.panel.screens.canvas import Canvas, legible
 from firmware.panel.view import View
 from rules import Outcome, Phase
@@ -14,6 +14,8 @@ def draw(view: View) -> Image.Image:
     canvas, game, asked = Canvas(), view.game, view.dialog
     if game and asked and asked.code == "menu" and not asked.selected:
         board.scoreboard(canvas, view, game)
+    elif asked and asked.cards:
+        card.card(canvas, asked.cards[asked.selected], more=len(asked.cards) > 1)
     elif asked:
         dialog.options(canvas, view, asked)
     elif game is None:

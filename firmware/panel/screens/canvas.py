@@ -77,6 +77,9 @@ class Canvas:
         if hold and end + 4 + SMALL.width(hold) <= right:
             self.put_right(SMALL.render(hold), _BOTTOM, right)
 
+    def key(self, button: str, meaning: str, x: int, y: int) -> None:
+        self.put(_key(button, meaning, WIDTH - x), x, y)
+
     def notice(self, title: str, detail: str) -> None:
         """A lit band over the two lines."""
         top, height, room = LINES[0] - 1, _BOTTOM - LINES[0], WIDTH - 4
