@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test test-wheel lint gallery bench soak box box-check install uninstall test-rigs test-install test-gpio
+.PHONY: play test test-wheel lint gallery bench soak box box-check install uninstall test-rigs test-install test-gpio test-wifi
 
 play: $(VENV)/.has-base  ## Open the virtual table. Options: make play ARGS="--players Ann,Bob"
 	$(BIN)/tenk play $(ARGS)
@@ -31,6 +31,7 @@ gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' pictur
 bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench PHOTOS=folder
 	$(BIN)/python -m tests.bench.reader $(PHOTOS)
 	$(BIN)/python -m tests.bench.daemon
+	$(BIN)/python -m tests.bench.phones
 	$(BIN)/python -m tests.bench.solver
 	$(BIN)/python -m tests.bench.record
 
@@ -52,7 +53,7 @@ install uninstall:
 test-rigs:
 	$(MAKE) -C tests/rigs ci
 
-test-install test-gpio:
+test-install test-gpio test-wifi:
 	$(MAKE) -C tests/rigs $(@:test-%=%)
 
 $(BIN)/python:

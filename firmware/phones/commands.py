@@ -16,7 +16,11 @@ from firmware.table.turns import played_turns
 from rules import Player, RuleSet, named_rules, rule_names
 
 _YEARS = range(2020, 2100)
-_ENDINGS: dict[str, rules.Move] = {"bank": rules.Bank(), "bust": rules.EndTurn(bust=True), "pass": rules.EndTurn()}
+_ENDINGS: dict[str, rules.Move] = {
+    "bank": rules.Bank(),
+    "bust": rules.EndTurn(bust=True),
+    "pass": rules.EndTurn(),
+}
 
 
 def command_for(order: orders.Order, snapshot: Snapshot) -> do.Command:

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from multiprocessing.connection import Connection, Listener
+from multiprocessing.connection import Client, Connection, Listener
 from pathlib import Path
 
 import msgspec
@@ -35,19 +35,20 @@ def listening(loop: Loop, path: Path | None, settings_path: Path | None) -> Iter
     try:
         yield
     finally:
-        with suppress(OSError):
-            listener.close()
+        server.is_open = False
+        with suppress(OSError), closing(listener):
+            Client(str(path), "AF_UNIX").close()  # which ends the wait for the next connection
 
 
 class _Server:
     def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+        self._desk, self.is_open = desk, True
         self._room = threading.Semaphore(_MOST_CONNECTIONS)
         self._follower: Connection | None = None
 
     def accept(self, listener: Listener) -> None:
         with suppress(OSError):
-            while self._room.acquire():
+            while self._room.acquire() and self.is_open:
                 threading.Thread(target=self._serve, args=[listener.accept()], daemon=True).start()
 
     def _serve(self, connection: Connection) -> None:
@@ -70,6 +71,8 @@ class _Server:
         self._follower = connection
         try:
             for update in self._desk.updates():
+                if not self.is_open:
+                    return
                 connection.send_bytes(msgspec.msgpack.encode(update))
         finally:
             if self._follower is connection:

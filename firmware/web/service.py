@@ -5,7 +5,7 @@ import signal
 import socket
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,7 +53,7 @@ def serve(path: Path, host: str | None, port: int, cache: Path | None) -> None:
     table = RemoteTable(path, changed.set)
     app, wifi = create_app(table, cache), Wifi(time.monotonic)
     notify("READY=1")
-    with ExitStack() as stack, suppress(KeyboardInterrupt):
+    with closing(table), ExitStack() as stack, suppress(KeyboardInterrupt):
         open_at: int | None = None
         pause: float | None = None
         while True:

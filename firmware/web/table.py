@@ -45,8 +45,11 @@ class RemoteTable(Table):
     def __init__(self, path: Path, on_change: Callable[[], None]) -> None:
         super().__init__(self._serve)
         self._path, self._on_change = path, on_change
-        self.is_there = False
+        self.is_there, self._is_open = False, True
         threading.Thread(target=self._keep_following, name="table", daemon=True).start()
+
+    def close(self) -> None:
+        self._is_open = False
 
     def _serve(self, errand: Errand) -> Reply:
         if not self.is_there:  # and so it may have forgotten the phones meanwhile
@@ -65,7 +68,7 @@ class RemoteTable(Table):
 
     def _keep_following(self) -> None:
         told = ""
-        while True:
+        while self._is_open:
             try:
                 self._follow()
             except (OSError, EOFError, msgspec.DecodeError) as error:
@@ -80,7 +83,7 @@ class RemoteTable(Table):
 
     def _follow(self) -> None:
         with closing(self._send(link.Follow())) as connection:
-            while True:
+            while self._is_open:
                 before = self.is_there, self.access
                 message = _receive(connection, _SILENCE_SECONDS)
                 self.take(msgspec.msgpack.decode(message, type=Update))

@@ -2,7 +2,7 @@
 # x86-64 Debian, and change nothing on it but its apt packages and $(ROOTS).
 export ROOTS ?= /var/tmp/tenk-rigs
 
-.PHONY: ci install gpio clean
+.PHONY: ci install gpio wifi clean
 
 ci: $(ROOTS)/camera.built
 	./isolated ./run container camera
@@ -14,6 +14,9 @@ install: $(ROOTS)/bookworm-arm64.built $(ROOTS)/trixie-arm64.built
 
 gpio: $(ROOTS)/gpio.built $(ROOTS)/kernel.built
 	./isolated ./run machine gpio
+
+wifi: $(ROOTS)/wifi.built $(ROOTS)/kernel.built
+	./isolated ./run machine wifi
 
 clean:
 	rm -rf --one-file-system $(ROOTS)

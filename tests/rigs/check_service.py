@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import time
 import zipfile
@@ -14,17 +13,26 @@ import pytest
 
 from hardware.virtual import VirtualTray
 from tests.rigs import inside
-from tests.rigs.inside import STATE, log, play, run, saved_game, settings, start, unit, wait_for
+from tests.rigs.inside import (
+    STATE,
+    STRINGS,
+    log,
+    play,
+    press,
+    run,
+    saved_game,
+    settings,
+    start,
+    unit,
+    wait_for,
+)
 
-STRINGS = "Environment=PYTHONPATH=/opt/rig"
 A_THOUSAND = ("throw 1 1 1 2 3 4", "roll")
 
 
 @pytest.fixture(scope="module", autouse=True)
 def _strings():
-    Path("/opt/rig").mkdir()
-    shutil.copy(Path(__file__).with_name("strings.py"), "/opt/rig/sitecustomize.py")
-    shutil.copy(Path(__file__).with_name("memfd_camera.py"), "/opt/rig")
+    inside.lay_strings(camera=True)
 
 
 @pytest.fixture(autouse=True)
@@ -32,16 +40,13 @@ def _reset():
     inside.reset()
 
 
-def press(button, seconds=0.1):
-    Path("/run/tenk/fingers").write_text(f"{button} {seconds}\n")
-
-
-def test_the_unit_is_sound_and_hardened():
-    assert run("systemd-analyze verify --recursive-errors=no tenk.service") == ""
-    verdict = run("systemd-analyze security tenk.service").splitlines()[-1]
+@pytest.mark.parametrize("name", ["tenk", "tenk-phones"])
+def test_the_unit_is_sound_and_hardened(name):
+    assert run(f"systemd-analyze verify --recursive-errors=no {name}.service") == ""
+    verdict = run(f"systemd-analyze security {name}.service").splitlines()[-1]
     print(verdict)
     assert float(re.search(r"\d+\.\d", verdict)[0]) <= 2.5
-    assert unit("UnitFileState") == "enabled"
+    assert unit("UnitFileState", name) == "enabled"
 
 
 def test_it_gets_ready_unprivileged_and_stops_cleanly():

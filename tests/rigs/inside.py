@@ -1,20 +1,24 @@
 """What the checks do to the system that they run on, which must be a rig's throwaway one."""
 
 import shlex
+import shutil
 import subprocess
 import time
 from pathlib import Path
 from subprocess import PIPE, STDOUT
 
 import cv2
+from PIL import Image
 
 from firmware.storage import saved_games
+from tests.support.phones import scanned
 
 if not Path("/etc/tenk-rig").exists():
     raise RuntimeError("these checks change the system: run them through tests/rigs/Makefile")
 
 STATE = Path("/var/lib/tenk")
 SETTINGS = Path("/etc/tenk/settings.toml")
+STRINGS = "Environment=PYTHONPATH=/opt/rig"
 PATIENCE_SECONDS = 60
 _DROP_IN = "/run/systemd/system/tenk.service.d/rig.conf"
 _PIPELINE = """
@@ -55,19 +59,51 @@ def run(command, user="root", check=True):
     return done.stdout.strip()
 
 
-def unit(name):
-    return run(f"systemctl show --value --property={name} tenk")
+def unit(name, of="tenk"):
+    return run(f"systemctl show --value --property={name} {of}")
 
 
 def log():
-    return run("journalctl --sync; journalctl --unit=tenk --output=cat")
+    return run("journalctl --sync; journalctl --unit=tenk --unit=tenk-phones --output=cat")
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
+def wait_for(condition, patience=PATIENCE_SECONDS):
+    deadline = time.monotonic() + patience
+    while not (outcome := condition()):
         assert time.monotonic() < deadline, log()
-        time.sleep(0.2)
+        time.sleep(patience / 300)
+    return outcome
+
+
+def lay_strings(camera):
+    """For a table that is started with STRINGS."""
+    strings = Path(__file__).with_name("strings.py").read_text()
+    write("/opt/rig/sitecustomize.py", strings + "import memfd_camera\n" * camera)
+    shutil.copy(Path(__file__).with_name("memfd_camera.py"), "/opt/rig")
+
+
+def press(button, seconds=0.1):
+    Path("/run/tenk/fingers").write_text(f"{button} {seconds}\n")
+
+
+def phones_menu(*places):
+    """The box and Phones are each the last of their menu, so one step back from its top."""
+    press("roll", 1.5)
+    for _menu in range(2):
+        press("roll+bank")
+        press("bank")
+    for place in places:
+        for button in ["roll"] * place + ["bank"]:
+            press(button)
+
+
+def scan():
+    """The QR code on the OLED, once the presses so far are done."""
+    screen = Path("/run/tenk/screen.png")
+    screen.unlink(missing_ok=True)
+    press("look", 0)
+    wait_for(screen.exists)
+    return scanned(Image.open(screen))
 
 
 def reset():

@@ -40,7 +40,7 @@ function felt(state) {
     { "aria-live": "polite" },
     h("p.label", {}, label),
     h("h1", {}, who),
-    fixable ? button(shown, () => openFix(state), "throw", { "aria-label": "Fix this throw" }) : h("div.throw", {}, shown),
+    shown && h("div.throw", { onclick: () => fixable && openFix(state) }, shown),
     h("p.figure", { style: { "--letters": Math.max(5, figure.length) } }, figure),
     h("p.line", {}, state.waiting ? "Reading the dice…" : line),
     game.hint && h("p.hint", {}, `Coach: ${game.hint}`),
@@ -53,11 +53,11 @@ function scene(game) {
     const who = game.winners.flatMap((seat, at) => [at ? " & " : "", name(players[seat].name)]);
     const [first, second] = game.ranking.map((seat) => players[seat].score);
     const line = game.winners.length > 1 ? "A shared win" : first > second ? `Wins by ${points(first - second)}` : "Wins";
-    return { label: "Game over", who, shown: dice(game.dice), figure: points(first), line, kind: "won" };
+    return { label: "Game over", who, figure: points(first), line, kind: "won" };
   }
   const who = name(players[game.player].name);
   if (game.phase === "order") {
-    return { label: "Who starts?", who, shown: dice(game.dice), figure: "1 die", line: "The highest throw starts" };
+    return { label: "Who starts?", who, figure: "to throw one die", line: "The highest throw starts", kind: "between" };
   }
   const round = `Round ${game.round}${game.rules.rounds ? ` of ${game.rules.rounds}` : ""}`;
   const label = game.phase === "final" ? "Final round" : round;

@@ -20,6 +20,8 @@ const REMEDIES = {
   bad_calibration: "Calibrate again, below. Until then, keep other dice out of the camera’s view.",
   camera_moved: "Empty the tray for a moment, and the table finds it again. If this stays, calibrate below.",
 };
+// Where the OLED's words are too few.
+const PROMPTS = { outline: "Is all of the tray inside the yellow line?", read: "Are these the dice in the tray?" };
 const GAMES = {
   added: "added",
   renumbered: "added under new numbers",
@@ -97,7 +99,7 @@ function camera() {
     if (!calibrating) return [h("h2", {}, "The camera"), toggle("Show what it sees", false, (on) => void watch(on))];
     return [
       h("small", {}, `Calibrating, step ${calibrating.step} of 4`),
-      h("h2", {}, calibrating.title),
+      h("h2", {}, PROMPTS[calibrating.code] ?? calibrating.title),
       calibrating.dice.length && dice(calibrating.dice),
       calibrating.text && h("p", {}, calibrating.text),
     ];

@@ -24,7 +24,7 @@ export function openFix(state) {
   const count = game.lost_die ? 6 : 5;
   open(
     fix ? [name(fix.name), "’s throw"] : "Fix",
-    fix && [picture(fix.picture), note("Tap a die that is wrong."), editor, save],
+    fix && h("div.beside", {}, picture(fix.picture), h("div.stack", {}, note("Tap a die that is wrong."), editor, save)),
     isPerson && game.choices.length > 1 && [h("h3", {}, "Counters to keep"), h("div.choices", {}, game.choices.map(choice("counters", game.counters)))],
     fix?.could_keep.length > 1 && [h("h3", {}, "Kept before this throw"), h("div.choices", {}, fix.could_keep.map(choice("kept", fix.kept)))],
     fix && player && h("h3", {}, "Or"),

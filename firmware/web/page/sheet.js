@@ -45,11 +45,13 @@ function correction(seen, turn, latest) {
     const same = now?.game === seen.game && isSame(summary(now, turn.number), summary(seen, turn.number));
     return order(same ? now : seen, { do: "turn", number: turn.number, points: value });
   };
-  return [
-    h("h3", {}, "Change its points"),
-    pointsForm("The turn's points", turn.gain, table.state.game.rules.step, "Change this turn", save),
-    note("The later turns stand, and the totals follow."),
-  ];
+  const ask = () =>
+    open(
+      [name(seen.names[turn.column]), `, round ${turn.round}`],
+      pointsForm("The turn's points", turn.gain, table.state.game.rules.step, "Change this turn", save),
+      note("The later turns stand, and the totals follow."),
+    );
+  return button("Change", ask);
 }
 
 function summary({ turns, names }, number) {
@@ -66,7 +68,7 @@ export function ruled(sheet, inPlay, extra = () => null) {
   if (inPlay && inPlay.player !== null) {
     const last = Math.max(1, rows.length);
     const show = () => open([name(names[inPlay.player]), ", so far"], throws(sheet.in_play));
-    const content = inPlay.turn ? button(h("b", {}, `${signed(inPlay.turn)}…`), show, "turn.open") : h("span.turn.open", {}, "to throw");
+    const content = inPlay.turn ? button([h("small", {}, signed(inPlay.turn)), "so far"], show, "turn.open") : h("span.turn.open", {}, "to throw");
     place(last + Boolean(rows[last - 1]?.[inPlay.player]), inPlay.player, content);
   }
   const leader = Math.max(...sheet.scores);
@@ -99,10 +101,9 @@ function cell(sheet, turn, extra) {
   const show = () =>
     open(
       [name(who), `, round ${turn.round}`],
-      h("p.outcome", {}, outcome(turn)),
+      h("div.row", {}, h("span.outcome", {}, outcome(turn)), extra(turn)),
       turn.taken_over ? note(`It began on the last player’s ${points(turn.taken_over)}.`) : null,
       throws(turn.throws, turn.outcome === "bust"),
-      extra(turn),
     );
   const content = [h("small", {}, gain, turn.corrected && "*"), h("b", {}, points(turn.score))];
   return button(content, show, `turn.${turn.gain > 0 ? "" : "nothing"}`, { "aria-label": `${who}, round ${turn.round}: ${gain}` });

@@ -46,6 +46,7 @@ export function open(title, ...content) {
   );
   $("dialog").onclick = (event) => event.target === $("dialog") && close();
   if (!$("dialog").open) $("dialog").showModal();
+  $("dialog").scrollTop = 0;
 }
 
 export const close = () => $("dialog").close();
@@ -120,7 +121,7 @@ export function pointsForm(label, value, step, verb, work) {
 export function picture(shot) {
   if (!shot) return null;
   const rings = shot.marks.map(([, x, y, size]) =>
-    h("i", { style: { left: `${x * 100}%`, top: `${y * 100}%`, width: `${size * 170}%` } }),
+    h("i", { style: { left: `${x * 100}%`, top: `${y * 100}%`, width: `${size * 190}%` } }),
   );
   const image = h("img", { src: `/phone/pictures/${shot.name}.jpg`, alt: "The throw, as the camera saw it" });
   const figure = h("figure.shot", {}, image, rings);
