@@ -9,7 +9,9 @@ from rules import DICE, MOST_PLAYERS, Strength
 
 Face = Annotated[int, Meta(ge=1, le=6)]
 Faces = Annotated[tuple[Face, ...], Meta(min_length=1, max_length=DICE)]
+Number = Annotated[int, Meta(ge=-(10**9), le=10**9)]
 Seat = Annotated[int, Meta(ge=0, lt=MOST_PLAYERS)]
+RuleValues = dict[str, str | Number | bool]
 
 
 class _Order(Struct, tag_field="do", forbid_unknown_fields=True, frozen=True):
@@ -46,7 +48,7 @@ class EndTurn(ForTheGame, tag="end_turn", frozen=True):
 
 
 class Answer(ForTheGame, tag="answer", frozen=True):
-    answer: int  # its place among the question's, since players' names are codes too
+    answer: Number  # its place among the question's, since players' names are codes too
     dice: Faces | None = None  # for `best_guess`: what they really show
 
 
@@ -71,17 +73,17 @@ class NextPlayer(ForTheGame, tag="next_player", frozen=True):
 
 
 class DiceInPlay(ForTheGame, tag="dice_in_play", frozen=True):
-    count: int
+    count: Number
 
 
 class Turn(ForTheGame, tag="turn", frozen=True):
-    number: int
-    points: int
+    number: Number
+    points: Number
 
 
 class Score(ForTheGame, tag="score", frozen=True):
     seat: Seat
-    score: int
+    score: Number
 
 
 class Start(ForTheGame, tag="start", frozen=True):
@@ -121,7 +123,7 @@ class UseRules(_Order, tag="rules", frozen=True):
 
 
 class SaveRules(_Order, tag="save_rules", frozen=True):
-    values: dict[str, str | int | bool]
+    values: RuleValues
 
 
 class DeleteRules(_Order, tag="delete_rules", frozen=True):

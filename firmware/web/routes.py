@@ -12,7 +12,7 @@ from firmware.config import score_card
 from firmware.config.saved_rules import checked_rules
 from firmware.errors import InputError
 from firmware.phones import link
-from firmware.phones.orders import Order
+from firmware.phones.orders import Order, RuleValues
 from firmware.web.past import Past
 from firmware.web.table import Table
 
@@ -69,7 +69,7 @@ def phone_page(table: Table, cache: Path | None = None) -> Blueprint:
 
     @page.post("/rules/card")
     def card() -> Response:
-        checked = checked_rules(posted(dict[str, str | int | bool]))
+        checked = checked_rules(posted(RuleValues))
         points, conditions = score_card.points(checked), score_card.conditions(checked)
         return _json({"points": [*points], "conditions": [*conditions]})
 

@@ -87,6 +87,7 @@ EVENTS = [
     ("sound", menu("box", "sound", "voice"), "Sound: voice."),
     ("volume", menu("box", "sound", "volume", 2), "Volume 2."),
     ("date", menu("box", "date", "done"), r"Today is \d+ \w+ \d{4}."),
+    ("phones", menu("box", "phones", "show"), "The code is on the screen."),
     ("wake", "wait 601; roll", "Awake."),
     ("power_off", menu("power_off", "yes"), "Powering off."),
 ]

@@ -132,7 +132,7 @@ class Phone:
             reply = connection.getresponse()
             self.cookie = reply.getheader("Set-Cookie", self.cookie).partition(";")[0]
             data = reply.read()
-        is_json = reply.getheader("Content-Type") == "application/json"
+        is_json = reply.getheader("Content-Type") == "application/json" and data
         return reply.status, json.loads(data) if is_json else data
 
     def pair(self, code):

@@ -10,10 +10,11 @@ import numpy as np
 from firmware.calibration.drawing import sketch
 from firmware.calibration.survey import Sample
 from firmware.config.names import named_players
-from firmware.panel import calibrating, screens
+from firmware.panel import calibrating, phones, screens
 from firmware.panel.dating import date_option
 from firmware.panel.view import View
-from firmware.table.snapshot import Prompt, Snapshot
+from firmware.table.network import Network
+from firmware.table.snapshot import Phones, Prompt, Snapshot
 from rules import named_rules, parse_rules
 from tests.support.rig import Rig
 from vision import Doubt, Reading
@@ -169,6 +170,14 @@ PROMPTS = {
 }
 
 
+PAIRING = {
+    "home": (Network("known", "192.168.178.254"), 0),
+    "wifi": (Network("own", "10.42.0.1"), 0),
+    "page": (Network("own", "10.42.0.1"), 1),
+    "searching": (Network("searching"), 0),
+}
+
+
 def all_screens():
     for name in SCENES:
         yield name, screen_of(name)
@@ -177,6 +186,10 @@ def all_screens():
     yield "date", screens.draw(View(dialog=date_option(Snapshot(today=date(2031, 9, 24))).then()))
     for name, prompt in PROMPTS.items():
         yield f"calibrate-{name}", screens.draw(View(dialog=calibrating.worded(prompt)))
+    for name, (network, selected) in PAIRING.items():
+        shown = phones.pairing(Phones(True, "", "wm4xk7mwda", "480152", network))
+        yield f"phones-{name}", screens.draw(View(dialog=replace(shown, selected=selected)))
+    yield "phones", screens.draw(View(dialog=phones.option(Phones(on=True)).then()))
     yield "older-board", _after_a_stop(lambda rig: (rig.folder / "check-score.moves_lost").touch())
     yield "unfinished-game", _after_a_stop(lambda rig: None, players="Ann,Bob")
     yield "bad-settings", screens.message("settings.toml", "unknown key 'buttons.rol'; is it roll?")

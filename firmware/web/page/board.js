@@ -40,7 +40,7 @@ function felt(state) {
     { "aria-live": "polite" },
     h("p.label", {}, label),
     h("h1", {}, who),
-    shown && h("div.throw", { onclick: () => fixable && openFix(state) }, shown),
+    shown && h("div.throw", { onclick: fixable ? () => openFix(state) : undefined }, shown),
     h("p.figure", { style: { "--letters": Math.max(5, figure.length) } }, figure),
     h("p.line", {}, state.waiting ? "Reading the dice…" : line),
     game.hint && h("p.hint", {}, `Coach: ${game.hint}`),

@@ -44,7 +44,9 @@ export function open(title, ...content) {
     h("p.trouble", { role: "alert" }),
     h("div.stack", {}, content),
   );
-  $("dialog").onclick = (event) => event.target === $("dialog") && close();
+  $("dialog").onclick = (event) => {
+    if (event.target === $("dialog")) close(); // beside it
+  };
   if (!$("dialog").open) $("dialog").showModal();
   $("dialog").scrollTop = 0;
 }

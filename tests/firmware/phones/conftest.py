@@ -1,0 +1,60 @@
+import socket
+from contextlib import ExitStack, closing
+
+import pytest
+
+from firmware.web.server import serving
+from firmware.web.service import create_app
+from firmware.web.table import RemoteTable
+from tests.support.phones import SHOW_CODE, LiveBox, Phone, until
+
+
+class Served:
+    """A box with phones on, behind the real socket and server, and a `phone` that is paired."""
+
+    def __init__(self, stack, folder, **options):
+        self.box = stack.enter_context(closing(LiveBox(folder, pictures="dots", **options)))
+        self.table = stack.enter_context(closing(RemoteTable(self.box.socket, lambda: None)))
+        listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{listener.getsockname()[1]}"
+        self.app = create_app(self.table)
+        stack.enter_context(serving(self.app, listener))
+        self.box("bank; choose Ann")
+        self.phone = Phone(self.address)
+        assert self.phone.pair(self.show_code()) == 200
+
+    def show_code(self):
+        self.box(f"{SHOW_CODE}; bank")
+        code = self.box.rig.snapshot.phones.code
+        until(lambda: self.table.access.code == code)
+        return code
+
+    def state(self):
+        """Once it has caught up with the box."""
+        ending = f"-{self.box.rig.snapshot.revision}"
+        until(lambda: f'{ending}"'.encode() in self.table.feed.latest)
+        return self.phone.get("state")
+
+    def ask(self, do, **fields):
+        return self.phone.request("POST", "/phone/do", {"do": do} | fields)
+
+    def play(self, do, **fields):
+        """An order about the game as it stands."""
+        return self.ask(do, revision=self.state()["revision"], **fields)
+
+    def does(self, do, **fields):
+        status, body = self.play(do, **fields)
+        assert status == 200, body
+        until(lambda: not self.box.rig.box.loop.is_deciding)
+        return self.box.game
+
+
+@pytest.fixture
+def serve(tmp_path):
+    with ExitStack() as stack:
+        yield lambda name="state", **options: Served(stack, tmp_path / name, **options)
+
+
+@pytest.fixture
+def served(serve):
+    return serve()

@@ -1,0 +1,264 @@
+"""What a phone can do to the game, and read of it, through the real server and socket."""
+
+import io
+import zipfile
+from dataclasses import replace
+from typing import get_args
+
+import cv2
+import numpy as np
+import pytest
+
+from firmware.config.saved_rules import MOST_SAVED, SavedRules, checked_rules
+from firmware.errors import InputError
+from firmware.phones import orders, pictures
+from firmware.runtime.locks import borrow_devices
+from rules import named_rules, parse_rules, rule_names, rules_as_values
+from tests.support.phones import until
+from tests.support.rig import has
+from tests.test_docs import ROOT
+from vision import Doubt
+
+THOUSAND = "throw 1 1 1 2 3 4; roll"
+SMALL = "throw 1 5 2 3 4 4; roll"
+BUST = "throw 2 2 3 3 4 6; roll"
+
+
+def test_the_state_says_what_is_needed_and_what_was_said(served):
+    served.box(SMALL)
+    state = served.state()
+    assert state["game"]["needs"] == {"code": "board", "points": 850}
+    assert (state["game"]["counters"], state["news"][-1]["said"]) == ([1, 5], "150.")
+    served.box("throw 1 1 1 2; roll")
+    assert served.state()["game"]["needs"] == {"code": "target", "points": 8850}
+    served.does("bank")
+    served.does("score", seat=0, score=10_000)
+    served.box(THOUSAND)
+    assert served.state()["game"]["needs"] == {"code": "lead", "points": 9050}
+
+
+def test_the_throw_is_put_right(served):
+    served.box(SMALL)
+    assert served.does("retype", dice=[1, 1, 1, 5, 2, 2]).turn_points == 1050
+    assert served.does("counters", dice=[1]).turn_points == 100
+    served.does("undo")
+    served.does("retype", dice=[1, 5, 2, 3, 4, 4])
+    assert served.does("throw", dice=[5, 2, 3, 4, 4]).turn_points == 150
+    assert served.does("kept", dice=[5]).turn_points == 100
+    assert served.does("undo").turn_points == 150
+    assert served.does("redo").turn_points == 100
+    assert served.does("dice_in_play", count=5).rules.dice == 5
+
+
+def test_a_throw_is_given_to_the_next_player(served):
+    served.box(THOUSAND)
+    assert served.state()["game"]["fix"]["endings"] == ["pass"]
+    game = served.does("next_player", ending="pass")
+    assert (game.seat, game.turn_points) == (1, 1000)
+
+
+def test_a_past_turn_changes_and_the_later_ones_stand(served):
+    served.box(f"{THOUSAND}; bank; {BUST}; {SMALL}; bank")
+    assert served.does("turn", number=0, points=1200).scores == (1350, 0)
+    turns = served.phone.get("sheet")["turns"]
+    assert [(t["gain"], t["score"], t["corrected"]) for t in turns] == [
+        (1200, 1200, True),
+        (0, 0, False),
+        (150, 1350, False),
+    ]
+
+
+def test_seats_change_in_mid_game_and_the_sheet_keeps_everyones_column(served):
+    served.box(f"{THOUSAND}; bank; {BUST}")
+    served.does("join", player={"name": " Cy  Young", "computer": "easy"})
+    served.does("computer", seat=2, strength=None)
+    served.does("rename", seat=0, name="Anna")
+    served.does("move", seat=2, to=0)
+    served.does("leave", seat=2)
+    sheet = served.phone.get("sheet")
+    assert sheet["names"] == ["Cy Young", "Anna", "Bob"]
+    assert [turn["column"] for turn in sheet["turns"]] == [1, 2]
+
+
+def test_what_the_rules_refuse_is_told_to_that_phone_alone(served):
+    served.box(f"{THOUSAND}; bank; {SMALL}; wait 5")
+    before = served.box.rig.record
+    for do, fields, cause in [
+        ("turn", {"number": 0, "points": 1025}, "steps of 50"),
+        ("turn", {"number": 0, "points": 500}, "at least 1000"),
+        ("turn", {"number": 7, "points": 500}, "no such turn"),
+        ("turn", {"number": 0, "points": 10**30}, "not understood"),
+        ("score", {"seat": 0, "score": 10**8}, "end at"),
+        ("score", {"seat": 5, "score": 0}, "no seat 5"),
+        ("counters", {"dice": [2]}, "not counters"),
+        ("retype", {"dice": [1, 1]}, "Expected 6"),
+        ("retype", {"dice": [7]}, "not understood"),
+        ("rename", {"seat": 0, "name": "BOB"}, "playing already"),
+        ("rename", {"seat": 0, "name": "x" * 41}, "longer than 40"),
+        ("rename", {"seat": 0, "name": "a\x00"}, "not text"),
+        ("leave", {"seat": 0}, "2 to 12 players"),
+        ("new_game", {"players": [{"name": "Ann"}]}, "2 to 12 players"),
+        ("new_game", {"players": [{"name": "A"}, {"name": "B"}], "rules": "/x"}, "no rule set"),
+        ("redo", {}, "Nothing to redo"),
+        ("answer", {"answer": 1}, "moved on"),
+        ("power_off", {}, "not understood"),
+    ]:
+        status, body = served.play(do, **fields)
+        assert (status in (400, 409), cause in body["error"]) == (True, True), body
+    assert served.box.rig.record is before
+    assert served.box.rig.notice is None
+
+
+def test_of_two_phones_that_tap_undo_only_the_first_is_heard(served):
+    served.box(f"{THOUSAND}; bank")
+    revision = served.state()["revision"]
+    assert [served.ask("undo", revision=revision)[0] for _ in range(2)] == [200, 409]
+    assert served.box.game.turn_points == 1000
+
+
+def test_roll_and_a_question_work_from_a_phone(served):
+    served.box(f"{THOUSAND}; throw 1 5 2 3 4 4")
+    served.does("roll")
+    question = until(lambda: served.state()["question"])
+    assert [answer["code"] for answer in question["answers"][:2]] == ["cancel", "banked"]
+    game = served.does("answer", answer=1)
+    assert (game.scores, game.turn_points, served.box.rig.dialog) == ((1000, 0), 150, None)
+
+
+def test_the_readers_guess_is_changed_before_it_is_scored(served):
+    served.box.rig.reader.distort = lambda reading: replace(reading, doubt=Doubt.BLURRED)
+    has(served.box(f"{SMALL}; roll; roll"), asks="best_guess")
+    assert served.play("answer", answer=1, dice=[1, 1])[0] == 400
+    served.does("answer", answer=1, dice=[1, 1, 1, 2, 3, 4])
+    until(lambda: served.box.game.turn_points == 1000)
+
+
+def test_nothing_changes_while_another_command_has_the_games(served):
+    with borrow_devices(served.box.rig.folder):
+        assert served.play("end_turn")[1]["refused"] == "busy"
+    assert served.box.game.seat == 0
+
+
+def test_each_throw_has_its_own_picture_and_none_is_on_the_card(served):
+    rig = served.box.rig
+    served.box(f"{SMALL}; throw 1 1 1 2; roll; bank")
+    served.does("throw", dice=[2, 2, 3, 3, 4, 6])
+    thrown, by_hand = until(
+        lambda: (t := served.phone.get("sheet")["turns"])[0]["throws"][1]["picture"] and t
+    )
+    assert by_hand["throws"][0]["picture"] is None
+    for throw in thrown["throws"]:
+        jpeg = served.phone.get(f"pictures/{throw['picture']['name']}.jpg")
+        seen = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        marks = throw["picture"]["marks"]
+        assert sorted(face for face, *_ in marks) == throw["dice"]
+        for _, x, y, _ in marks:  # the rig paints each die on a grey ground
+            pixel = seen[int(y * seen.shape[0]), int(x * seen.shape[1])]
+            assert np.abs(pixel.astype(int) - 128).max() > 20
+    assert not list(rig.folder.rglob("*.jpg"))
+
+
+def test_the_oldest_pictures_make_way(served, monkeypatch):
+    served.box(SMALL)
+    first = until(lambda: served.state()["game"]["fix"]["picture"])["name"]
+    size = len(served.phone.get(f"pictures/{first}.jpg"))
+    monkeypatch.setattr(pictures, "MOST_BYTES", size * 3 // 2)
+    served.box("throw 1 1 1 2; roll")
+    until(lambda: served.state()["game"]["fix"]["picture"])
+    assert served.phone.request("GET", f"/phone/pictures/{first}.jpg")[0] == 404
+
+
+def test_a_sleeping_camera_wakes_to_be_looked_through(served):
+    served.box("wait 700")
+    assert served.phone.get("camera.jpg").startswith(b"\xff\xd8")
+
+
+def test_the_date_and_hour_come_from_the_phone(served):
+    assert served.ask("date", now="1970-01-01T00:00:00")[0] == 400
+    assert served.ask("date", now="2031-09-24T23:59:00")[0] == 200
+    assert str(served.box.rig.snapshot.today) == "2031-09-24"
+    served.box("wait 90")
+    assert str(served.box.rig.snapshot.today) == "2031-09-25"
+
+
+def test_saved_rules_are_played_and_listed_in_the_menu_until_deleted(served):
+    values = rules_as_values(named_rules("simple")) | {"name": "../Oma's", "target": "3000"}
+    assert served.ask("save_rules", values=values)[0] == 200
+    until(lambda: "../Oma's" in served.state()["rule_sets"])
+    assert [file.name for file in served.box.rig.folder.rglob("*.toml")] == ["oma-s.toml"]
+    pair = [{"name": "Ann"}, {"name": "Hal", "computer": "best"}]
+    assert served.does("new_game", players=pair, rules="farkle").rules.name == "farkle"
+    served.box("hold roll; choose rules; choose ../Oma's")
+    assert served.box.game.rules == replace(named_rules("simple"), name="../Oma's", target=3000)
+    assert served.ask("delete_rules", name="../oma's")[0] == 200
+    until(lambda: not served.box.rig.snapshot.saved_rules)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *map(named_rules, rule_names()),
+        parse_rules("rounds = 5\ntarget = 10000"),
+        parse_rules("rounds = 5"),
+    ],
+    ids=lambda rules: rules.name,
+)
+def test_any_set_comes_back_from_its_file_as_it_was(rules, tmp_path):
+    ours = replace(rules, name='Zoë\'s "best"')
+    SavedRules(tmp_path).save(checked_rules(rules_as_values(ours)))
+    assert SavedRules(tmp_path).sets == (ours,)
+
+
+def test_rules_that_cannot_be_saved_say_why(tmp_path):
+    with pytest.raises(InputError, match="opening is more than the target"):
+        checked_rules({"target": 500})
+    with pytest.raises(InputError, match="comes with the table"):
+        SavedRules(tmp_path).save(replace(named_rules(), name="Farkle"))
+    for number in range(MOST_SAVED):
+        SavedRules(tmp_path).save(replace(named_rules(), name="李" * (number + 1)))
+    (tmp_path / "rules/broken.toml").write_text("target =")
+    SavedRules(tmp_path).save(replace(named_rules(), name="李", target=2000))
+    assert [each.target for each in SavedRules(tmp_path).sets] == [2000] + [10_000] * 19
+    with pytest.raises(InputError, match="delete one"):
+        SavedRules(tmp_path).save(replace(named_rules(), name="one more"))
+
+
+def test_a_backup_moves_the_games_and_rules_to_another_box_but_no_secret(serve):
+    old, new = serve("old"), serve("new")
+    old.box(f"{THOUSAND}; bank")
+    old.ask("save_rules", values={"name": "Ours", "target": 2000})
+    backup = old.phone.get("backup")
+    assert not any("phones" in name for name in zipfile.ZipFile(io.BytesIO(backup)).namelist())
+
+    status, body = new.phone.request("POST", "/phone/restore", backup[:-30])
+    assert (status, body["error"]) == (400, "That file is not a backup of a table, or is damaged")
+    status, body = new.phone.request("POST", "/phone/restore", backup)
+    assert (status, sum(body["games"].values())) == (200, 1)
+    assert [1000, 0] in [game["scores"] for game in new.phone.get("games")["games"]]
+    until(lambda: "Ours" in new.phone.get("state")["rule_sets"])
+    assert new.does("end_turn")
+
+
+def test_past_games_come_a_page_at_a_time(served, monkeypatch):
+    monkeypatch.setattr("firmware.web.past.GAMES_AT_ONCE", 2)
+    for _ in range(2):
+        served.does("new_game", players=[{"name": "Ann"}, {"name": "<b>"}])
+        served.does("start", seat=1)
+    served.box(f"{THOUSAND}; bank")
+    first = served.phone.get("games")
+    rest = served.phone.get(f"games?before={first['before']}")
+    assert [[game["game"] for game in page["games"]] for page in (first, rest)] == [[3, 2], [1]]
+    assert rest["before"] is None
+    assert served.phone.get("games/3")["scores"] == [0, 1000]
+    assert b"&lt;b&gt;" in served.phone.get("games/3.svg")
+    assert served.phone.request("GET", "/phone/games/" + "9" * 30)[0] == 404
+    assert served.phone.get("stats")["players"][0]["best_turn"] == 1000
+
+
+def test_the_manual_has_every_route_order_and_key(served):
+    manual, state = (ROOT / "docs/phones.md").read_text("utf-8"), served.state()
+    routes = [rule.rule for rule in served.app.url_map.iter_rules() if "filename" not in rule.rule]
+    routes = [route.replace("<int:number>", "N").replace("<name>", "NAME") for route in routes]
+    tags = [kind.__struct_config__.tag for kind in get_args(orders.Order)]
+    assert [route for route in routes if f" {route}`" not in manual] == []
+    assert [key for key in (*tags, *state, *state["game"]) if f"`{key}`" not in manual] == []
