@@ -153,7 +153,9 @@ def main():
         (storing := spawn.Process(target=store_games, args=[folder, STORED_GAMES])).start()
         storing.join()
         with (
-            closing(VirtualBox(Settings().with_state(folder / "state"), RealClock(), seed=1)) as box,
+            closing(
+                VirtualBox(Settings().with_state(folder / "state"), RealClock(), seed=1)
+            ) as box,
             listening(box.loop, folder / "socket", None),
             page_service(folder / "socket") as page,
             ThreadPoolExecutor(1) as pool,

@@ -66,10 +66,9 @@ def router(way):
 
 def profile():
     """That the box's radio has joined or raised."""
-    state, name = run("nmcli -g GENERAL.STATE,GENERAL.CONNECTION device show wlan0; echo .").split(
-        "\n"
-    )[:2]
-    return name if state.startswith("100") else None
+    time.sleep(3)  # the emulator skips over waits, but is slow to run nmcli
+    shown = run("nmcli -g GENERAL.STATE,GENERAL.CONNECTION device show wlan0")
+    return shown.partition("\n")[2] if shown.startswith("100") else None
 
 
 def join(name, password):
@@ -100,16 +99,6 @@ def wifi_on_the_oled():
 
 def doctor():
     return run("tenk doctor --only phones --only wifi", user="builder")
-
-
-def test_with_phones_off_it_raises_nothing():
-    router("stop")
-    wait_for(lambda: profile() is None)
-    time.sleep(45)
-    assert profile() is None
-    assert "phones are off" in doctor()
-    router("start")
-    wait_for(lambda: profile() == "home", 300)
 
 
 def test_on_a_known_network_the_oled_shows_its_address_there():
@@ -179,5 +168,8 @@ def test_after_a_restart_out_of_range_it_raises_its_own_until_phones_are_switche
     wait_for(lambda: profile() == "tenk-phones", 150)
     inside.phones_menu(3)
     wait_for(lambda: profile() is None)
+    time.sleep(90)
+    assert profile() is None
+    assert "phones are off" in doctor()
     router("start")
     wait_for(lambda: profile() == "home", 300)

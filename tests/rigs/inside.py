@@ -101,6 +101,7 @@ def scan():
     """The QR code on the OLED, once the presses so far are done."""
     screen = Path("/run/tenk/screen.png")
     screen.unlink(missing_ok=True)
+    time.sleep(1)
     press("look", 0)
     wait_for(screen.exists)
     return scanned(Image.open(screen))
