@@ -4,8 +4,7 @@ from functools import partial
 
 from firmware.panel.dialogs import Card, Dialog, Option, dialog
 from firmware.table.commands import SetPhones
-from firmware.table.network import OWN_NAME
-from firmware.table.snapshot import Phones
+from firmware.table.network import OWN_NAME, Phones
 
 PAIRING = "pairing"
 ADD = Option("show", "Add a phone", SetPhones("show"))

@@ -12,8 +12,7 @@ from msgspec import Struct
 from firmware.config.atomic import replace_files
 from firmware.storage.seals import Damaged, seal, unseal
 from firmware.table.commands import PhonesAction
-from firmware.table.network import Network
-from firmware.table.snapshot import Phones
+from firmware.table.network import Network, Phones
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from firmware.config.settings import GameSettings
 from firmware.table.commands import BankTurn, Claim, Faces, Question, Roll
-from firmware.table.network import Network
+from firmware.table.network import Phones
 from firmware.table.record import GameRecord
 from rules import Counters, Game, Player, RuleSet, named_rules
 from vision import Picture
@@ -65,17 +65,6 @@ class Prompt:
     sharpness: float | None = None
     sketch: tuple[str, ...] = ()  # of the camera's view: rows of . for dark and # for lit
     picture: Picture | None = field(default=None, compare=False)  # that it asks about
-
-
-@dataclass(frozen=True)
-class Phones:
-    """What a phone needs to get in."""
-
-    on: bool = False
-    key: str = field(default="", repr=False)  # signs the paired phones' cookies
-    wifi_password: str = field(default="", repr=False)
-    code: str = field(default="", repr=False)  # to pair with, for a while after it is shown
-    network: Network | None = None  # none while nothing serves the page
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import signal
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import pytest
@@ -101,5 +101,5 @@ def test_picamera2_is_imported_before_the_service_is_ready(settings, monkeypatch
     monkeypatch.setattr(service.picamera, "load_library", lambda: done.append("import"))
     monkeypatch.setattr(service, "notify", lambda message: done.append(message.split("=")[0]))
     monkeypatch.setattr(service.Loop, "run", lambda *_, **__: None)
-    service.serve(settings, None, {})
+    service.serve(settings, None, {}, lambda _loop: nullcontext())
     assert done == ["import", "READY", "STOPPING"]

@@ -13,8 +13,8 @@ from firmware.config.names import named_players
 from firmware.panel import calibrating, phones, screens
 from firmware.panel.dating import date_option
 from firmware.panel.view import View
-from firmware.table.network import Network
-from firmware.table.snapshot import Phones, Prompt, Snapshot
+from firmware.table.network import Network, Phones
+from firmware.table.snapshot import Prompt, Snapshot
 from rules import named_rules, parse_rules
 from tests.support.rig import Rig
 from vision import Doubt, Reading
