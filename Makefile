@@ -30,6 +30,7 @@ gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' pictur
 
 bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench PHOTOS=folder
 	$(BIN)/python -m tests.bench.reader $(PHOTOS)
+	$(BIN)/python -m tests.bench.pictures
 	$(BIN)/python -m tests.bench.daemon
 	$(BIN)/python -m tests.bench.solver
 	$(BIN)/python -m tests.bench.record

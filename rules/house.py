@@ -164,8 +164,9 @@ def _switch(value: object) -> bool:
 
 def _name(value: object) -> str:
     name = value.strip() if isinstance(value, str) else ""
-    # Joiners are not printable by themselves, but emoji and some scripts need them.
-    if not (re.sub("[\u200c\u200d]", "", name).isprintable() and 0 < len(name) <= LONGEST_NAME):
+    # Not `isprintable`, which refuses the joiners and tags in emoji, and any that are newer than it.
+    controls = any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name)
+    if controls or not 0 < len(name) <= LONGEST_NAME:
         raise ValueError
     return name
 

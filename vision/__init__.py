@@ -2,7 +2,14 @@
 
 from vision.annotation import annotate
 from vision.empty_tray import EmptyTray
-from vision.pictures import PictureError, decode_picture, load_picture
+from vision.pictures import (
+    Photo,
+    PictureError,
+    decode_photo,
+    decode_picture,
+    load_photo,
+    load_picture,
+)
 from vision.reader import Reader
 from vision.reading import Die, Doubt, Picture, Reading
 from vision.tray import Tray
@@ -11,12 +18,15 @@ __all__ = [
     "Die",
     "Doubt",
     "EmptyTray",
+    "Photo",
     "Picture",
     "PictureError",
     "Reader",
     "Reading",
     "Tray",
     "annotate",
+    "decode_photo",
     "decode_picture",
+    "load_photo",
     "load_picture",
 ]

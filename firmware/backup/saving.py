@@ -9,7 +9,7 @@ from pathlib import Path
 import tomlkit
 
 from firmware.backup import file
-from firmware.config.atomic import replace_files
+from firmware.config.atomic import save_file
 from firmware.config.rule_files import load_rules, rule_file
 from firmware.config.settings import Settings
 from firmware.config.text import LARGEST_TEXT, plain, read_toml_text
@@ -29,10 +29,7 @@ def back_up(path: Path, settings: Settings, settings_file: Path | None) -> tuple
     if not (contents.games or files):
         raise InputError(f"there is nothing to save in {settings.state_dir}")
     _refuse_to_overwrite(path, contents)
-    try:
-        replace_files({path: data})
-    except OSError as error:
-        raise InputError(f"{path}: not saved: {error.strerror}") from None
+    save_file(path, data)
     return sum(map(bool, contents.games.values())), [Path(name).name for name in files]
 
 

@@ -23,7 +23,6 @@ from vision.calibration import (
 Corners = Sequence[Sequence[float]]
 
 _SAME_TRAY = 0.8  # the overlap of two outlines
-SMALLEST_PICTURE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +31,7 @@ class Sample:
 
     picture: Picture
     reading: Reading
+    file_size: tuple[int, int] | None = None  # if the picture is a file's, and may be reduced
 
     @property
     def size(self) -> tuple[int, int]:
@@ -69,7 +69,8 @@ def locate(samples: Sequence[Sample], corners: Corners | None = None) -> Site:
     first = samples[0]
     if corners:
         try:
-            return Site(given_outline(first.picture, tray_outline(corners, first.size)))
+            fractions = tray_outline(corners, first.file_size or first.size)
+            return Site(given_outline(first.picture, fractions))
         except InputError as error:
             raise InputError(f"--corners: {error}") from None
     if not all(same_shape(first.size, sample.picture) for sample in samples):
@@ -93,7 +94,7 @@ def locate(samples: Sequence[Sample], corners: Corners | None = None) -> Site:
 
 
 def survey(site: Site, samples: Sequence[Sample], tuning: Tuning) -> Survey:
-    outline, size = site.outline, samples[0].size
+    outline, size = site.outline, samples[0].file_size or samples[0].size
     tray = Tray(outline.corners)
     noted = [site.problem] if site.problem else []
     noted += problems.on_outline(outline)

@@ -59,6 +59,7 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command. A mistake in the input is one line on standard error, and a failing status."""
     # The matrices are tiny: a pool of threads would only slow the start and spin on a core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdin = sys.stdin or io.StringIO()  # Python makes a closed stream None
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for names that the terminal cannot show
     logging.basicConfig(format="tenk: %(message)s")

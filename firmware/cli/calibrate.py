@@ -13,7 +13,7 @@ from firmware.calibration.file import as_values, load_calibration
 from firmware.calibration.guided import guide
 from firmware.calibration.saving import Saved, check_writable, save
 from firmware.calibration.steps import Steps
-from firmware.calibration.survey import SMALLEST_PICTURE, Corners, Sample, Survey, locate, survey
+from firmware.calibration.survey import Corners, Sample, Survey, locate, survey
 from firmware.calibration.terminal import Rehearsal, Terminal
 from firmware.cli.options import (
     PATH,
@@ -29,7 +29,7 @@ from firmware.runtime.devices import open_camera
 from firmware.runtime.locks import borrow_devices
 from hardware import CameraError, Tuning
 from hardware.virtual import VirtualCamera
-from vision import PictureError, Reader, load_picture
+from vision import PictureError, Reader, load_photo
 
 
 @click.command("calibrate")
@@ -121,14 +121,11 @@ def _samples(paths: tuple[Path, ...]) -> list[Sample]:
     reader, samples = Reader(), []
     for path in paths:
         try:
-            picture = load_picture(path)
+            photo = load_photo(path, of_tray=True)
         except PictureError as error:
             complain(error)
-            continue
-        if min(picture.shape[:2]) < max(SMALLEST_PICTURE, max(picture.shape) / 8):
-            complain(f"{path}: {picture.shape[1]} x {picture.shape[0]} pixels cannot show a tray")
         else:
-            samples.append(Sample(picture, reader.read(picture)))
+            samples.append(Sample(photo.picture, reader.read(photo.picture), photo.size))
     return samples
 
 

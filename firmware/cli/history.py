@@ -16,6 +16,7 @@ from firmware.cli.looking_back import (
     refuse_both,
 )
 from firmware.cli.options import PATH, json_option, settings_option, state_option
+from firmware.config.atomic import save_file
 from firmware.config.settings import load_settings
 from firmware.errors import InputError
 from firmware.stats import (
@@ -73,7 +74,7 @@ def command(
             return
         number, record = _find(archive, "last" if game is None else game, selection, folder)
     if chart:
-        chart.write_text(race_chart(record), encoding="utf-8")
+        save_file(chart, race_chart(record).encode())
     if as_json or as_csv:
         print_rows([_turn_row(number, turn, as_json) for turn in played_turns(record)], as_json)
     elif chart:

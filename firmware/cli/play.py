@@ -1,5 +1,6 @@
 """tenk play"""
 
+import io
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -9,6 +10,7 @@ import click
 
 from firmware.cli import options
 from firmware.clock import RealClock, VirtualClock
+from firmware.config.atomic import save_file
 from firmware.config.names import parse_players
 from firmware.config.settings import load_settings
 from firmware.config.text import read_text
@@ -108,7 +110,8 @@ def _play_script(
             continue
         printed += 1
         if screens:
-            box.panel.screen().save(screens / f"{printed:04}-{line.command}.png")
+            box.panel.screen().save(png := io.BytesIO(), "PNG")
+            save_file(screens / f"{printed:04}-{line.command}.png", png.getvalue())
         if as_json:
             options.print_json(state)
         else:

@@ -9,7 +9,9 @@ import cv2
 
 from firmware.calibration import load_calibration
 from firmware.cli.options import PATH, complain, json_option, print_json
-from vision import Picture, PictureError, Reader, Reading, annotate, load_picture
+from firmware.config.atomic import save_file
+from firmware.errors import InputError
+from vision import Picture, PictureError, Reader, Reading, annotate, load_photo
 
 
 @click.command("read")
@@ -26,24 +28,29 @@ def command(
     calibrated = load_calibration(calibration) if calibration else None
     reader = Reader(calibrated.tray if calibrated else None)
     taken = {Path(name).resolve() for name in pictures}
-    failed = False
-    for name in pictures:
-        try:
-            picture = load_picture(Path(name))
-        except PictureError as error:
-            complain(error)
-            failed = True
-            continue
+
+    def read(name: str) -> None:
+        photo = load_photo(Path(name))
         fitting = reader
-        if calibrated and calibrated.camera_moved(picture):
+        if calibrated and calibrated.camera_moved(photo.picture):
             complain(f"{name}: not the view that was calibrated, so all of it is read")
             fitting = Reader()
         start = time.perf_counter()
-        reading = fitting.read(picture)
-        milliseconds = 1000 * (time.perf_counter() - start)
+        reading = fitting.read(photo.picture)
+        _print(name, reading, photo.scale, 1000 * (time.perf_counter() - start), as_json)
         if folder:
-            _save(annotate(picture, reading), folder, Path(name).stem, taken)
-        _print(name, reading, milliseconds, as_json)
+            _save(annotate(photo.picture, reading), folder, Path(name).stem, taken)
+
+    failed = False
+    for name in pictures:
+        try:
+            read(name)
+        except (PictureError, InputError) as error:
+            complain(error)
+            failed = True
+        except MemoryError:
+            complain(f"{name}: there is not enough free memory to read it")
+            failed = True
     return int(failed)
 
 
@@ -53,10 +60,10 @@ def _save(picture: Picture, folder: Path, stem: str, taken: set[Path]) -> None:
     names = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.png" for n in count(1))
     path = next(path for path in names if path.resolve() not in taken)
     taken.add(path.resolve())
-    path.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
+    save_file(path, cv2.imencode(".png", picture)[1].data)
 
 
-def _print(name: str, reading: Reading, milliseconds: float, as_json: bool) -> None:
+def _print(name: str, reading: Reading, scale: float, milliseconds: float, as_json: bool) -> None:
     if not as_json:
         faces = " ".join(map(str, reading.faces)) or "no dice"
         doubt = f" (not sure: {reading.doubt})" if reading.doubt else ""
@@ -65,9 +72,9 @@ def _print(name: str, reading: Reading, milliseconds: float, as_json: bool) -> N
     dice = [
         {
             "face": int(die.face),
-            "x": round(die.x),
-            "y": round(die.y),
-            "size": round(die.size),
+            "x": round(die.x * scale),
+            "y": round(die.y * scale),
+            "size": round(die.size * scale),
             "confidence": round(float(die.confidence), 3),
         }
         for die in sorted(reading.dice, key=lambda die: die.face)

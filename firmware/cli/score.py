@@ -38,6 +38,8 @@ def _throws(dice: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     if dice != ("-",):
         yield "", " ".join(dice)
         return
+    if not sys.__stdin__:
+        raise InputError("- reads standard input, which is closed")
     for number, line in enumerate(stream_lines(sys.stdin.buffer), 1):
         if throw := line.partition("#")[0].strip():
             yield f"line {number}: ", throw

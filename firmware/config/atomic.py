@@ -4,8 +4,21 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from firmware.errors import InputError
 
-def replace_files(contents: Mapping[Path, bytes]) -> None:
+
+def save_file(path: Path, content: bytes | memoryview) -> None:
+    """For a command's output. A failure names the file, and leaves no part of it behind."""
+    try:
+        if path.exists() and not path.is_file():  # such as a pipe, which cannot be replaced
+            path.write_bytes(content)
+        else:
+            replace_files({path.resolve(): content})
+    except OSError as error:
+        raise InputError(f"{path}: not saved: {error.strerror}") from None
+
+
+def replace_files(contents: Mapping[Path, bytes | memoryview]) -> None:
     """All of the new files are on the disk before the first replaces an old one."""
     drafts = {path: path.with_name(f".{path.name}.{os.getpid()}") for path in contents}
     try:

@@ -9,7 +9,7 @@ from firmware.config.text import parse_faces, plain, suggestion
 from firmware.errors import InputError
 from firmware.virtual.video import Video
 from hardware.virtual import MOST_DICE
-from vision import PictureError, load_picture
+from vision import PictureError, load_photo
 
 LONGEST_WAIT = 86_400
 SLOWEST_READ = 5
@@ -56,7 +56,7 @@ def parse_line(number: int, typed: str, folder: Path = Path()) -> Line | None:
 
 def _try_file(line: Line) -> None:
     if line.command == "photo":
-        load_picture(line.file)
+        load_photo(line.file, of_tray=True)
     elif line.command == "video":
         Video(line.file).close()
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from rules.combinations import score_step
 from rules.errors import RulesError
+from rules.house import rules_as_values
 from rules.ruleset import RuleSet
 from rules.strategy.odds import Odds, odds_of
 from rules.strategy.table import MOST_SCORES, WinTable, last_turn_chances, score_count
@@ -21,6 +22,8 @@ Scores = NDArray[np.intp]  # in steps
 
 TOLERANCE = 5e-8  # before the last correction, which leaves far less
 MOST_ROUNDS = 200
+_USUAL_STEP = 50
+_NO_COUNTERS = ("opening", "least_bank", "target", "busts_in_a_row", "dice")
 
 
 class TooBigToSolve(RulesError):
@@ -33,8 +36,7 @@ def solve(rules: RuleSet, progress: Callable[[float], None] | None = None) -> Wi
     if not rules.target:
         raise TooBigToSolve(f"{rules.name} cannot be solved: it has rounds and no target")
     if not odds.turn.exact:
-        step = score_step(odds.rules)
-        raise TooBigToSolve(f"{rules.name} cannot be solved: steps of {step} points are too fine")
+        raise TooBigToSolve(f"{rules.name} cannot be solved: {_why_too_fine(odds.rules)}")
     if scores > MOST_SCORES:
         most = MOST_SCORES * odds.turn.unit
         raise TooBigToSolve(
@@ -52,6 +54,20 @@ def solve(rules: RuleSet, progress: Callable[[float], None] | None = None) -> Wi
         if progress:
             progress(done / scores**2)
     return WinTable(rules, chances[:, :scores].copy())
+
+
+def _why_too_fine(rules: RuleSet) -> str:
+    """Names the keys that make the steps small, or else the one that makes a turn long."""
+    points = {
+        key: value
+        for key, value in rules_as_values(rules).items()
+        if type(value) is int and key not in _NO_COUNTERS
+    }
+    cause = f"steps of {score_step(rules)} points are too fine"
+    if odd := [f"{key} = {value}" for key, value in points.items() if value % _USUAL_STEP]:
+        return f"with {' and '.join(odd)}, {cause}; multiples of {_USUAL_STEP} would do"
+    largest = max(points, key=points.__getitem__)
+    return f"beside {largest} = {points[largest]}, {cause}"
 
 
 def turn_values(odds: Odds, chances: Floats, own: Scores, other: Scores) -> Floats:

@@ -1,5 +1,6 @@
 """tenk score, read, rules and play --script, as a user meets them."""
 
+import errno
 import json
 import subprocess
 import sys
@@ -151,6 +152,40 @@ def test_annotating_never_overwrites_a_picture_that_was_given(tenk, tmp_path):
     assert (tmp_path / "a-2.png").exists()
 
 
+def test_dice_in_a_reduced_picture_are_placed_in_the_files_pixels(tenk, tmp_path):
+    tray = VirtualTray(1)
+    tray.throw([3], places=[(0, 0)])
+    cv2.imwrite(str(tmp_path / "large.jpg"), cv2.resize(tray.picture(), (5120, 3840)))
+    [die] = json.loads(tenk("read", tmp_path / "large.jpg", "--json")[1][0])["dice"]
+    assert (die["x"], die["y"]) == pytest.approx((2560, 1920), abs=25)
+
+
+def test_a_full_disk_names_the_file_and_leaves_no_part_of_it(tenk, tmp_path, monkeypatch):
+    def full(_handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    cv2.imwrite(str(tmp_path / "a.png"), VirtualTray(1).picture())
+    (tmp_path / "script.txt").write_text(OPENING)
+    play = ["play", "--script", tmp_path / "script.txt", "--players", 2, "--state", tmp_path]
+    tenk(*play)
+    out = tmp_path / "out"
+    monkeypatch.setattr("firmware.config.atomic.os.fsync", full)
+    for name, *arguments in [
+        ("a.png", "read", tmp_path / "a.png", "--annotate", out),
+        ("race.svg", "history", "--state", tmp_path, "--chart", out / "race.svg"),
+        ("0001-bank.png", *play, "--screens", out),
+    ]:
+        status, _, err = tenk(*arguments)
+        assert (status, err) == (1, [f"tenk: {out / name}: not saved: No space left on device"])
+    assert not list(out.iterdir())
+
+
+def test_closed_input_gets_one_line():
+    command = ["sh", "-c", '"$0" -m firmware score - <&-', sys.executable]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "tenk: - reads standard input, which is closed\n")
+
+
 @pytest.mark.parametrize("game", GAMES, ids=lambda path: path.stem)
 def test_a_whole_game(tenk, game):
     """Its first line holds its options, and a comment of `key value` pairs is what is expected."""
@@ -238,3 +273,11 @@ def test_an_answer_that_is_not_offered_is_named(play):
 
 def test_a_huge_script_is_refused(play):
     one_line(play("roll\n" * 300_000), "1 MB")
+
+
+@pytest.mark.parametrize("line", ["five = 51", "run = 100000"])
+def test_points_that_are_too_fine_to_solve_are_named(tenk, tmp_path, line):
+    (tmp_path / "ours.toml").write_text(line)
+    status, _, [complaint] = tenk("solve", "--rules", tmp_path / "ours.toml")
+    assert status == 1
+    assert line in complaint

@@ -57,8 +57,13 @@ def test_a_family_changes_only_what_it_names():
     assert rules == replace(named_rules("zilch"), **changes)
 
 
-def test_a_name_may_hold_a_joined_emoji():
-    assert house('name="\U0001f469\u200d\U0001f467"').name == "\U0001f469\u200d\U0001f467"
+@pytest.mark.parametrize(
+    "emoji",
+    ["\U0001f469\u200d\U0001f467", "\U0001f3f4\U000e0067\U000e0062\U000e007f", "\U0001faea"],
+    ids=["joined", "tagged", "newer than Python"],
+)
+def test_a_name_may_hold_any_emoji(emoji):
+    assert house(f'name="{emoji}"').name == emoji
 
 
 def test_an_empty_file_is_the_default_game():

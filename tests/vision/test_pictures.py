@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageOps
 
-from vision import PictureError, decode_picture, load_picture
+from vision import PictureError, decode_photo, decode_picture, load_picture
 
 RED = (0, 0, 255)
 FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM"]
@@ -62,6 +62,34 @@ def test_exif_rotation_is_honoured():
     assert picture[4, 28].tolist() == pytest.approx(RED, abs=5)
 
 
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_turned_as_pillow_turns_it(kind, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(encoded(speckled(), "PNG", exif=exif))))
+    photo = decode_photo(encoded(speckled(), kind, exif=exif))
+    assert photo.size == upright.size
+    assert (photo.picture[..., ::-1] == np.asarray(upright)).all()
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("JPEG", "RGB"), ("PNG", "RGBA"), ("GIF", "P")])
+def test_a_large_picture_is_halved_until_it_fits(kind, mode):
+    image = Image.new("RGB", (1603, 1201))
+    image.paste("red", (800, 600, 1603, 1201))
+    photo = decode_photo(encoded(image.convert(mode), kind), longest_side=500)
+    assert (photo.size, photo.picture.shape) == ((1603, 1201), (301, 401, 3))
+    assert photo.picture[-1, -1].tolist() == pytest.approx(RED, abs=5)
+    assert photo.picture[:145].max() < 5
+
+
+def test_a_progressive_jpeg_has_a_lower_limit():
+    data = encoded(speckled(), "JPEG", progressive=True)
+    large = data.replace(struct.pack(">HH", 48, 64), struct.pack(">HH", 5000, 6000), 1)
+    with pytest.raises(PictureError, match="progressive JPEG of 6,000 x 5,000 is over 25"):
+        decode_picture(large)
+
+
 def test_broken_exif_does_not_lose_the_picture():
     data = encoded(speckled(), "JPEG", exif=b"Exif\0\0II*\0\xff\xff\xff\x7fnonsense")
     assert decode_picture(data).shape == (48, 64, 3)
@@ -80,11 +108,13 @@ def test_a_file_is_loaded_whatever_its_name(tmp_path):
         (b"", "empty"),
         (b"throw 1 2 3\n", "not a picture"),
         (b"\xff\xd8\xff\xe0", "cut short"),
-        (png_header(10_001, 10_000), "over 100 megapixels"),
-        (png_header(60_000, 60_000), "over 100 megapixels"),
-        (png_header(10_000, 9_500), "cut short"),
+        (png_header(5_001, 5_000), "over 25 megapixels; save it as a JPEG"),
+        (png_header(60_000, 60_000), "over 110 megapixels"),
+        (png_header(5_000, 5_000), "cut short"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC.*JPEG"),
+        (b"\0\0\0\x1cftypmif1\0\0\0\0mif1avifmiaf", "AVIF.*JPEG"),
     ],
-    ids=["missing", "empty", "text", "stub", "large", "huge", "just small enough"],
+    ids=["missing", "empty", "text", "stub", "large", "huge", "just small enough", "HEIC", "AVIF"],
 )
 def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(tmp_path, capfd, content, cause):
     path = tmp_path / "tray.jpg"
