@@ -1,8 +1,9 @@
-"""A USB webcam, through OpenCV's Video4Linux backend."""
+"""A webcam, through OpenCV: its Video4Linux backend on Linux, and its default one elsewhere."""
 
 import fcntl
 import os
 import struct
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -33,10 +34,16 @@ _POWER_LINE_CHOICES = {50: 1, 60: 2}
 
 
 class Webcam:
-    """A `Camera` given by its path, or by the N of /dev/videoN. It focuses and exposes itself."""
+    """A `Camera` given by its path or its number. It focuses and exposes itself.
 
-    def __init__(self, device: int | str) -> None:
-        self._path = Path(f"/dev/video{device}" if isinstance(device, int) else device)
+    `latest` is the last frame that was decoded, which is at least `view_width` wide if it can be.
+    """
+
+    def __init__(self, device: int | str, view_width: int = 2 * GLANCE_WIDTH) -> None:
+        self.latest: Picture | None = None
+        self._on_linux, self._view_width = sys.platform == "linux", view_width
+        self._device = f"/dev/video{device}" if self._on_linux and type(device) is int else device
+        self._name = f"webcam {'at ' * isinstance(self._device, str)}{self._device}"
         self._capture: cv2.VideoCapture | None = None
         self._compressed = False
         self._flicker_hz: int | None = None
@@ -54,7 +61,7 @@ class Webcam:
 
     def glance(self) -> Picture:
         # A frame that came in since the last glance will do, and a reduced JPEG decodes quickly.
-        return shrink(self._fresh(2 * GLANCE_WIDTH, since=time.monotonic() - 0.1))
+        return shrink(self._fresh(self._view_width, since=time.monotonic() - 0.1))
 
     def tune(self, tuning: Tuning) -> None:
         self._flicker_hz = tuning.flicker_hz
@@ -75,16 +82,17 @@ class Webcam:
 
     def _fresh(self, least_width: int, since: float) -> Picture:
         with self._streaming() as capture:
-            # The driver's buffers fill up and then wait, however long ago that was.
-            for _ in range(_BUFFERS + 1):
+            # Video4Linux's buffers fill up and then wait, however long ago that was.
+            for _ in range(_BUFFERS + 1 if self._on_linux else 1):
                 self._grab(capture)
                 if since <= self._timestamp <= time.monotonic():
                     break
             for _ in range(_TRIES):
                 if (picture := self._decode(capture, least_width)) is not None:
+                    self.latest = picture
                     return picture
                 self._grab(capture)
-            raise CameraError(f"the webcam at {self._path} gives damaged pictures")
+            raise CameraError(f"the {self._name} gives damaged pictures")
 
     @contextmanager
     def _streaming(self) -> Iterator[cv2.VideoCapture]:
@@ -95,29 +103,10 @@ class Webcam:
             raise
         except cv2.error as error:
             self.close()
-            raise CameraError(f"the webcam at {self._path} failed: {error.err}") from error
+            raise CameraError(f"the {self._name} failed: {error.err}") from error
 
     def _open(self) -> cv2.VideoCapture:
-        if not os.access(self._path, os.F_OK):
-            raise CameraError(f"no webcam at {self._path}: check its cable")
-        if not os.access(self._path, os.R_OK | os.W_OK):
-            raise CameraError(f"no permission to use {self._path}: it takes the group video")
-        # Otherwise OpenCV waits ten seconds for a frame, and prints warnings of its own.
-        os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(_FRAME_SECONDS))
-        with quietly():
-            capture = self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_V4L2)
-        if not capture.isOpened():
-            raise CameraError(f"{self._path} is not a webcam, or another program is using it")
-        capture.set(cv2.CAP_PROP_FOURCC, _MJPEG)
-        if capture.get(cv2.CAP_PROP_FOURCC) != _MJPEG:
-            capture.set(cv2.CAP_PROP_FOURCC, _YUYV)
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _SIZE[0])
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _SIZE[1])
-        capture.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
-        self._compressed = capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG and capture.set(
-            cv2.CAP_PROP_CONVERT_RGB, 0
-        )
-        self._avoid_flicker()
+        capture = self._open_video4linux() if self._on_linux else self._open_default()
         self._timestamp = 0.0
         deadline = time.monotonic() + _SETTLE_SECONDS
         for _ in range(_SETTLE_FRAMES):
@@ -126,9 +115,45 @@ class Webcam:
                 break
         return capture
 
+    def _open_video4linux(self) -> cv2.VideoCapture:
+        path = str(self._device)
+        if not os.access(path, os.F_OK):
+            raise CameraError(f"no {self._name}: check its cable")
+        if not os.access(path, os.R_OK | os.W_OK):
+            raise CameraError(f"no permission to use {path}: it takes the group video")
+        # Otherwise OpenCV waits ten seconds for a frame, and prints warnings of its own.
+        os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(_FRAME_SECONDS))
+        with quietly():
+            capture = self._capture = cv2.VideoCapture(path, cv2.CAP_V4L2)
+        if not capture.isOpened():
+            raise CameraError(f"{path} is not a webcam, or another program is using it")
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPEG)
+        if capture.get(cv2.CAP_PROP_FOURCC) != _MJPEG:
+            capture.set(cv2.CAP_PROP_FOURCC, _YUYV)
+        _ask_for_size(capture)
+        capture.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
+        self._compressed = capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG and capture.set(
+            cv2.CAP_PROP_CONVERT_RGB, 0
+        )
+        self._avoid_flicker()
+        return capture
+
+    def _open_default(self) -> cv2.VideoCapture:
+        with quietly():
+            capture = self._capture = cv2.VideoCapture(self._device, cv2.CAP_ANY)
+        if not capture.isOpened():
+            raise CameraError(
+                f"no {self._name}, or no permission: allow this terminal to use the camera, "
+                "and start again"
+            )
+        _ask_for_size(capture)
+        return capture
+
     def _grab(self, capture: cv2.VideoCapture) -> None:
         if not capture.grab():
-            raise CameraError(f"the webcam at {self._path} gives no pictures: check its cable")
+            raise CameraError(f"the {self._name} gives no pictures: check its cable")
+        if not self._on_linux:
+            return  # what the other backends give as a camera's position is not documented
         before, self._timestamp = self._timestamp, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         if 0 < before == self._timestamp:  # some drivers give no timestamps at all
             raise CameraError("the webcam is frozen: its frames' timestamps have stopped")
@@ -141,7 +166,12 @@ class Webcam:
         return None if decoded is None or decoded.ndim != 3 else np.asarray(decoded, np.uint8)
 
     def _avoid_flicker(self) -> None:
-        if choice := _POWER_LINE_CHOICES.get(self._flicker_hz or 0):
-            with suppress(OSError), self._path.open("r+b", buffering=0) as device:
+        if self._on_linux and (choice := _POWER_LINE_CHOICES.get(self._flicker_hz or 0)):
+            with suppress(OSError), Path(str(self._device)).open("r+b", buffering=0) as device:
                 control = struct.pack("Ii", _POWER_LINE_FREQUENCY, choice)
                 fcntl.ioctl(device, _VIDIOC_S_CTRL, control)
+
+
+def _ask_for_size(capture: cv2.VideoCapture) -> None:
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, _SIZE[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _SIZE[1])

@@ -164,7 +164,7 @@ def _switch(value: object) -> bool:
 
 def _name(value: object) -> str:
     name = value.strip() if isinstance(value, str) else ""
-    # Not `isprintable`, which refuses the joiners and tags in emoji, and any that are newer than it.
+    # `isprintable` would refuse the joiners and tags in emoji, and any emoji newer than Python.
     controls = any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name)
     if controls or not 0 < len(name) <= LONGEST_NAME:
         raise ValueError

@@ -67,11 +67,6 @@ class Photo:
         """How many of the file's pixels lie along one of the picture's."""
         return max(self.size) / int(max(self.picture.shape[:2]))
 
-    def check_shape(self) -> None:
-        """Raises if no camera over a tray could have taken it."""
-        if min(self.size) < max(_SMALLEST_VIEW, max(self.size) / 8):
-            raise PictureError(f"{self.size[0]} x {self.size[1]} pixels cannot show a tray")
-
 
 def load_picture(path: str | os.PathLike[str]) -> Picture:
     """The picture in a file, as BGR, at most `LONGEST_SIDE` long."""
@@ -84,12 +79,12 @@ def decode_picture(data: bytes) -> Picture:
 
 
 def load_photo(path: str | os.PathLike[str], *, of_tray: bool = False) -> Photo:
-    """An error's message starts with the path. `of_tray` also checks its shape."""
+    """An error's message starts with the path. `of_tray` also checks its view."""
     try:
         with Path(path).open("rb") as file:
             photo = _decode(file if file.seekable() else io.BytesIO(file.read()), LONGEST_SIDE)
         if of_tray:
-            photo.check_shape()
+            check_view(photo.size)
         return photo
     except FileNotFoundError:
         raise PictureError(f"{path}: no such file") from None
@@ -103,6 +98,12 @@ def load_photo(path: str | os.PathLike[str], *, of_tray: bool = False) -> Photo:
 
 def decode_photo(data: bytes, longest_side: int = LONGEST_SIDE) -> Photo:
     return _decode(io.BytesIO(data), longest_side)
+
+
+def check_view(size: tuple[int, int]) -> None:
+    """Raises if no camera over a tray has this width and height."""
+    if min(size) < max(_SMALLEST_VIEW, max(size) / 8):
+        raise PictureError(f"{size[0]} x {size[1]} pixels cannot show a tray")
 
 
 def in_colour(picture: Picture) -> Picture:

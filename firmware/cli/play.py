@@ -4,6 +4,7 @@ import io
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import click
@@ -19,12 +20,20 @@ from firmware.panel.words import faces
 from firmware.storage.win_tables import copy_tables
 from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
+from firmware.virtual.real_dice import open_camera, stage_for
 from firmware.virtual.script import Line, parse_script
+from firmware.virtual.session import Session
+from firmware.virtual.thrower import Thrower
 from rules import RuleSet
 
 
 @click.command("play")
 @click.option("--script", type=options.PATH, metavar="FILE", help="Play this, with no browser.")
+@click.option(
+    "--camera",
+    metavar="N|FILE",
+    help="Play with real dice under this webcam, like 0; or watch this video.",
+)
 @click.option(
     "--players",
     metavar="N|NAMES",
@@ -47,6 +56,7 @@ from rules import RuleSet
 @options.json_option
 def command(
     script: Path | None,
+    camera: str | None,
     players: str | None,
     rules: RuleSet | None,
     state: Path | None,
@@ -58,13 +68,17 @@ def command(
     as_json: bool,
     **habits: bool | None,
 ) -> None:
-    """Play at the virtual table: in a browser, or from a script."""
+    """Play in a browser, with virtual dice or real ones; or play a script."""
     # All that the user gave is checked before anything is made or changed.
     settings = load_settings(settings_path)
     seated = None if players is None else parse_players(players, settings.game.players)
     lines = parse_script(read_text(script), str(script), script.parent) if script else []
     if screens and not script:
         raise InputError("--screens needs --script")
+    if camera is not None and script:
+        raise InputError("a script cannot have --camera, but its line `video FILE` shows a video")
+    clock = VirtualClock() if script else RealClock()
+    watched = None if camera is None else open_camera(camera, clock)
     for folder in filter(None, (state, screens)):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder}: not a folder")
@@ -75,14 +89,14 @@ def command(
             from firmware.virtual import web  # Flask is slow to import, and scripts do without
 
             listener = stack.enter_context(web.listen(port))
+        keeps_games = state is not None
         if not state:
             state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tenk-")))
             copy_tables(settings.state_dir, state)
-        clock = VirtualClock() if script else RealClock()
         flags = options.flags(rules=rules, **habits)
         seed = 0 if script and seed is None else seed
         box = stack.enter_context(
-            closing(VirtualBox(settings.with_state(state), clock, flags, seed))
+            closing(VirtualBox(settings.with_state(state), clock, flags, seed, camera=watched))
         )
         if seated:
             box.begin(seated)
@@ -94,7 +108,8 @@ def command(
             options.print_json({"url": address})
         else:
             click.echo(f"The table is at {address} (Ctrl-C ends it)")
-        web.serve(box, listener, seed, open_browser=browser)
+        stage = Thrower(box, Random(seed)) if watched is None else stage_for(watched, box.loop)
+        web.serve(Session(box, stage, keeps_games), listener, open_browser=browser)
 
 
 def _play_script(

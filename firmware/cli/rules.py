@@ -1,12 +1,11 @@
 """tenk rules"""
 
-from collections.abc import Iterator
-
 import click
 
 from firmware.cli.options import json_option, print_json
+from firmware.config import score_card
 from firmware.config.rule_files import load_rules
-from rules import DICE, OfAKind, RuleSet, Tie, named_rules, rule_names, rules_as_values
+from rules import DICE, named_rules, rule_names, rules_as_values
 
 
 @click.command("rules")
@@ -20,75 +19,9 @@ def command(name: str | None, as_json: bool) -> None:
         elif name is None:
             opening = f"{rules.opening:,} to get on the board" if rules.opening else "no opening"
             goal = f"to {rules.target:,}" + f" with {rules.dice} dice" * (rules.dice < DICE)
-            click.echo(f"{rules.name:<14} {goal}, {opening}, {_hot_dice(rules)}")
+            click.echo(f"{rules.name:<14} {goal}, {opening}, {score_card.hot_dice(rules)}")
         else:
             click.echo(f"{rules.name}\n")
-            for counters, points in _points(rules):
+            for counters, points in score_card.points(rules):
                 click.echo(f"  {counters:<34}{points}")
-            click.echo("\n" + "\n".join(f"  {line}" for line in _conditions(rules)))
-
-
-def _points(rules: RuleSet) -> Iterator[tuple[str, str]]:
-    six = rules.dice == DICE
-    rows: dict[str, int | str] = {
-        "each 1": rules.one,
-        "each 5": rules.five,
-        "three 1s": rules.three_ones,
-        "three of another face": f"face x {rules.triple}",
-        "four of a kind": _alike(rules.four_of_a_kind),
-        "five of a kind": _alike(rules.five_of_a_kind),
-        "six of a kind": six and _alike(rules.six_of_a_kind),
-        "run, 1 to 6": six and rules.run,
-        "run, 1 to 5": rules.low_run,
-        "run, 2 to 6": rules.high_run,
-        "full house, three and a pair": rules.full_house,
-        "three pairs" + ", or four and a pair" * rules.four_and_pair: six and rules.three_pairs,
-        "four of a kind and a pair": six and rules.four_and_pair_points,
-        "two triples": six and (rules.two_triples or "their sum"),
-        "six dice of which none scores": six and rules.nothing,
-    }
-    for counters, points in rows.items():
-        if points:
-            yield counters, f"{points:,}" if isinstance(points, int) else points
-
-
-def _alike(worth: OfAKind) -> int | str:
-    return f"{worth.triples} x the triple" if worth.triples else worth.points
-
-
-def _hot_dice(rules: RuleSet) -> str:
-    return "hot dice may be banked" if rules.bank_hot_dice else "hot dice must be thrown"
-
-
-def _conditions(rules: RuleSet) -> Iterator[str]:
-    if rules.dice < DICE:
-        yield f"It is played with {rules.dice} dice."
-    if rules.opening:
-        yield f"It takes {rules.opening:,} in one turn to get on the board."
-    if rules.least_bank:
-        yield f"No bank is less than {rules.least_bank:,}."
-    yield f"{_hot_dice(rules).capitalize()}."
-    if rules.punishes_busts:
-        cost = "the whole score" if rules.bust_takes_all else f"{rules.bust_penalty:,}"
-        floor = "" if rules.lowest_score is None else f", down to {rules.lowest_score:,}"
-        yield f"Bust number {rules.busts_in_a_row} in a row costs {cost}{floor}."
-    if rules.piggyback:
-        yield "A player may start from the dice and points that the last one banked on."
-    yield from _ending(rules)
-
-
-def _ending(rules: RuleSet) -> Iterator[str]:
-    if rules.six_ones_win:
-        yield "Six 1s win at once."
-    if rules.exact_target:
-        yield f"{rules.target:,} must be hit exactly: a throw that can only pass it is a bust."
-    if rules.target and rules.equal_turns:
-        yield f"When someone banks to {rules.target:,}, the round is played to its end."
-    elif rules.target and rules.final_round:
-        yield f"When someone banks to {rules.target:,}, every other player gets one more turn."
-    elif rules.target:
-        yield f"The first to bank {rules.target:,} wins at once."
-    if rules.rounds:
-        yield f"The game ends after round {rules.rounds:,}, whatever the scores."
-    if rules.final_round or rules.equal_turns or rules.rounds:
-        yield "A tie is shared." if rules.tie is Tie.SHARED else "A tie goes to whoever was first."
+            click.echo("\n" + "\n".join(f"  {line}" for line in score_card.conditions(rules)))

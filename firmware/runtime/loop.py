@@ -57,7 +57,7 @@ class Loop:
     """`flags` are preferences from the command line; `random` throws the computer's dice.
 
     `busy` is called while the stored games are rebuilt, which holds up the loop.
-    Other threads may call `send` and `stop`, and read `snapshot`.
+    Other threads may call `send`, `wake` and `stop`, and read `snapshot`.
     """
 
     def __init__(
@@ -127,6 +127,10 @@ class Loop:
 
     def send(self, request: do.Request) -> None:
         self._queue.put(request)
+
+    def wake(self) -> None:
+        """End the wait in `poll`."""
+        self._queue.put(None)
 
     def run(self, alive: Callable[[], None] = lambda: None) -> None:
         """Play on the real clock until `stop`. `alive` is called about once a second."""

@@ -17,7 +17,7 @@ from firmware.tray.watch import Orders, Report, Watch
 from firmware.workers import Worker
 from hardware import Camera, Tuning
 from vision import Die, Picture, Reading
-from vision.tracking import Activity, Rest, Shot
+from vision.tracking import Activity, Arrival, Rest, Shot
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +62,8 @@ class CameraLoop:
         self._picture: Picture | None = None  # the latest with new dice or a doubt
         self._scored: Picture | None = None
         self._to_keep: tuple[str, Picture] | None = None
+        self._laid_at: float | None = None  # while dice are overlooked
+        self.picture_size = (1, 1)  # of the latest rest's picture, in whose pixels its dice lie
         self.reads = 0
 
     @property
@@ -82,6 +84,10 @@ class CameraLoop:
         """Whether a picture has been taken that is not yet among the evidence."""
         following = self._orders is not None and bool(self._orders.readings)
         return bool(self._shots or self._being_read or self._readings or following)
+
+    @property
+    def is_overlooking(self) -> bool:
+        return self._laid_at is not None
 
     @property
     def is_resting(self) -> bool:
@@ -120,6 +126,14 @@ class CameraLoop:
     def read_again(self) -> None:
         """Read the tray even if it has not changed, and try a camera that has failed."""
         self._read_again, self._frame_at = True, -math.inf
+
+    def overlook(self, after: int, until: float) -> None:
+        """Dice are being moved by a hand that the camera cannot see: the virtual table's.
+
+        No die is new after the rest of this number, up to the first clear one from this time on.
+        """
+        self._rests = tuple(_as_laid(r) if r.number > after else r for r in self._rests)
+        self._laid_at = max(until, self._laid_at or until)
 
     def reload_calibration(self) -> None:
         if self.calibration_file.reload():
@@ -200,6 +214,11 @@ class CameraLoop:
     def _take(self, report: Report, framed: bool) -> None:
         self._report = report
         for rest, picture in report.rests:
+            self.picture_size = picture.shape[1], picture.shape[0]
+            if self._laid_at is not None:
+                rest = _as_laid(rest)
+                if rest.time >= self._laid_at and not rest.partial:
+                    self._laid_at = None
             self._rests = (*self._rests[1 - _RESTS :], rest)
             if rest.new or rest.doubt or rest.partial:
                 self._picture = picture
@@ -234,3 +253,9 @@ class CameraLoop:
                 self._shots.popleft()
                 self._shots[0] = replace(self._shots[0], watched=False)
         self._shots.append(shot)
+
+
+def _as_laid(rest: Rest) -> Rest:
+    stayed, pushed = Arrival.STAYED, Arrival.PUSHED
+    dice = (each if each.arrival is stayed else replace(each, arrival=pushed) for each in rest.dice)
+    return replace(rest, dice=tuple(dice), rivals=())

@@ -12,13 +12,15 @@ from firmware.runtime.loop import Loop
 from firmware.table.commands import NewGame, Request
 from firmware.tray.reading import MakeReader, Reads
 from firmware.virtual.state import StateLine
-from hardware import Display, Speaker
+from hardware import Camera, Display, Speaker
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
 from rules import Player
 from vision import EmptyTray, Picture, Reader, Reading, Tray
 
 
 class VirtualBox:
+    """With a `camera`, the loop watches that and not the virtual tray."""
+
     def __init__(
         self,
         settings: Settings,
@@ -27,8 +29,9 @@ class VirtualBox:
         seed: int | None = None,
         make_reader: MakeReader = Reader,
         speaker: Speaker | None = None,
+        camera: Camera | None = None,
     ) -> None:
-        self.clock = clock
+        self.clock, self.state_dir = clock, settings.state_dir
         self.tray = VirtualTray(seed, now=clock.now)
         self.camera = VirtualCamera(self.tray)
         self.panel = VirtualPanel(settings.display.driver)
@@ -37,7 +40,12 @@ class VirtualBox:
         self.online = True  # and so it knows the date
         display = Display(settings.display.driver, lambda: self.panel)
         devices = Devices(
-            self.fingers.buttons, display, self.camera, lambda: None, speaker, lambda: self.online
+            self.fingers.buttons,
+            display,
+            camera or self.camera,
+            lambda: None,
+            speaker,
+            lambda: self.online,
         )
         random, chosen = Random(None if seed is None else f"computer {seed}"), flags or {}
 

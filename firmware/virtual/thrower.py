@@ -1,79 +1,347 @@
-"""The player's hand at the virtual table: which dice the next throw takes, and fair faces."""
+"""The player's hands at the virtual tray. They throw, keep, and lay the dice as the game has them.
 
+The table learns every throw from the picture alone. It is told only when a hand has moved dice.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
-from firmware.panel.words import dice_count, faces
+from firmware.table import commands as do
+from firmware.table.commands import Faces
+from firmware.table.events import Event, Redone, Refused, Undone
+from firmware.table.record import Moment, Step
+from firmware.table.snapshot import Prompt, Snapshot
+from firmware.tray.camera_loop import FRAME_SECONDS
 from firmware.virtual.box import VirtualBox
-from rules import FACES, Game, Phase, without
+from firmware.virtual.layout import Layout, last_throw, layout_at
+from firmware.virtual.plans import Plan, other_throw, throw_of, usual_throw
+from firmware.virtual.stage import Offer, Scene, ShownDie
+from firmware.virtual.table_dice import SLIDE_SECONDS, TableDice
+from firmware.virtual.unread_file import UnreadFile
+from hardware.virtual import VirtualDie
+from rules import DICE, FACES, Game, IllegalMove, Throw
 from vision import Picture
 
-_SHAKE_SECONDS = 0.35  # the tray stays empty for this long
-_TUMBLE_SECONDS = 0.9
+_SHAKE_SECONDS = 0.35  # at least, with the dice in the hand
+_PHOTO_SECONDS = 4.0  # for which a photo stays in view once it is scored
+_STILL_WIDTH, _MOVING_WIDTH = 1280, 640
+_REFUSALS_OF_A_THROW = ("unclear", "no_dice", "not_thrown", "wrong_count")
 
 
-@dataclass(frozen=True)
-class Plan:
-    label: str
-    count: int = 0  # none may be thrown just now
-    lift: tuple[int, ...] = ()  # counters to put on the rail first
+@dataclass
+class _Throwing:
+    """A throw on its way. Each step waits until the camera has seen the one before."""
+
+    plan: Plan
+    aside: bool = False
+    faces: Faces = ()  # if they are known
+    photo: Picture | None = None  # to be shown in place of dice
+    in_hand: bool = False
+
+
+@dataclass
+class _Unread:
+    """A throw that the table has yet to score."""
+
+    after: int  # the number of the last rest before it
+    landed: bool = False  # and the camera has seen that
+    disputed: bool = False
 
 
 class Thrower:
+    """A `Stage`. What it cannot do just now, it leaves undone."""
+
     def __init__(self, box: VirtualBox, random: Random) -> None:
-        self._box = box
-        self._random = random
-        self._thrown_in: Game | None = None
-        if (game := box.loop.snapshot.game) and game.mid_turn and not game.player.computer:
-            box.throw(game.dice)  # a resumed turn needs its dice, to lift counters from
+        self._box, self._loop, self._random = box, box.loop, random
+        self.dice = TableDice(box.tray)
+        self._snapshot = box.loop.snapshot
+        self._throwing: _Throwing | None = None
+        self._unread: _Unread | None = None
+        self._changed_at = self._reminded_at = -math.inf
+        self._photo_until = math.inf
+        self._lay()
+        self._follow_counters(None)
+        self._file = UnreadFile(box.state_dir)
+        game, faces = self._snapshot.game, self._file.faces(self._snapshot.record)
+        if game and (plan := throw_of(game, len(faces), self.dice.kept_faces)):
+            self._throwing = _Throwing(plan, faces=faces)
+        box.loop.listen(self._follow)
 
     @property
-    def unread(self) -> bool:
-        """Whether the table has yet to take the dice that were thrown last."""
-        game = self._box.loop.snapshot.game
-        return game is not None and self._thrown_in is game and self._box.camera.photo is None
+    def is_busy(self) -> bool:
+        return self._throwing is not None
 
-    def plan(self) -> Plan:
-        game = self._box.loop.snapshot.game
-        lying = tuple(sorted(die.face for die in self._box.tray.dice))
-        if game is None or game.phase is Phase.OVER:
-            return Plan("No game on")
-        if game.player.computer:
-            return Plan(f"{game.player.name} is throwing")
-        if self.unread and len(lying) in game.dice_to_throw:
-            return Plan("Throw them again", len(lying))
-        if not game.counters:
-            count = len(lying) if len(lying) in game.dice_to_throw else game.dice_to_throw[-1]
-            return Plan(f"Throw {dice_count(count)}", count)
-        from_this_throw = not without(lying, game.dice) and self._box.camera.photo is None
-        if from_this_throw and lying != game.dice:
-            if without(game.dice, lying) not in [choice.dice for choice in game.choices]:
-                return Plan("Those are not counters")
-            count = len(lying) or game.rules.dice
-            return Plan(f"Throw {dice_count(count)}", count)
-        count, kept = game.dice_left(game.counters), game.counters.dice
-        start = "Hot dice! Throw all" if game.hot_dice else f"Keep {faces(kept)}, throw"
-        label = f"{start} {count}"
-        return Plan(label, count, kept if from_this_throw else ())
+    def poll(self) -> None:
+        now, camera = self._box.clock.now(), self._loop.camera
+        if now >= self._photo_until:
+            self._lay()
+        if self._box.tray.moving:
+            self._changed_at = now
+        elif self._is_seen:
+            self._go_on()
+        elif not camera.is_busy and now > max(self._changed_at, self._reminded_at) + _SHAKE_SECONDS:
+            self._reminded_at = now
+            camera.read_again()  # the change was too small for the tracker to want a picture
+        unscored = self.dice.thrown_faces if self._unread else ()
+        self._file.keep(self._snapshot.record, self._throwing.faces if self._throwing else unscored)
 
-    def throw(self) -> None:
-        box, plan = self._box, self.plan()
-        if not plan.count:
+    def throw(self, aside: bool = False) -> None:
+        """A throw that waits is never thrown over. Once it is disputed, it can be taken back."""
+        if not self._offer.enabled:
             return
-        box.tray.take(plan.lift)
-        box.tray.clear()
-        self._clear_rail_for_new_turn()
-        box.camera.photo = None
-        box.clock.sleep(_SHAKE_SECONDS)
-        self._thrown_in = box.loop.snapshot.game
-        box.throw([self._random.choice(FACES) for _ in range(plan.count)], _TUMBLE_SECONDS)
+        if self._unread:
+            self._lay()
+        else:
+            self._begin(_Throwing(self._plan, aside))
 
-    def show(self, photo: Picture) -> None:
-        """Put a photo of real dice before the camera, in place of a throw."""
-        self._clear_rail_for_new_turn()
-        self._box.camera.photo = photo
+    def throw_other(self) -> None:
+        if plan := self._other_plan:
+            self._begin(_Throwing(plan))
 
-    def _clear_rail_for_new_turn(self) -> None:
-        game = self._box.loop.snapshot.game
-        if not (game and game.mid_turn):
-            self._box.tray.rail = []
+    def keep(self, die: VirtualDie, aside: bool = False) -> None:
+        if self._is_movable(die) and die in self._box.tray.dice:
+            self.dice.keep(die, aside)
+            self._note_keeping()
+
+    def put_back(self, dice: Iterable[VirtualDie]) -> None:
+        if makes := self.dice.kept.intersection(d.make for d in dice if self._is_movable(d)):
+            self.dice.put_back(makes)
+            self._note_laid()
+
+    def show(self, photo: Picture) -> bool:
+        """Put a photo of real dice before the camera, as the next throw, if one may be made."""
+        game, unread = self._snapshot.game, self._unread
+        waiting = unread and not unread.disputed and self._box.camera.photo is None
+        if waiting or self._snapshot.calibrating or not self._plan.count:
+            return False
+        if unread:
+            self._lay()
+        self._begin(_Throwing(Plan("", afresh=not (game and game.mid_turn)), photo=photo))
+        return True
+
+    def picture(self) -> Picture:
+        tray, photo = self._box.tray, self._box.camera.photo
+        width = _MOVING_WIDTH if tray.moving else _STILL_WIDTH
+        return tray.picture(width) if photo is None else photo
+
+    def scene(self) -> Scene:
+        tray, photo, unread = self._box.tray, self._box.camera.photo, self._unread
+        other = self._other_plan
+        return Scene(
+            "virtual" if photo is None else "photo",
+            str(hash((*tray.dice, id(photo)))),
+            tray=tuple(self._shown(die) for die in tray.dice if photo is None),
+            rail=tuple(map(self._shown, tray.rail)),
+            moving=self._is_moving,
+            unread=unread is not None,
+            disputed=unread is not None and unread.disputed,
+            throw=self._offer,
+            other_throw=Offer(other.label, other.count, enabled=True) if other else None,
+        )
+
+    @property
+    def _now(self) -> Moment | None:
+        return self._snapshot.record.now if self._snapshot.record else None
+
+    @property
+    def _is_seen(self) -> bool:
+        camera = self._loop.camera
+        return not camera.is_overlooking and camera.evidence().latest.time > self._changed_at
+
+    @property
+    def _is_moving(self) -> bool:
+        landing = self._unread is not None and not self._unread.landed
+        return self.is_busy or landing or self._box.tray.moving
+
+    @property
+    def _plan(self) -> Plan:
+        return usual_throw(self._snapshot.game, self.dice.kept_faces, self._snapshot.hint)
+
+    @property
+    def _other_plan(self) -> Plan | None:
+        free = not (self._unread or self._throwing or self._loop.panel.dialog)
+        return other_throw(self._snapshot.game) if free else None
+
+    @property
+    def _offer(self) -> Offer:
+        if self._loop.panel.dialog:
+            return Offer("Answer first")
+        if self._throwing or (self._unread and not self._unread.landed):
+            return Offer("Throwing")
+        if self._unread and self._unread.disputed:
+            return Offer("Take this throw back", enabled=True)
+        if self._unread:
+            return Offer("Reading" if self._snapshot.preferences.hands_free else "Now press ROLL")
+        plan = self._plan
+        return Offer(plan.label, plan.count, enabled=plan.count > 0)
+
+    def _is_movable(self, die: VirtualDie) -> bool:
+        game, unread = self._snapshot.game, self._unread
+        if self._throwing or self._snapshot.calibrating or (unread and not unread.landed):
+            return False
+        if die.make not in self.dice.throw:
+            return die in self._box.tray.dice  # a counter may be lifted out at any time
+        if unread:
+            return not unread.disputed
+        return game is not None and game.mid_turn and not game.player.computer
+
+    def _shown(self, die: VirtualDie) -> ShownDie:
+        lens, size, game = self._box.tray.lens, die.make.size, self._snapshot.game
+        x, y = map(float, lens.project((die.x, die.y, size)) / (lens.width, lens.height))
+        body, pips = (bytes(colour[::-1]).hex() for colour in (die.make.body, die.make.pips))
+        choices = game.choices if game and not self._unread else ()
+        latest = die.make in self.dice.throw
+        return ShownDie(
+            die.face,
+            x,
+            y,
+            size * lens.scale(size) / lens.width,
+            f"#{body}",
+            f"#{pips}",
+            id=die_id(die),
+            role="thrown" if self.dice.is_free(die) else "kept" if latest else "counter",
+            scores=latest and any(die.face in choice.dice for choice in choices),
+            movable=self._is_movable(die),
+        )
+
+    def _begin(self, throwing: _Throwing) -> None:
+        if self._box.camera.photo is not None:
+            self._lay()
+        self._loop.oled.wake()
+        self._throwing = throwing
+
+    def _go_on(self) -> None:
+        throwing = self._throwing
+        if self._unread:
+            self._unread.landed = True
+        if throwing and not throwing.in_hand:
+            self.dice.keep_faces(throwing.plan.keep, throwing.aside)
+            self.dice.pick_up(everything=throwing.plan.afresh)
+            throwing.in_hand = True
+            self._note_keeping()
+        elif throwing and self._box.clock.now() >= self._changed_at + _SHAKE_SECONDS:
+            self._box.camera.photo = throwing.photo
+            self.dice.toss(throwing.faces or self._fair_faces(throwing.plan.count))
+            self._throwing, self._unread = None, _Unread(self._loop.camera.latest_rest)
+            self._note_change()
+
+    def _follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        before, self._snapshot = self._snapshot, snapshot
+        if snapshot.calibrating or before.calibrating:
+            self._follow_calibration(before.calibrating)
+        elif snapshot.game is not before.game:
+            self._follow_game(before, any(isinstance(e, Undone | Redone) for e in events))
+        elif self._unread and not self._unread.disputed:
+            self._follow_dispute(self._unread, events)
+        elif snapshot.press and snapshot.press is not before.press and not self._unread:
+            self._refuse_laid_dice(snapshot.press.command)
+
+    def _follow_game(self, before: Snapshot, taken_back: bool) -> None:
+        now, earlier = self._now, before.record.now if before.record else None
+        throw, photo = last_throw(now), self._box.camera.photo
+        same_game = before.record and now and before.record.key == self._key
+        same_throw = same_game and throw is last_throw(earlier)
+        mended = same_game and not taken_back and throw and throw.step and throw.step.replaces
+        if self._unread and (same_throw or mended) and (layout := self._layout_with_unread()):
+            if mended and not same_throw and photo is None:
+                self.dice.lay_counters(layout.counters)
+            return
+        in_hand = self._throwing is not None and self._throwing.in_hand
+        scored = self._unread and same_game and not (same_throw or taken_back)
+        if scored and photo is not None:
+            self._unread, self._photo_until = None, self._box.clock.now() + _PHOTO_SECONDS
+            return
+        dropped = self._unread and not (scored and throw and throw.places)
+        if in_hand or dropped or photo is not None or not self.dice.agrees_with(layout_at(now)):
+            self._lay()
+        self._unread = self._throwing = None
+        self._follow_counters(before.game)
+
+    @property
+    def _key(self) -> str | None:
+        return self._snapshot.record.key if self._snapshot.record else None
+
+    def _layout_with_unread(self) -> Layout | None:
+        """As it will be once the throw that waits is scored; None if the game has no use for it."""
+        now, faces = self._now, self.dice.thrown_faces
+        if not now or not now.game.dice_to_throw or now.game.player.computer:
+            return None
+        with suppress(IllegalMove):
+            return layout_at(now.after(Step((Throw(faces),)))) if faces else Layout()
+        return Layout() if now.game.mid_turn and len(faces) == now.game.rules.dice else None
+
+    def _follow_counters(self, before: Game | None) -> None:
+        """Those that the game names are set aside: a player's choice, or what a bank took."""
+        game = self._snapshot.game
+        named = game and (game.ending.counters if game.ending else game.chosen)
+        was = before and (before.ending.counters if before.ending else before.chosen)
+        if named and named != was and named.dice != self.dice.kept_faces:
+            self.dice.put_back(self.dice.kept)
+            self.dice.keep_faces(named.dice, aside=False)
+            self._note_laid()
+
+    def _follow_dispute(self, unread: _Unread, events: Sequence[Event]) -> None:
+        progress = self._snapshot.progress
+        refused = any(isinstance(e, Refused) and e.code in _REFUSALS_OF_A_THROW for e in events)
+        if refused or max(progress.done, progress.told) > unread.after:
+            self.put_back(self.dice.every)  # ROLL may yet score what lies there
+            unread.disputed = True
+
+    def _refuse_laid_dice(self, pressed: do.Roll | do.BankTurn) -> None:
+        """Dice that were laid are new to the tracker, so ROLL could take them for a throw."""
+        game, lying = self._snapshot.game, self._box.tray.dice
+        persons_turn = game and game.dice_to_throw and not game.player.computer
+        if pressed == do.Roll() and persons_turn and lying:
+            refusal = do.Refuse(Refused("not_thrown", seen=len(lying)))
+            self._loop.send(do.Request(refusal, self._snapshot.revision))
+
+    def _follow_calibration(self, before: Prompt | None) -> None:
+        """It does what each step asks for. A throw that waited stays as the table saw it."""
+        prompt, tray = self._snapshot.calibrating, self._box.tray
+        if not prompt:
+            tray.clear()
+            self._box.camera.photo = None
+            if self._unread and self.dice.throw:
+                self.dice.bring_back()
+                self._note_laid()
+            else:
+                self._lay()
+        elif not before:
+            self._throwing, self._photo_until, self._box.camera.photo = None, math.inf, None
+            self.dice.put_away()
+        elif prompt.code != before.code and prompt.code in ("empty", "saved", "clear"):
+            tray.clear()
+        elif prompt.code != before.code and prompt.code in ("six_dice", "no_dice", "throw"):
+            tray.throw(self._fair_faces(DICE))
+
+    def _fair_faces(self, count: int) -> Faces:
+        return tuple(self._random.choice(FACES) for _ in range(count))
+
+    def _lay(self) -> None:
+        """As the game has them. A throw that waited is then no longer to be scored."""
+        self._throwing = self._unread = self._box.camera.photo = None
+        self._photo_until = math.inf
+        self.dice.lay(layout_at(self._now))
+        self._note_laid(after=self._snapshot.progress.done)
+
+    def _note_laid(self, after: int | None = None) -> None:
+        camera, sliding = self._loop.camera, self._box.tray.moving
+        until = self._box.clock.now() + (SLIDE_SECONDS if sliding else 0) + FRAME_SECONDS
+        camera.overlook(camera.latest_rest if after is None else after, until)
+        self._note_change()
+
+    def _note_keeping(self) -> None:
+        """A die that is lifted just goes. One that slides could pass for thrown."""
+        (self._note_laid if self._box.tray.moving else self._note_change)()
+
+    def _note_change(self) -> None:
+        self._changed_at = self._box.clock.now()
+        self._loop.oled.wake()
+        self._loop.camera.look_now()
+
+
+def die_id(die: VirtualDie) -> str:
+    return bytes(die.make.body).hex()

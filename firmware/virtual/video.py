@@ -1,17 +1,24 @@
-"""A video file's frames, for the virtual camera."""
+"""A video file's frames, and a camera that sees them as time passes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from firmware.errors import InputError
+from hardware import Tuning
+from hardware.glance import shrink
 from hardware.opencv_log import quietly
-from vision import Picture
+from vision import Picture, PictureError
+from vision.pictures import check_view
 
 _USUAL_RATE = 30.0
+_LONGEST_SIDE = 1920  # a larger frame is reduced
+_LONGEST_STEP = (
+    0.3  # seconds of video; a machine that falls behind plays slowly, and skips no throw
+)
 
 
 class Video:
@@ -24,14 +31,65 @@ class Video:
             self._capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
         if not self._capture.grab():
             raise InputError(f"{path}: not a video, or cut short")
+        width, height = map(
+            self._capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
+        )
+        try:
+            check_view((int(width), int(height)))
+        except PictureError as error:
+            raise InputError(f"{path}: {error}") from None
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self.frame_seconds = 1 / (rate if 0 < rate <= 1000 else _USUAL_RATE)
 
     def frames(self) -> Iterator[Picture]:
         found, frame = self._capture.retrieve()
         while found:
+            if (scale := _LONGEST_SIDE / max(frame.shape)) < 1:
+                frame = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
             yield np.asarray(frame, np.uint8)
             found, frame = self._capture.read()
 
     def close(self) -> None:
         self._capture.release()
+
+
+class VideoCamera:
+    """A `hardware.Camera`. It sees the first frame until it is `playing`, and stays on the last."""
+
+    def __init__(self, path: Path, now: Callable[[], float]) -> None:
+        self._path, self._now = path, now
+        self.playing = self.rewind = False
+        self._start()
+
+    def _start(self) -> None:
+        self._video = Video(self._path)
+        self._frames = self._video.frames()
+        self.latest: Picture = next(self._frames)
+        self._looked_at, self._due = self._now(), 0.0
+        self.ended = self.rewind = False
+
+    def glance(self) -> Picture:
+        if self.rewind:
+            self._start()
+        looked_at, self._looked_at = self._looked_at, self._now()
+        self._due += min(self._looked_at - looked_at, _LONGEST_STEP) * self.playing
+        while self._due >= self._video.frame_seconds and not self.ended:
+            self._due -= self._video.frame_seconds
+            frame = next(self._frames, None)
+            self.latest, self.ended = (self.latest, True) if frame is None else (frame, False)
+        return shrink(self.latest)
+
+    def picture(self) -> Picture:
+        return self.latest
+
+    def tune(self, tuning: Tuning) -> None:
+        """A video has no controls."""
+
+    def autofocus(self) -> None:
+        return None
+
+    def exposure(self) -> None:
+        return None
+
+    def close(self) -> None:
+        """It keeps its place."""

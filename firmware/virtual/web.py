@@ -4,30 +4,33 @@ import signal
 import socket
 import threading
 import webbrowser
-from contextlib import suppress
-from random import Random
+from collections.abc import Callable
 from typing import Any
 
 import cv2
+import msgspec
 from flask import Flask, Response, abort, request
 
 from firmware.errors import InputError
 from firmware.stats import race_chart
-from firmware.virtual.box import VirtualBox
-from firmware.virtual.thrower import Thrower
+from firmware.virtual.session import Session
+from firmware.virtual.thrower import Thrower, die_id
 from firmware.web.beside import add_phone_page
+from firmware.web.feed import Feed
 from firmware.web.guard import guard
 from firmware.web.server import serving
 from hardware import Button
 from hardware.virtual import VirtualDie
-from vision import PictureError, decode_picture
+from vision import PictureError, decode_photo
+from vision.pictures import check_view
 
 HOST = "127.0.0.1"
 USUAL_PORT = 10_000
 LARGEST_PHOTO = 25 << 20
 
 _SHORTEST_PRESS = 0.05  # a click can be quicker than any finger, and would pass for a bounce
-_PAGE_WIDTH, _MOVING_WIDTH = 1280, 640
+_PHOTO_SIDE = 2048  # the camera reduces it again for every frame
+_PATIENCE_SECONDS = 15.0
 
 
 def listen(port: int | None) -> socket.socket:
@@ -44,23 +47,32 @@ def address(listener: socket.socket) -> str:
     return f"http://{HOST}:{listener.getsockname()[1]}/"
 
 
-def serve(box: VirtualBox, listener: socket.socket, seed: int | None, open_browser: bool) -> None:
+def serve(session: Session, listener: socket.socket, open_browser: bool) -> None:
     """Until Ctrl-C or SIGTERM. The loop keeps this thread, as it does on the Pi."""
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
     for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, lambda *_: box.loop.stop())
-    with serving(create_app(box, Random(seed)), listener):
-        box.loop.run()
+        signal.signal(ending, lambda *_: session.stop())
+    with serving(create_app(session), listener):
+        session.run()
 
 
-def create_app(box: VirtualBox, random: Random) -> Flask:
+def create_app(session: Session) -> Flask:
     app = Flask(__name__, static_folder="page", static_url_path="")
     too_large = f"A photo may be {LARGEST_PHOTO >> 20} MB at most."
     guard(app, (HOST, "localhost"), LARGEST_PHOTO, too_large)
-    add_phone_page(app, box.loop)
-    thrower, tray = Thrower(box, random), box.tray
-    hands = threading.Lock()  # there is one pair, however many requests arrive
+    add_phone_page(app, session.box.loop)
+    _add_views(app, session)
+    _add_buttons(app, session)
+    _add_dice(app, session)
+    return app
+
+
+def _add_views(app: Flask, session: Session) -> None:
+    feed = Feed()
+    session.on_state = lambda state: feed.publish(msgspec.json.encode(state))
+    session.on_state(session.state)
+    app.add_url_rule("/events", "events", feed.response)
 
     @app.get("/")
     def page() -> Response:
@@ -68,82 +80,121 @@ def create_app(box: VirtualBox, random: Random) -> Flask:
 
     @app.get("/state")
     def state() -> dict[str, Any]:
-        plan, photo, snapshot = thrower.plan(), box.camera.photo, box.loop.snapshot
-        record = snapshot.record
-        return box.state() | {
-            "screen": box.panel.screen().tobytes().hex(),
-            "dim": box.panel.brightness < 16,
-            "tray": [_placed(die, box) for die in tray.dice if photo is None],
-            "rail": [_described(die) for die in tray.rail],
-            "picture": str(hash((*tray.dice, id(photo)))),
-            "moving": tray.moving,
-            "unread": thrower.unread,
-            "hands_free": bool(record and snapshot.preferences.hands_free),
-            "computer": bool(record and record.game.player.computer),
-            "throw": {"label": plan.label, "count": plan.count},
-            "step": record and f"{record.key}-{record.position}",
-        }
+        return session.state
 
     @app.get("/tray.jpg")
     def picture() -> Response:
-        shown = box.camera.photo
-        if shown is None:
-            shown = tray.picture(_MOVING_WIDTH if tray.moving else _PAGE_WIDTH)
-        return Response(cv2.imencode(".jpg", shown)[1].tobytes(), mimetype="image/jpeg")
+        jpeg = cv2.imencode(".jpg", session.stage.picture(), (cv2.IMWRITE_JPEG_QUALITY, 85))[1]
+        return Response(jpeg.tobytes(), mimetype="image/jpeg")
 
     @app.get("/race.svg")
     def race() -> Response:
-        record = box.loop.snapshot.record or abort(404, "There is no game yet.")
+        record = session.box.loop.snapshot.record or abort(404, "There is no game yet.")
         return Response(race_chart(record), mimetype="image/svg+xml")
+
+
+def _add_buttons(app: Flask, session: Session) -> None:
+    box, fingers = session.box, threading.Lock()
 
     @app.post("/button/<any(roll, bank):name>/<any(down, up):way>")
     def button(name: str, way: str) -> dict[str, Any]:
-        with hands:
-            if way == "down":
+        with fingers:
+            if way == "up":
+                box.fingers.release(Button(name))
+            elif not session.is_off:
                 box.line.forget()
-            (box.fingers.push if way == "down" else box.fingers.release)(Button(name))
+                box.fingers.push(Button(name))
             box.clock.sleep(_SHORTEST_PRESS)
+        return {}
+
+    @app.post("/button/<any(roll, bank):name>/cancel")
+    def cancel(name: str) -> dict[str, Any]:
+        """A press counts for nothing if the other button goes down well after it."""
+        with fingers:
+            if box.fingers.buttons.is_down(Button(name)):
+                box.clock.sleep(2 * _SHORTEST_PRESS)
+                for move in (box.fingers.push, box.fingers.release):
+                    for each in Button:
+                        move(each)
+                    box.clock.sleep(_SHORTEST_PRESS)
+        return {}
+
+    @app.post("/answer/<dialog>/<int:index>")
+    def answer(dialog: str, index: int) -> dict[str, Any]:
+        _done(session, lambda: session.answer(dialog, index))
         return {}
 
     @app.post("/throw")
     def throw() -> dict[str, Any]:
-        with hands:
-            thrower.throw()
+        aside = "aside" in request.args
+        _done(session, lambda: session.throw(aside))
         return {}
 
+
+def _add_dice(app: Flask, session: Session) -> None:
+    tray, decoding = session.box.tray, threading.Lock()
+
+    def by_hand(job: Callable[[Thrower], Any]) -> Any:
+        if not isinstance(thrower := session.stage, Thrower):
+            abort(409, "These dice are real.")
+        return _done(session, lambda: not session.is_off and job(thrower))
+
+    def move(way: str, find: Callable[[Thrower], list[VirtualDie]]) -> bool:
+        """Keeps the first that it finds, or returns them all. False if it finds none."""
+        aside = "aside" in request.args
+
+        def job(thrower: Thrower) -> bool:
+            if (dice := find(thrower)) and way == "lift":
+                thrower.keep(dice[0], aside)
+            elif dice:
+                thrower.put_back(dice)
+            return bool(dice)
+
+        return bool(by_hand(job))
+
     @app.post("/<any(lift, return):way>/<int:index>")
-    def move_die(way: str, index: int) -> dict[str, Any]:
-        with hands:
-            dice, move = (tray.dice, tray.lift) if way == "lift" else (tray.rail, tray.put_back)
-            move(dice[index] if index < len(dice) else abort(404, "That die is not there."))
+    def move_by_place(way: str, index: int) -> dict[str, Any]:
+        if not move(way, lambda _: (tray.dice if way == "lift" else tray.rail)[index:][:1]):
+            abort(404, "That die is not there.")
+        return {}
+
+    @app.post("/die/<name>/<any(lift, return):way>")
+    def move_by_name(name: str, way: str) -> dict[str, Any]:
+        move(way, lambda thrower: [die for die in thrower.dice.every if die_id(die) == name])
         return {}
 
     @app.post("/keep/<int:face>")
     def keep(face: int) -> dict[str, Any]:
-        with hands, suppress(ValueError):  # a key for a face that is not there does nothing
-            tray.take([face])
+        move("lift", lambda thrower: thrower.dice.free_showing(face))
+        return {}
+
+    @app.post("/return")
+    def return_all() -> dict[str, Any]:
+        move("return", lambda thrower: thrower.dice.every)
+        return {}
+
+    @app.post("/throw/other")
+    def throw_other() -> dict[str, Any]:
+        by_hand(Thrower.throw_other)
         return {}
 
     @app.post("/photo")
     def photo() -> dict[str, Any]:
         try:
-            picture = decode_picture(request.get_data())
+            with decoding:  # one at a time, for the memory's sake
+                shown = decode_photo(request.get_data(), _PHOTO_SIDE)
+            check_view(shown.size)
         except PictureError as error:
-            abort(400, str(error))
-        with hands:
-            thrower.show(picture)
-        return {}
-
-    return app
+            abort(400, f"That photo cannot be used: {error}.")
+        if by_hand(lambda thrower: thrower.show(shown.picture)):
+            return {}
+        return {"error": "A photo stands in for a throw, and none is due just now."}
 
 
-def _described(die: VirtualDie) -> dict[str, Any]:
-    body, pips = (bytes(colour[::-1]).hex() for colour in (die.make.body, die.make.pips))
-    return {"face": die.face, "body": f"#{body}", "pips": f"#{pips}"}
-
-
-def _placed(die: VirtualDie, box: VirtualBox) -> dict[str, Any]:
-    """With its top face in fractions of the picture, so that it can be clicked."""
-    lens, size = box.tray.lens, die.make.size
-    x, y = lens.project((die.x, die.y, size)) / (lens.width, lens.height)
-    return _described(die) | {"x": x, "y": y, "size": size * lens.scale(size) / lens.width}
+def _done(session: Session, job: Callable[[], Any]) -> Any:
+    outcome = session.wish(job)
+    try:
+        return outcome.result(_PATIENCE_SECONDS)
+    except TimeoutError:
+        outcome.cancel()
+        abort(503, "The table is busy. Try again.")

@@ -24,7 +24,9 @@ _SET = 6  # dice in play; the drawer has more, for when too many are thrown
 _HALF_DIAGONAL = 0.72  # of a die, in widths: dice this far apart cannot overlap
 _CLEARANCE = 2.3  # widths between a die and where one of its face lay before
 _TRIES = 200
+_SAME_SPOT = 3.0  # mm
 _USUAL_SIZE = 16.0
+_REMEMBERED = 200  # dice, so that one that is laid again looks as it did
 _ASIDE = 15 - TRAY_LENGTH / 2
 
 
@@ -52,6 +54,7 @@ class VirtualTray:
         self._drawer = drawer_of_dice(self._random)
         self._flights: list[Flight] = []
         self._lain: deque[list[VirtualDie]] = deque([[]], maxlen=3)  # per throw, newest first
+        self._landed: deque[VirtualDie] = deque(maxlen=_REMEMBERED)  # newest first
 
     @property
     def dice(self) -> list[VirtualDie]:
@@ -94,6 +97,33 @@ class VirtualTray:
             lands = self._now() + seconds * self._random.uniform(0.7, 1)
             self._flights.append(Flight(die, hand, self._now(), lands))
             self._lain[0].append(die)
+            self._landed.appendleft(die)
+
+    def lay(self, face: int, seen_at: Spot | None = None) -> VirtualDie:
+        """Put a die down at once: at these pixels if there is room, and as it looked there."""
+        spot = seen_at and self._spot_at(*seen_at)
+        used = {die.make for die in self.dice + self.rail}
+        earlier = (
+            replace(die, face=face)
+            for die in self._landed
+            if die.make not in used
+            and (math.dist(spot, (die.x, die.y)) < _SAME_SPOT if spot else die.face == face)
+        )
+        x, y = spot or (0.0, 0.0)
+        heading = self._random.uniform(0, math.tau)
+        die = next(earlier, None) or VirtualDie(self._spare_make(), face, x, y, heading)
+        if not (spot and _fits(die, self.dice)):
+            x, y = self._landing_spot(die.make, face)
+            die = replace(die, x=x, y=y, heading=heading)
+        self._landed.appendleft(die)
+        self.put(die)
+        return die
+
+    def put(self, die: VirtualDie) -> None:
+        self._flights.append(Flight(die, (die.x, die.y), self._now(), self._now()))
+
+    def remove(self, die: VirtualDie) -> None:
+        self._flights = [flight for flight in self._flights if flight.die != die]
 
     def toss(
         self, faces: Sequence[int], places: Sequence[Spot] | None = None, seconds: float = 0.0
@@ -124,11 +154,8 @@ class VirtualTray:
 
     def remember(self, face: int, x: float, y: float, size: float) -> None:
         """Keep the next throw clear of a die that was seen at these pixels."""
-        scale = self.lens.scale(_USUAL_SIZE)
-        spot = ((x - self.lens.width / 2) / scale, (y - self.lens.height / 2) / scale)
-        self._lain[0].append(
-            VirtualDie(replace(self._drawer[0], size=size / scale), face, *spot, 0)
-        )
+        make = replace(self._drawer[0], size=size / self.lens.scale(_USUAL_SIZE))
+        self._lain[0].append(VirtualDie(make, face, *self._spot_at(x, y), 0))
 
     def take(self, faces: Sequence[int]) -> None:
         """Lift one die of each of these faces onto the rail."""
@@ -139,7 +166,7 @@ class VirtualTray:
             self.lift(next(die for die in self.dice if die.face == face))
 
     def lift(self, die: VirtualDie) -> None:
-        self._flights = [flight for flight in self._flights if flight.die != die]
+        self.remove(die)
         self.rail.append(die)
 
     def put_back(self, die: VirtualDie) -> None:
@@ -148,7 +175,7 @@ class VirtualTray:
         if not _fits(die, self.dice):
             x, y = self._landing_spot(die.make, die.face)
             die = replace(die, x=x, y=y)
-        self._flights.append(Flight(die, (die.x, die.y), self._now(), self._now()))
+        self.put(die)
 
     def nudge(self, seconds: float = 0.0) -> None:
         """Every die slides about its own width, if it has the room."""
@@ -182,6 +209,10 @@ class VirtualTray:
             moved = cv2.warpAffine(picture, move, size, borderMode=cv2.BORDER_REPLICATE)
             picture = np.asarray(moved, np.uint8)
         return scenery.expose(picture, self.light, self._grain)
+
+    def _spot_at(self, x: float, y: float) -> Spot:
+        scale = self.lens.scale(_USUAL_SIZE)
+        return (x - self.lens.width / 2) / scale, (y - self.lens.height / 2) / scale
 
     def _spare_make(self) -> Make:
         if len(self.dice) + len(self.rail) >= MOST_DICE:

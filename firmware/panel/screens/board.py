@@ -73,7 +73,11 @@ def next_up(canvas: Canvas, view: View, game: Game) -> None:
         template = f"{{}}: round {game.round}"
     else:
         template = f"{{}}: throw {every} dice"
-    canvas.buttons(fitted(template, name_of(game, game.seat), SMALL, WIDTH - 22))
+    text = fitted(template, name_of(game, game.seat), SMALL, WIDTH - 22)
+    if game.player.computer:
+        canvas.buttons(text)
+    else:
+        canvas.throw_next(view, text)
 
 
 def order(canvas: Canvas, view: View, game: Game) -> None:
@@ -92,7 +96,7 @@ def order(canvas: Canvas, view: View, game: Game) -> None:
         canvas.put(
             art.die(face, size, running and not waiting), left + pitch * seat, 45 - size // 2
         )
-    canvas.buttons("throw 1 die", "choose")
+    canvas.throw_next(view, "throw 1 die", "choose")
 
 
 def win(canvas: Canvas, view: View, game: Game) -> None:

@@ -77,6 +77,13 @@ class Canvas:
         if hold and end + 4 + SMALL.width(hold) <= right:
             self.put_right(SMALL.render(hold), _BOTTOM, right)
 
+    def throw_next(self, view: View, throw: str, bank: str = "") -> None:
+        """The bottom line when dice are due. Hands-free, they need no ROLL."""
+        self.buttons("" if view.activity else throw, bank)
+        if view.activity:
+            room = WIDTH - (_key("BANK", bank).shape[1] + 4 if bank else 0)
+            self.put(SMALL.render(throw, room), 0, _BOTTOM)
+
     def notice(self, title: str, detail: str) -> None:
         """A lit band over the two lines."""
         top, height, room = LINES[0] - 1, _BOTTOM - LINES[0], WIDTH - 4

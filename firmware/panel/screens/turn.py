@@ -45,7 +45,8 @@ def throw(canvas: Canvas, view: View, game: Game) -> None:
         if view.needs_bank and may_bank:
             canvas.buttons(bank=f"{game.turn_points} before passing")
         else:
-            canvas.buttons(f"throw {either(counts)}", str(game.turn_points) if may_bank else "")
+            bank = str(game.turn_points) if may_bank else ""
+            canvas.throw_next(view, f"throw {either(counts)}", bank)
 
 
 def ending(canvas: Canvas, view: View, game: Game, end: Ending) -> None:

@@ -1,0 +1,112 @@
+"""What the page tells a newcomer: what has just happened, and what to do next."""
+
+from dataclasses import dataclass
+
+from firmware.panel.dialogs import Dialog
+from firmware.panel.words import dice_count, faces
+from firmware.table.passing import after_bank
+from firmware.table.snapshot import Hint, Snapshot
+from firmware.virtual.plans import legal_counters
+from firmware.virtual.stage import Scene
+from rules import Counters, Game, Outcome, Phase, without
+
+
+@dataclass(frozen=True)
+class Advice:
+    news: str
+    next: str
+    button: str | None = None  # that is wanted now: roll, bank or throw
+
+
+def advice_when_off(keeps_games: bool) -> Advice:
+    kept = "" if keeps_games else " With no --state, it is lost once tenk play ends."
+    return Advice("The box is off.", f"Switch it on, and the game resumes.{kept}", "throw")
+
+
+def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool) -> Advice:
+    game = snapshot.game
+    if asleep:
+        return Advice("The screen is asleep.", "A press wakes it, and does nothing else.", "roll")
+    if dialog or not game:
+        return Advice("", "Pick an answer; or ROLL moves to the next, and BANK chooses it.")
+    if any(fault.code == "no_camera" for fault in snapshot.faults):
+        return Advice("The camera is gone.", "Plug it in, or press ROLL to enter a throw.", "roll")
+    if game.phase is Phase.OVER:
+        winners = " and ".join(game.players[seat].name for seat in game.winners)
+        return Advice(f"{winners} won.", "The menu has a new game.")
+    if game.player.computer and snapshot.computer_waits:
+        return Advice(f"{game.player.name} is waiting.", "Press ROLL to let it play on.", "roll")
+    if game.player.computer:
+        news = f"{game.player.name} has {game.turn_points:,}." if game.mid_turn else _ending(game)
+        return Advice(news, f"{game.player.name} plays by itself. ROLL hurries it.")
+    if scene.unread or scene.moving:
+        return _for_unread(scene, snapshot.preferences.hands_free)
+    if game.counters:
+        return _in_turn(game, game.counters, scene, snapshot.hint)
+    return _before_turn(game, scene)
+
+
+def _for_unread(scene: Scene, hands_free: bool) -> Advice:
+    what = "the photo" if scene.source == "photo" else "the dice"
+    if scene.disputed:
+        other = "take it back" if scene.source in ("virtual", "photo") else "throw again"
+        return Advice("This throw is not scored.", f"Press ROLL to try again, or {other}.", "roll")
+    if hands_free or not scene.unread:
+        return Advice("", f"The table is watching {what}.")
+    return Advice("", f"Press ROLL, and the table reads {what}.", "roll")
+
+
+def _before_turn(game: Game, scene: Scene) -> Advice:
+    name = game.player.name
+    if game.phase is Phase.ORDER:
+        news = "A tie." if game.player.order_throws else "The highest die starts."
+        return Advice(news, f"{name} throws one die. Or press BANK to pick who starts.", "throw")
+    turn = f"{name} has one last turn." if game.phase is Phase.FINAL else f"{name} is next."
+    where = " in view of the camera" if scene.source == "webcam" else ""
+    return Advice(_ending(game), f"{turn} Throw {dice_count(game.rules.dice)}{where}.", "throw")
+
+
+def _ending(game: Game) -> str:
+    if not (end := game.ending):
+        return ""
+    name = game.players[end.seat].name
+    if end.outcome is Outcome.BANK:
+        return f"{name} banked {end.points:,}."
+    if end.outcome is Outcome.PASS:
+        return f"{name} passed the dice."
+    why = f"that would pass {game.rules.target:,}" if end.overshot else "no die scored"
+    return f"Bust: {why}" + (f", so {name} loses the turn's {end.points:,}." if end.points else ".")
+
+
+def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Advice:
+    if scene.kept and not legal_counters(game, scene.kept):
+        idle = min((without(scene.kept, each.dice) for each in game.choices), key=len)
+        news = f"Kept like this, {faces(idle)} would not score." if idle else "Keep the whole set."
+        return Advice(news, "Keep only dice that score. Click a kept die to put it back.")
+    kept = (scene.kept and legal_counters(game, scene.kept)) or best
+    total = game.set_aside + kept.points
+    news = f"{faces(kept.dice)} {'scores' if len(kept.dice) == 1 else 'score'} {kept.points:,}"
+    news += f", which makes {total:,}." if game.set_aside else "."
+    if hint:
+        return Advice(news, *_coached(game, hint))
+    if kept.dice == game.dice:
+        again = f"Every die scored: hot dice! Throw all {game.rules.dice} again"
+        bank = f", or BANK {total:,}." if after_bank(game) else ", as the rules demand."
+        return Advice(news, again + bank, "throw")
+    keep = "Click the dice to keep" if scene.source == "virtual" else "Set the scoring dice aside"
+    throw = "Throw the rest" if scene.kept else f"{keep}, and throw the rest"
+    if after_bank(game):
+        return Advice(news, f"{throw} for more, and risk it all; or BANK {game.turn_points:,}.")
+    if game.turn_points < game.least_to_bank:
+        first = "first " * (game.least_to_bank > game.rules.least_bank)
+        return Advice(news, f"{throw}: a {first}bank needs {game.least_to_bank:,}.", "throw")
+    return Advice(news, f"{throw}.", "throw")
+
+
+def _coached(game: Game, hint: Hint) -> tuple[str, str | None]:
+    keep = f"keep {faces(hint.counters.dice)} and " if hint.counters else ""
+    if hint.throw:
+        return f"The coach would {keep}throw {hint.throw}.", "throw"
+    if hint.counters in (None, game.counters):
+        return f"The coach would BANK {game.turn_points:,}.", "bank"
+    return f"The coach would {keep}bank: in the menu, Fix this throw, Other counters.", None

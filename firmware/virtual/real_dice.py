@@ -1,0 +1,102 @@
+"""Real dice in place of the virtual tray: under a webcam, or in a video."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from firmware.clock import Clock
+from firmware.errors import InputError
+from firmware.runtime.loop import Loop
+from firmware.virtual.stage import Offer, Scene, ShownDie, Stage
+from firmware.virtual.video import VideoCamera
+from hardware import CameraError
+from hardware.webcam import Webcam
+from rules import Phase
+from vision import Picture
+from vision.tracking import Activity
+
+_VIEW_WIDTH = 640
+
+
+def open_camera(name: str, clock: Clock) -> Webcam | VideoCamera:
+    """By a webcam's number or device, or a video's file."""
+    path, numbered = Path(name), name.isdecimal() and len(name) < 4
+    if not (numbered or path.is_char_device() or name.startswith("/dev/v")):
+        return VideoCamera(path, clock.now)
+    webcam = Webcam(int(name) if numbered else name, _VIEW_WIDTH)
+    try:
+        webcam.glance()  # here, since macOS asks for permission only on the main thread
+    except CameraError as error:
+        raise InputError(str(error)) from None
+    return webcam
+
+
+def stage_for(camera: Webcam | VideoCamera, loop: Loop) -> Stage:
+    return _Film(camera, loop) if isinstance(camera, VideoCamera) else _Live(camera, loop)
+
+
+class _Live:
+    """A `Stage` at which the players throw for themselves."""
+
+    is_busy = False
+
+    def __init__(self, camera: Webcam | VideoCamera, loop: Loop) -> None:
+        self._camera, self._loop = camera, loop
+
+    def poll(self) -> None:
+        """The dice need no help."""
+
+    def throw(self, aside: bool = False) -> None:
+        """The page has no button for it."""
+
+    def picture(self) -> Picture:
+        latest = self._camera.latest
+        return np.zeros((9, 16, 3), np.uint8) if latest is None else latest
+
+    def scene(self) -> Scene:
+        camera, progress = self._loop.camera, self._loop.snapshot.progress
+        evidence, (width, height) = camera.evidence(), camera.picture_size
+        dice = [each.die for each in evidence.latest.dice if not each.hidden]
+        arrived = {number for rest in evidence.after(progress.done) for number in rest.new}
+        unread = not arrived.isdisjoint(evidence.latest.numbers)
+        still = evidence.activity is Activity.STILL and evidence.settled
+        return Scene(
+            "webcam",
+            picture="" if evidence.activity is None else "live",
+            tray=tuple(
+                ShownDie(
+                    int(d.face), float(d.x / width), float(d.y / height), float(d.size / width)
+                )
+                for d in (dice if still else ())
+            ),
+            moving=evidence.activity is Activity.MOVING,
+            unread=unread,
+            disputed=unread and progress.told > progress.done,
+        )
+
+
+class _Film(_Live):
+    """It starts by itself with the first turn, and waits while a question or the menu is open."""
+
+    _camera: VideoCamera
+    _wanted: bool | None = None  # until the button is pressed
+
+    def poll(self) -> None:
+        self._camera.playing = self._is_on and not self._loop.panel.dialog
+
+    def throw(self, aside: bool = False) -> None:
+        self._camera.rewind = self._camera.ended
+        self._wanted = self._camera.ended or not self._is_on
+        self._loop.oled.wake()
+
+    def scene(self) -> Scene:
+        label = "Pause the video" if self._is_on else "Play the video"
+        offer = Offer("Play it again" if self._camera.ended else label, enabled=True)
+        return replace(super().scene(), source="video", throw=offer)
+
+    @property
+    def _is_on(self) -> bool:
+        game = self._loop.snapshot.game
+        begun = game is not None and game.phase is not Phase.ORDER
+        return begun if self._wanted is None else self._wanted

@@ -1,0 +1,98 @@
+"""`tenk play` at work: the box's loop and the stage on one thread, and the page's view of both."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import Any
+
+from firmware.table.events import Event, PoweringOff
+from firmware.table.snapshot import Snapshot
+from firmware.virtual.box import VirtualBox
+from firmware.virtual.page_state import page_state, when_off
+from firmware.virtual.stage import Stage
+
+log = logging.getLogger(__name__)
+
+_OFF_SECONDS = 0.1  # between looks for the wish to switch on
+
+
+class Session:
+    """Other threads may call `wish` and `stop`, and read `state`."""
+
+    def __init__(self, box: VirtualBox, stage: Stage, keeps_games: bool = False) -> None:
+        self.box, self.stage, self._keeps_games = box, stage, keeps_games
+        self.is_off = False
+        self.state = page_state(box, stage.scene())
+        self.on_state: Callable[[dict[str, Any]], None] = lambda _state: None
+        self._wishes: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._granted: tuple[Future[Any], Any] | None = None  # with its result
+        self._stopping = False
+        box.loop.listen(self._follow)
+
+    def wish(self, job: Callable[[], Any]) -> Future[Any]:
+        """It is done once no press waits, and it ends when the stage is no longer busy with it."""
+        self._wishes.append((job, outcome := Future[Any]()))
+        self.box.loop.wake()
+        return outcome
+
+    def run(self) -> None:
+        while not self._stopping:
+            self.poll(wait=max(0.0, self.box.loop.deadline - self.box.clock.now()))
+
+    def stop(self) -> None:
+        self._stopping = True
+        self.box.loop.wake()
+
+    def poll(self, wait: float = 0.0) -> None:
+        if self.is_off:
+            self.box.clock.sleep(_OFF_SECONDS)
+        else:
+            self.box.loop.poll(wait)
+        try:
+            self._grant()
+            self.stage.poll()
+            self._publish()
+        except Exception:
+            log.exception("an unexpected error was survived")
+        if self._granted and not self.stage.is_busy:
+            (outcome, result), self._granted = self._granted, None
+            outcome.set_result(result)
+            if self._wishes:
+                self.box.loop.wake()
+
+    def throw(self, aside: bool = False) -> None:
+        """The green button."""
+        if self.is_off:
+            self.is_off = False
+            self.box.loop.oled.wake()
+        else:
+            self.stage.throw(aside)
+
+    def answer(self, dialog: str, index: int) -> None:
+        """Choose in the dialog that the page was showing, as ROLL and BANK would."""
+        loop, asked = self.box.loop, self.state["dialog"]
+        if asked and asked["id"] == dialog and loop.panel.dialog and index < len(asked["answers"]):
+            loop.oled.wake()
+            loop.panel.choose(loop.panel.dialog.options[index], loop.snapshot.revision)
+
+    def _grant(self) -> None:
+        if self._granted or not self._wishes or self.box.loop.is_deciding:
+            return
+        job, outcome = self._wishes.popleft()
+        if outcome.set_running_or_notify_cancel():
+            self._granted = outcome, None
+            self._publish()  # which `answer` compares with
+            self._granted = outcome, job()
+            if not self.is_off:
+                self.box.loop.poll()  # so that the state that follows shows what it sent
+
+    def _publish(self) -> None:
+        state = page_state(self.box, self.stage.scene())
+        state = when_off(state, self._keeps_games) if self.is_off else state
+        if state != self.state:
+            self.state = state
+            self.on_state(state)
+
+    def _follow(self, _snapshot: Snapshot, events: Sequence[Event]) -> None:
+        self.is_off |= PoweringOff() in events

@@ -1,0 +1,257 @@
+"""The virtual tray, its rail and the page's advice follow the game."""
+
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from firmware.clock import VirtualClock
+from firmware.config.names import parse_players
+from firmware.config.settings import Settings
+from firmware.virtual.box import VirtualBox
+from firmware.virtual.real_dice import open_camera, stage_for
+from hardware.virtual import VirtualTray
+from rules import named_rules
+from tests.support.hands import Player
+from tests.support.rig import has
+
+
+@pytest.fixture
+def seated(rig):
+    def seat(*arguments, pictures="dots", **options):
+        return Player(rig(*arguments, pictures=pictures, **options).start().box)
+
+    return seat
+
+
+@pytest.fixture
+def ann(seated):
+    return seated()
+
+
+def shows(player, tray, rail=""):
+    wanted = [sorted(map(int, faces)) for faces in (tray, rail)]
+    assert [player.faces("tray"), player.faces("rail")] == wanted
+
+
+def test_a_turn_goes_on_after_a_restart(ann):
+    ann.play("111234")
+    ann.play("136")
+    ann.restart()
+    shows(ann, "136", rail="111")
+    ann.keep("1")
+    has(ann.press("bank"), scores=[1100, 0])
+
+
+def test_a_throw_that_waits_is_still_there_after_a_restart(ann):
+    ann.play("111234")
+    ann.throw("356")
+    has(ann.restart(), unread=True)
+    shows(ann, "356", rail="111")
+    has(ann.press("roll"), dice=[3, 5, 6], turn=1050)
+
+
+def test_play_goes_on_from_a_throw_that_was_entered_by_hand(ann):
+    ann.menu("fix", "enter", *"152344")
+    shows(ann, "152344")
+    has(ann.press("roll"), refused="not_thrown")
+    has(ann.play("1226"), turn=250, kept=[1, 5])
+
+
+def test_a_bust_is_mended_after_a_restart(ann):
+    ann.play("152344")
+    ann.play("2346")
+    ann.restart()
+    ann.menu("fix", "face", "4", "1")
+    shows(ann, "2316", rail="15")
+    has(ann.play("522"), turn=300)
+
+
+def test_a_person_takes_the_computers_seat_in_mid_turn(seated):
+    ann = seated("Ann,Hal=best")
+    ann.play("223346")
+    while not ann.state["turn"]:
+        ann.press("roll") if ann.state["computer"] else ann.play("223346")
+    dice = ann.menu("players", "computer", "Hal", "person")["dice"]
+    assert ann.faces("tray") == dice
+    ann.do(lambda: ann.hands.dice.keep_faces(ann.box.loop.snapshot.game.counters.dice, False))
+    has(ann.press("roll"), refused="not_thrown", dice=dice)
+    count = ann.state["throw"]["count"]
+    has(ann.play("1" * count), dice=[1] * count)
+
+
+@pytest.mark.parametrize("hands_free", [False, True])
+def test_undo_lays_each_earlier_throw_again(seated, hands_free):
+    ann = seated(hands_free=hands_free)
+    for faces in ("152344", "2346", "111234"):
+        ann.throw(faces)
+        ann.wait(2) if hands_free else ann.press("roll")
+    ann.undo()
+    shows(ann, "2346", rail="15")
+    ann.undo()
+    has(ann.wait(5), turn=150, player=0, question=None)
+    shows(ann, "152344")
+    assert ann.advice.startswith("1 5 score 150.")
+    ann.throw("1226")
+    has(ann.wait(2) if hands_free else ann.press("roll"), turn=250)
+
+
+def test_a_new_game_has_an_empty_tray_and_rail(ann):
+    ann.play("152344")
+    ann.throw("1226")
+    ann.menu("new_game", "yes", "same")
+    shows(ann, "")
+    has(ann.press("roll"), refused="no_dice")
+
+
+def test_a_throw_is_never_thrown_over(ann):
+    ann.throw("111234")
+    ann.throw("223346")
+    ann.press("roll", 1)
+    ann.throw("223346")
+    ann.choose("coach")
+    has(ann.press("roll"), dice=[1, 1, 1, 2, 3, 4])
+
+
+def test_a_throw_waits_through_a_correction_of_the_one_before(ann):
+    ann.play("152344")
+    ann.throw("1226")
+    ann.menu("fix", "face", "5", "1")
+    shows(ann, "1226", rail="11")
+    has(ann.press("roll"), turn=300)
+
+
+def test_the_throw_follows_what_was_kept(ann):
+    ann.play("152344")
+    assert ann.state["throw"]["label"] == "Keep 1 5, throw 4"
+    assert ann.keep("2")["throw"] == {"label": "Those are not counters", "count": 0, "enabled": 0}
+    assert "2 would not score" in ann.advice
+    ann.do(lambda: ann.hands.put_back(ann.hands.dice.every))
+    assert ann.keep("5")["throw"]["label"] == "Throw 5 dice"
+    has(ann.play("12236"), kept=[5], turn=150)
+
+
+def test_dice_that_are_put_back_are_no_throw(seated):
+    ann = seated(hands_free=True)
+    ann.throw("155234")
+    ann.wait(2)
+    ann.keep("155234")
+    ann.do(lambda: ann.hands.put_back([d for d in ann.hands.dice.every if d.face in (2, 3, 4)]))
+    has(ann.wait(5), turn=200, question=None)
+
+
+def test_counters_are_pushed_aside(ann):
+    ann.play("152344")
+    ann.keep("15", aside=True)
+    has(ann.play("1226"), asks="counter_in_tray")
+    has(ann.choose("counters"), turn=250)
+    has(ann.play("523", aside=True), turn=300, question=None)
+    shows(ann, "151523")
+
+
+def test_the_dice_are_handed_on(ann):
+    ann.play("111234")
+    ann.hand_on("111556")
+    has(ann.press("roll"), asks="handed_on")
+    has(ann.choose("always"), scores=[1000, 0], turn=1100)
+    ann.hand_on("152344")
+    has(ann.press("roll"), scores=[1000, 1100], turn=150)
+
+
+def test_a_throw_that_was_put_off_can_be_taken_back(ann):
+    ann.play("111234")
+    ann.hand_on("111556")
+    ann.press("roll")
+    assert ann.choose("cancel")["throw"]["label"] == "Take this throw back"
+    ann.throw()
+    shows(ann, "111234")
+    has(ann.press("bank"), scores=[1000, 0])
+
+
+def test_the_next_player_may_play_on_from_a_bank(seated):
+    ann = seated(rules=replace(named_rules(), piggyback=True))
+    ann.play("111234")
+    assert ann.press("bank")["other_throw"]["label"] == "Throw 3 on 1,000"
+    ann.hand_on("523")
+    has(ann.press("roll"), player=1, turn=1050)
+
+
+def test_advice_on_hot_dice_offers_no_bank_that_is_refused(ann):
+    ann.play("123456")
+    assert "hot dice" in ann.advice
+    assert "BANK" not in ann.advice
+
+
+def test_the_advice_and_the_green_button_follow_the_coach(seated):
+    ann = seated(coach=True)
+    assert ann.play("152344")["throw"]["label"] == "Keep 1, throw 5"
+    assert "The coach would keep 1 and throw 5" in ann.advice
+
+
+def test_advice_for_a_sleeping_screen_and_a_throw_that_wakes_it(ann):
+    ann.box.clock.sleep(600)
+    ann.wait(1)
+    assert "asleep" in ann.advice
+    has(ann.play("152344"), turn=150)
+
+
+def test_advice_for_a_computer_that_waits(seated):
+    ann = seated("Ann,Hal=best")
+    ann.play("223346")
+    ann.press("roll")
+    ann.undo()
+    assert ann.advice == "Hal is waiting. Press ROLL to let it play on."
+
+
+def test_a_box_that_is_off_resumes_its_game(ann):
+    ann.play("152344")
+    assert set(ann.menu("power_off", "yes")["screen"]) == {"0"}
+    assert "With no --state, it is lost" in ann.advice
+    has(ann.throw(), off=False, turn=150)
+    has(ann.play("1226"), turn=250)
+
+
+def test_a_photo_is_a_throw_and_then_gives_way_to_dice_that_can_be_kept(seated):
+    ann, tray = seated(pictures="all"), VirtualTray(2)
+    tray.throw([1, 1, 1, 2, 3, 4])
+    ann.do(lambda: ann.hands.show(tray.picture(800)))
+    assert ann.advice == "Press ROLL, and the table reads the photo."
+    has(ann.press("roll"), turn=1000, source="photo")
+    has(ann.wait(5), source="virtual")
+    shows(ann, "111234")
+    has(ann.play("523"), turn=1050)
+
+
+def test_the_box_is_calibrated_in_mid_turn(seated):
+    ann = seated(pictures="all")
+    ann.play("111234")
+    ann.menu("box", "calibrate")
+    while (dialog := ann.wait(0.5)["dialog"]) is not None:
+        ann.choose("yes") if dialog["answers"] else None
+    assert ann.box.loop.snapshot.calibrated
+    shows(ann, "111234")
+    has(ann.play("523"), turn=1050)
+
+
+def test_a_video_waits_for_the_first_turn_and_is_scored(tmp_path):
+    filming, path = VirtualClock(), tmp_path / "throw.avi"
+    tray = VirtualTray(3, now=filming.now)
+    film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (640, 480))
+    for frame in range(30):
+        if frame == 8:
+            tray.toss([1, 1, 1, 2, 3, 4], seconds=0.6)
+        film.write(tray.picture(640))
+        filming.sleep(1 / 15)
+    film.release()
+
+    camera = open_camera(str(path), clock := VirtualClock())
+    box = VirtualBox(Settings().with_state(tmp_path), clock, {"hands_free": True}, camera=camera)
+    box.begin(parse_players("Ann,Bob"))
+    ann = Player(box, stage_for(camera, box.loop))
+    has(ann.wait(3), tray=[], source="video")
+    ann.press("bank")
+    ann.choose("Ann")
+    has(ann.wait(4), turn=1000)
+    assert ann.faces("tray") == [1, 1, 1, 2, 3, 4]
+    assert ann.state["throw"]["label"] == "Play it again"
+    box.close()
