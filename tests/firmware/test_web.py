@@ -1,14 +1,17 @@
-"""The virtual table's page: its guards, and a game in real Chromium."""
+"""The virtual table's page: its guards, and play in real Chromium."""
 
 import os
-from random import Random
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
+import numpy as np
 import pytest
 
 from firmware.virtual import web
 from hardware.virtual import VirtualTray
+from tests.soak import page_monkey
 from tests.support.browser import find_chromium, table_page
+from tests.support.hands import Player
 from tests.support.rig import has
 
 needs_browser = pytest.mark.skipif(
@@ -16,16 +19,28 @@ needs_browser = pytest.mark.skipif(
     reason="no Chromium on PATH: install it, or set TENK_CHROMIUM",
 )
 MARKUP = "<img src=x onerror=alert(1)>"
+FOCUS = "() => document.activeElement.ariaLabel ?? document.activeElement.id"
 
 
 @pytest.fixture
-def table(rig):
-    return rig().start()
+def ann(rig):
+    return Player(rig(pictures="dots").start().box)
 
 
 @pytest.fixture
-def client(table):
-    return web.create_app(table.box, Random(1)).test_client()
+def ask(ann):
+    """Makes a request, while the table plays on."""
+    client = web.create_app(ann.session).test_client()
+
+    def ask(path, method="POST", **options):
+        with ThreadPoolExecutor() as pool:
+            reply = pool.submit(client.open, path, method=method, **options)
+            while not reply.done():
+                ann.wait(0.01)
+        ann.wait(2)
+        return reply.result()
+
+    return ask
 
 
 @pytest.mark.parametrize(
@@ -38,15 +53,15 @@ def client(table):
         {"Host": "example.com"},
     ],
 )
-def test_other_origins_and_hosts_are_refused(client, table, headers):
-    assert client.get("/state", headers=headers).status_code in (400, 403)
-    assert client.post("/throw", headers=headers).status_code in (400, 403)
-    assert table.tray.dice == []
+def test_other_origins_and_hosts_are_refused(ask, ann, headers):
+    assert ask("/state", "GET", headers=headers).status_code in (400, 403)
+    assert ask("/throw", headers=headers).status_code in (400, 403)
+    assert ann.faces("tray") == []
 
 
-def test_its_own_page_may_throw(client, table):
-    assert client.post("/throw", headers={"Origin": "http://localhost"}).status_code == 200
-    assert len(table.tray.dice) == 6
+def test_its_own_page_may_throw(ask, ann):
+    assert ask("/throw", headers={"Origin": "http://localhost"}).status_code == 200
+    assert len(ann.faces("tray")) == 6
 
 
 def test_it_listens_on_loopback_only():
@@ -55,84 +70,138 @@ def test_it_listens_on_loopback_only():
 
 
 @pytest.mark.parametrize(
-    ("size", "status", "cause"), [(9, 400, "picture"), (web.LARGEST_PHOTO + 1, 413, "25 MB")]
+    ("photo", "status", "cause"),
+    [
+        (bytes(9), 400, "not a picture"),
+        (cv2.imencode(".png", np.zeros((10, 70_000), np.uint8))[1].tobytes(), 400, "70000 x 10"),
+        (None, 413, "25 MB"),
+    ],
+    ids=["junk", "a strip", "too large"],
 )
-def test_a_bad_photo_is_named_and_not_shown(client, table, size, status, cause):
-    reply = client.post("/photo", data=bytes(size))
+def test_a_bad_photo_is_named_and_not_shown(ask, ann, photo, status, cause):
+    reply = ask("/photo", data=photo or bytes(web.LARGEST_PHOTO + 1))
     assert reply.status_code == status
     assert cause in reply.json["error"]
-    assert table.box.camera.photo is None
+    has(ann.state, source="virtual")
 
 
-def test_a_photo_that_starts_a_turn_clears_the_rail(client, table):
-    table("throw 1 1 1 2 3 4; roll; take 1 1 1; bank")
-    client.post("/photo", data=cv2.imencode(".png", VirtualTray(1).picture())[1].tobytes())
-    assert client.get("/state").json["rail"] == []
+def test_a_photo_that_starts_a_turn_clears_the_rail(ask, ann):
+    ann.play("111234")
+    assert ann.press("bank")["rail"]
+    ask("/photo", data=cv2.imencode(".png", VirtualTray(1).picture(320))[1].tobytes())
+    has(ann.state, source="photo", rail=[])
 
 
-def test_the_throw_follows_what_was_lifted(client, table):
-    def label():
-        return client.get("/state").json["throw"]["label"]
+def test_dice_are_moved_by_face_by_place_and_by_name(ask, ann):
+    ann.play("152344")
+    ask("/keep/2")
+    ask("/keep/6")
+    assert ann.faces("rail") == [2]
+    ask("/return/0")
+    for _ in range(2):
+        ask(
+            f"/die/{next(d['id'] for d in ann.state['tray'] + ann.state['rail'] if d['face'] == 1)}/lift"
+        )
+    assert ann.faces("rail") == [1]
+    assert ask("/lift/9").status_code == 404
 
-    table("throw 1 5 2 3 4 4; roll")
-    assert label() == "Keep 1 5, throw 4"
-    client.post("/keep/2")
-    assert label() == "Those are not counters"
-    client.post("/return/0")
-    client.post("/keep/1")
-    assert label() == "Throw 5 dice"
-    assert client.post("/lift/9").status_code == 404
+
+def test_an_answer_to_a_question_that_has_gone_does_nothing(ask, ann):
+    menu = ann.menu()["dialog"]["id"]
+    ann.choose("players")
+    ask(f"/answer/{menu}/1")
+    has(ann.state, asks="seats")
+
+
+@pytest.mark.parametrize(
+    ("camera", "cause"),
+    [("99", "no webcam"), ("missing.mp4", "no such file"), (__file__, "not a video")],
+)
+def test_a_camera_that_cannot_be_used_gets_one_line(tenk, camera, cause):
+    status, _, [complaint] = tenk("play", "--camera", camera, "--no-browser")
+    assert status == 1
+    assert cause in complaint
+
+
+def check_fits_a_phone(page, *selectors):
+    for width, height in (390, 664), (664, 390):
+        page.set_viewport_size({"width": width, "height": height})
+        for selector in selectors:
+            box = page.locator(selector).bounding_box()
+            assert 0 <= box["x"] < box["x"] + box["width"] <= width, selector
+            assert 0 <= box["y"] < box["y"] + box["height"] <= height, selector
+
+
+def swipe_from(page, selector):
+    box, touch = page.locator(selector).bounding_box(), page.context.new_cdp_session(page)
+    for kind, up in ("touchStart", 0), ("touchMove", 30), ("touchMove", 90), ("touchEnd", None):
+        points = [] if up is None else [{"x": box["x"] + 30, "y": box["y"] + 30 - up}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
 @needs_browser
 def test_a_game_in_chromium(tmp_path):
-    (tmp_path / "short.toml").write_text("target = 300\nopening = 0\nbank_hot_dice = true")
+    (tmp_path / "short.toml").write_text("target = 1000\nopening = 0\nfinal_round = false")
     tray = VirtualTray(2)
     tray.throw([1, 1, 1, 2, 3, 4])
     cv2.imwrite(str(tmp_path / "photo.jpg"), tray.picture())
-    options = ["--players", f"{MARKUP},Bob", "--rules", str(tmp_path / "short.toml"), "--seed", "3"]
-    with table_page(*options, has_touch=True) as seat:
+    options = ["--players", f"{MARKUP},Bob", "--rules", tmp_path / "short.toml", "--seed", "7"]
+    with table_page(*options, has_touch=True, viewport={"width": 390, "height": 664}) as seat:
         page, asked_for, complaints = seat.page, [], []
         page.on("request", lambda request: asked_for.append(request.url))
         page.on("pageerror", complaints.append)
         page.reload()
-        while seat.state()["phase"] == "order":
-            thrown = seat.throw()
-            has(seat.press("roll"), dice=thrown)
+        page.keyboard.press("?")
+        assert all(word in page.inner_text("#lesson") for word in ("counters", "get on", "1,000"))
+        page.keyboard.press("Escape")
+        page.tap("#bank")
+        page.tap("#answers button >> text=Bob")
 
-        while not seat.state()["turn"]:
-            thrown = seat.throw()
-            has(seat.press("roll"), dice=thrown)
-        before = seat.state()
-        page.keyboard.press("b")
-        seat.until(lambda state: sum(state["scores"]) == before["turn"])
+        # By keyboard, the focus stays on a die, and Space does what the control says.
+        page.click("#sound")
+        seat.until(lambda state: state["phase"] == "play")
+        page.keyboard.press("Space")
+        seat.until(lambda state: state["unread"] and not state["moving"])
+        assert not page.is_checked("#sound")
+        page.keyboard.press("r")
+        before = seat.until(lambda state: state["turn"])
+        page.wait_for_selector("#dice .scores")
+        page.focus("#dice button")
+        page.keyboard.press("Tab")
+        face = page.evaluate(FOCUS).removeprefix("Keep the")
+        page.keyboard.press("Enter")
+        page.wait_for_selector("#rail button")
+        assert page.evaluate(FOCUS) == f"Put back the{face}"
+        page.keyboard.press("Space")
+        page.wait_for_selector("#rail button", state="detached")
+        assert page.evaluate(FOCUS) == f"Keep the{face}"
+
+        check_fits_a_phone(
+            page, "#view", "#throw", "#screen", "#roll", "#bank", "#advice", "#board"
+        )
+        swipe_from(page, "#bank")
+        page.dblclick("#throw")
+        thrown = seat.until(lambda state: state["unread"] and not state["moving"])
+        has(thrown, scores=[0, 0], step=before["step"])
+        has(seat.press("roll"), dice=sorted(die["face"] for die in thrown["tray"]))
         page.keyboard.down("b")
         has(seat.until(lambda state: state["event"] == "undo"), turn=before["turn"])
         page.keyboard.up("b")
-        page.locator("#dice button").first.click()
-        page.locator("#rail button").click()
-        seat.until(lambda state: not state["rail"])
         page.tap("#bank")
-        seat.until(lambda state: not state["turn"])
+        seat.until(lambda state: state["scores"] == [0, before["turn"]])
 
         page.set_input_files("#photo", tmp_path / "photo.jpg")
-        seat.until(lambda state: not state["tray"])
+        seat.until(lambda state: state["source"] == "photo")
         has(seat.press("roll"), turn=1000)
-        state = seat.press("bank")
-        while state["phase"] != "over":
-            seat.throw()
-            if (state := seat.press("roll"))["turn"]:
-                state = seat.press("bank")
-
+        has(seat.press("bank"), phase="over")
         page.wait_for_selector("#race:visible")
         assert page.locator("#board span").all_text_contents() == [MARKUP, "Bob"]
-        assert page.locator("#board img").count() == 0
+        assert page.locator("#board img, #advice img").count() == 0
         assert all(url.startswith(page.url) for url in asked_for)
         assert not complaints
 
 
 @needs_browser
-def test_hands_free_in_chromium():
-    with table_page("--players", "2", "--hands-free", "--seed", "1") as seat:
-        thrown = seat.throw()
-        has(seat.until(lambda state: state["dice"]), dice=thrown, player=1)
+def test_a_monkey_in_chromium():
+    counts = page_monkey.run(40, seed=2)
+    assert counts["states checked"] > 20

@@ -207,7 +207,7 @@ class Monkey:
                 forward = ("new_game", "same") * (state["phase"] == "over")
                 ends = ["yes"] * (state["dialog"]["code"] in ("new_game", "calibrate_clear"))
                 code = next((c for c in (*forward, *ends) if c in codes), codes[0])
-                self.page.locator("#answers button").nth(codes.index(code)).click()
+                self.choose(code)
             elif state["phase"] == "over" and not state["off"]:
                 self.menu()
             elif state["throw"]["enabled"]:
@@ -217,6 +217,11 @@ class Monkey:
             self.trail.append(("escape", codes, state["throw"]["label"]))
             time.sleep(0.35)
         raise AssertionError(f"a dead end: {brief(self.server.state())}")
+
+    def choose(self, code):
+        """It may lie below the others, out of view."""
+        click = "(code) => document.querySelector(`[data-code='${code}']`)?.click()"
+        self.page.evaluate(click, code)
 
     def type_key(self, key):
         self.aim("#throw")
