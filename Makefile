@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test test-wheel lint gallery bench soak box box-check install uninstall test-rigs test-install test-gpio
+.PHONY: play test test-wheel lint gallery movie bench soak box box-check install uninstall test-rigs test-install test-gpio
 
 play: $(VENV)/.has-base  ## Open the virtual table. Options: make play ARGS="--players Ann,Bob"
 	$(BIN)/tenk play $(ARGS)
@@ -25,8 +25,11 @@ lint: $(VENV)/.has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' pictures of the table
+gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' sheet of them
 	$(BIN)/python -m tests.gallery
+
+movie: $(VENV)/.has-test  ## Film the README's turn on the page; it needs Chromium
+	$(BIN)/python -m tests.turn_movie
 
 bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench PHOTOS=folder
 	$(BIN)/python -m tests.bench.reader $(PHOTOS)
@@ -39,6 +42,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.power_cuts 1000
 	$(BIN)/python -m tests.soak.damage 1000
 	$(BIN)/python -m tests.soak.monkey 25000
+	$(BIN)/python -m tests.soak.page_monkey 5000
 	$(BIN)/python -m tests.soak.players 20000
 
 box:

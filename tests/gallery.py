@@ -1,12 +1,10 @@
-"""Redraws the screens' reference images and the docs' pictures. Look at them before committing."""
+"""Redraws the screens' reference images and the docs' sheet of them. Look before committing."""
 
-import sys
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
 from firmware.panel.screens.font import TEXT
-from tests.support.browser import find_chromium, table_page
 from tests.support.scenes import all_screens
 
 REFERENCES = Path(__file__).parent / "firmware/screens"
@@ -30,19 +28,5 @@ def draw_screens():
     sheet.quantize(4).save(IMAGES / "screens.png", optimize=True)
 
 
-def photograph_table():
-    with table_page("--players", "Ann,Bob,Cy", "--seed", "7") as seat:
-        seat.page.click("#bank")
-        seat.page.click("#roll")
-        seat.press("bank")
-        for _ in range(2):
-            seat.throw()
-            seat.press("roll")
-        seat.page.wait_for_timeout(500)
-        seat.page.screenshot(path=IMAGES / "table.jpg", quality=85)
-
-
 if __name__ == "__main__":
     draw_screens()
-    if "--screens" not in sys.argv and find_chromium():
-        photograph_table()

@@ -48,6 +48,8 @@ def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool
 
 def _for_unread(scene: Scene, hands_free: bool) -> Advice:
     what = "the photo" if scene.source == "photo" else "the dice"
+    if scene.disputed and any(die.role == "counter" for die in scene.tray):
+        return Advice("This throw is not scored.", "Click each counter to lift it, then ROLL.")
     if scene.disputed:
         other = "take it back" if scene.source in ("virtual", "photo") else "throw again"
         return Advice("This throw is not scored.", f"Press ROLL to try again, or {other}.", "roll")
@@ -81,8 +83,10 @@ def _ending(game: Game) -> str:
 def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Advice:
     if scene.kept and not legal_counters(game, scene.kept):
         idle = min((without(scene.kept, each.dice) for each in game.choices), key=len)
-        news = f"Kept like this, {faces(idle)} would not score." if idle else "Keep the whole set."
-        return Advice(news, "Keep only dice that score. Click a kept die to put it back.")
+        back = "Click a kept die to put it back."
+        if idle:
+            return Advice(f"Kept like this, {faces(idle)} would not score.", back)
+        return Advice("These score only with the rest of their set.", f"Keep those too. {back}")
     kept = (scene.kept and legal_counters(game, scene.kept)) or best
     total = game.set_aside + kept.points
     news = f"{faces(kept.dice)} {'scores' if len(kept.dice) == 1 else 'score'} {kept.points:,}"

@@ -12,7 +12,7 @@ from firmware.virtual.box import VirtualBox
 from firmware.virtual.real_dice import open_camera, stage_for
 from hardware.virtual import VirtualTray
 from rules import named_rules
-from tests.support.hands import Player
+from tests.support.player import Player
 from tests.support.rig import has
 
 

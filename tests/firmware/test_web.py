@@ -11,7 +11,7 @@ from firmware.virtual import web
 from hardware.virtual import VirtualTray
 from tests.soak import page_monkey
 from tests.support.browser import find_chromium, table_page
-from tests.support.hands import Player
+from tests.support.player import Player
 from tests.support.rig import has
 
 needs_browser = pytest.mark.skipif(

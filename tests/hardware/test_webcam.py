@@ -1,6 +1,7 @@
 import time
 from functools import cache
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -177,3 +178,16 @@ def test_a_frame_that_lost_a_whole_packet_is_refused_by_itself(kind):
     whole = frame_of_dice(*kind)
     for start in range(1000, len(whole) - 4000, 2000):
         assert mjpeg.decode(whole[:start] + whole[start + 3060 :]) is None
+
+
+def test_off_linux_it_is_opened_by_its_number_with_the_default_backend(monkeypatch):
+    opened, capture = [], Capture()
+    capture.retrieve = lambda: (True, np.full((360, 640, 3), NOW, np.uint8))
+    monkeypatch.setattr("hardware.webcam.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *how: opened.append(how) or capture(*how))
+    webcam = Webcam(1)
+    assert shows_now(webcam.picture())
+    assert opened == [(1, cv2.CAP_ANY)]
+    capture.unplugged = True
+    with pytest.raises(CameraError, match="webcam 1 gives no pictures"):
+        webcam.glance()

@@ -206,6 +206,7 @@ class Monkey:
             if codes:
                 forward = ("new_game", "same") * (state["phase"] == "over")
                 ends = ["yes"] * (state["dialog"]["code"] in ("new_game", "calibrate_clear"))
+                ends += ["counters"] * (state["dialog"]["code"] == "counter_in_tray")
                 code = next((c for c in (*forward, *ends) if c in codes), codes[0])
                 self.choose(code)
             elif state["phase"] == "over" and not state["off"]:
