@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test test-wheel lint gallery movie bench soak box box-check install uninstall test-rigs test-install test-gpio
+.PHONY: play test test-wheel lint gallery movie bench soak box box-check install uninstall test-rigs test-install test-gpio test-wifi
 
 play: $(VENV)/.has-base  ## Open the virtual table. Options: make play ARGS="--players Ann,Bob"
 	$(BIN)/tenk play $(ARGS)
@@ -25,7 +25,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' sheet of them
+gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' pictures
 	$(BIN)/python -m tests.gallery
 
 movie: $(VENV)/.has-test  ## Film the README's turn on the page; it needs Chromium
@@ -35,6 +35,7 @@ bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench
 	$(BIN)/python -m tests.bench.reader $(PHOTOS)
 	$(BIN)/python -m tests.bench.pictures
 	$(BIN)/python -m tests.bench.daemon
+	$(BIN)/python -m tests.bench.phones
 	$(BIN)/python -m tests.bench.solver
 	$(BIN)/python -m tests.bench.record
 
@@ -57,7 +58,7 @@ install uninstall:
 test-rigs:
 	$(MAKE) -C tests/rigs ci
 
-test-install test-gpio:
+test-install test-gpio test-wifi:
 	$(MAKE) -C tests/rigs $(@:test-%=%)
 
 $(BIN)/python:

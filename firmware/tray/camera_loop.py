@@ -32,6 +32,8 @@ _WAITING_SHOTS = 3  # a Zero 2 W has little memory for them
 
 
 class CameraLoop:
+    """`on_picture` gets each picture that was read, with its rest, and those of `peek`."""
+
     def __init__(
         self,
         camera: Camera,
@@ -64,6 +66,8 @@ class CameraLoop:
         self._to_keep: tuple[str, Picture] | None = None
         self._laid_at: float | None = None  # while dice are overlooked
         self.picture_size = (1, 1)  # of the latest rest's picture, in whose pixels its dice lie
+        self._peek = False
+        self.on_picture: Callable[[Picture, Rest | None], None] = lambda _picture, _rest: None
         self.reads = 0
 
     @property
@@ -135,6 +139,10 @@ class CameraLoop:
         self._rests = tuple(_as_laid(r) if r.number > after else r for r in self._rests)
         self._laid_at = max(until, self._laid_at or until)
 
+    def peek(self) -> None:
+        """Take a picture just to be looked at, once the tray is still. Any thread may ask."""
+        self._peek = True
+
     def reload_calibration(self) -> None:
         if self.calibration_file.reload():
             self.knocked, self.empty_since_knock = False, None
@@ -199,7 +207,8 @@ class CameraLoop:
         elif (take_frame := wanted and now >= self._frame_at) or self._readings:
             tuning = calibration.tuning if calibration else Tuning()
             tray, readings = outline(calibration, self.knocked), tuple(self._readings)
-            self._orders = Orders(readings, tray, tuning, take_frame, self._read_again)
+            peek = self._peek and take_frame
+            self._orders = Orders(readings, tray, tuning, take_frame, self._read_again, peek)
             self._readings, self._read_again = [], False
             if take_frame:
                 self._last_frame, self._frame_at = now, now + FRAME_SECONDS
@@ -222,6 +231,10 @@ class CameraLoop:
             self._rests = (*self._rests[1 - _RESTS :], rest)
             if rest.new or rest.doubt or rest.partial:
                 self._picture = picture
+            self.on_picture(picture, rest)
+        if report.peeked is not None:
+            self._peek = False
+            self.on_picture(report.peeked, None)
         if report.shot:
             self._queue(report.shot)
         if not framed:

@@ -98,10 +98,9 @@ def test_dice_are_moved_by_face_by_place_and_by_name(ask, ann):
     ask("/keep/6")
     assert ann.faces("rail") == [2]
     ask("/return/0")
+    name = next(die["id"] for die in ann.state["tray"] if die["face"] == 1)
     for _ in range(2):
-        ask(
-            f"/die/{next(d['id'] for d in ann.state['tray'] + ann.state['rail'] if d['face'] == 1)}/lift"
-        )
+        ask(f"/die/{name}/lift")
     assert ann.faces("rail") == [1]
     assert ask("/lift/9").status_code == 404
 

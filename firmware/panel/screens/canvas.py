@@ -84,6 +84,9 @@ class Canvas:
             room = WIDTH - (_key("BANK", bank).shape[1] + 4 if bank else 0)
             self.put(SMALL.render(throw, room), 0, _BOTTOM)
 
+    def key(self, button: str, meaning: str, x: int, y: int) -> None:
+        self.put(_key(button, meaning, WIDTH - x), x, y)
+
     def notice(self, title: str, detail: str) -> None:
         """A lit band over the two lines."""
         top, height, room = LINES[0] - 1, _BOTTOM - LINES[0], WIDTH - 4
