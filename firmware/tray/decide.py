@@ -20,7 +20,7 @@ from firmware.tray.landings import Landing, first_landing
 from firmware.tray.verdict import Verdict, verdict
 from rules import Bank, Game, Phase
 from vision import Doubt
-from vision.tracking import Activity, Arrival
+from vision.tracking import Activity, Arrival, Rest, Rival
 
 PATIENCE_SECONDS = 2.0  # of a press, for dice to settle and for a doubt to go
 _LONGEST_WAIT = 6.0  # for pictures that were taken within that time
@@ -34,9 +34,9 @@ def decide(snapshot: Snapshot, evidence: Evidence) -> Command | None:
     press, done = snapshot.press, snapshot.progress.done
     if not snapshot.record:
         return Dismiss(evidence.latest.number) if done < evidence.latest.number else None
-    if press and (snapshot.question or _is_waiting(press, evidence)):
-        return None
     last = LastThrow(snapshot.record.now, evidence)
+    if press and (snapshot.question or _is_waiting(press, last)):
+        return None
 
     def is_short(landing: Landing) -> bool:
         case = Case(snapshot, last, landing)
@@ -57,18 +57,19 @@ def decide(snapshot: Snapshot, evidence: Evidence) -> Command | None:
     return _roll_for_what_lies_there(snapshot, last, press)
 
 
-def _is_waiting(press: Press, evidence: Evidence) -> bool:
+def _is_waiting(press: Press, last: LastThrow) -> bool:
+    evidence = last.evidence
     waited = evidence.now - press.time
     if evidence.failed_at is not None:
         # The camera gets one more try for ROLL, but a bank does not need it.
         again = isinstance(press.command, do.Roll) and evidence.failed_at < press.time
         return again and waited < PATIENCE_SECONDS
-    if (
-        evidence.activity is Activity.HAND
-        and not evidence.still_seconds
-        and waited < _THROW_SECONDS
-    ):
-        return True  # dice may be leaving it
+    if evidence.activity is Activity.HAND:
+        if not evidence.still_seconds and waited < _THROW_SECONDS:
+            return True  # dice may be leaving it
+        banking = isinstance(press.command, do.BankTurn)
+        if banking and last.was_gathered and waited < PATIENCE_SECONDS:
+            return True  # they may have been thrown, and lie under it
     return not evidence.settled and waited < (
         _LONGEST_WAIT if evidence.reading else PATIENCE_SECONDS
     )
@@ -206,11 +207,7 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
         sure = replace(progress, claims=progress.claims | {Claim.THROWN}, dice=numbers)
         case = Case(replace(snapshot, progress=sure), last, replace(everything, numbers=numbers))
     elif unscored:
-        undone = snapshot.record.undone[:1] if snapshot.record else ()
-        again = any(unscored == {place.number for place in step.places} for step in undone)
-        arrival = Arrival.THROWN if again else Arrival.UNSEEN
-        dice = tuple(replace(d, arrival=arrival) for d in rest.dice if d.number in unscored)
-        case = case.about(Landing(rest, rest, unscored, arrivals=dice))
+        case = case.about(_unscored_dice(snapshot, rest, unscored))
     found = verdict(case) if unscored or recount or progress.claims else Dismiss(case.end)
     if isinstance(found, Refuse):
         return _refuse_or_guess(case, found, press) if not rest.doubt else _guess(case)
@@ -219,6 +216,17 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
     if unscored and len(rest.dice) not in (*game.dice_to_throw, game.rules.dice):
         return Refuse(Refused("wrong_count", len(rest.dice), game.dice_to_throw))
     return questions.same_faces(case.about(everything))
+
+
+def _unscored_dice(snapshot: Snapshot, rest: Rest, unscored: frozenset[int]) -> Landing:
+    """A throw that was undone may have had other dice, if a player said which were thrown."""
+    undone = snapshot.record.undone[:1] if snapshot.record else ()
+    were = frozenset(p.number for step in undone for p in step.places if p.number is not None)
+    again = bool(were & unscored) and were <= rest.numbers
+    arrival = Arrival.THROWN if again else Arrival.UNSEEN
+    dice = tuple(replace(d, arrival=arrival) for d in rest.dice if d.number in unscored)
+    rivals = (Rival(were, 0.0),) if again and were != unscored else ()
+    return Landing(rest, rest, unscored, rivals, dice)
 
 
 def _guess(case: Case) -> Ask:

@@ -77,9 +77,10 @@ def _last_resorts(case: Case) -> list[Rival]:
     # The first die of a throw that came one by one may have been taken for one put back.
     since = case.evidence.after(last.rest.number) if last.rest else ()
     dismissed = {n for rest in since if rest.number < landing.first.number for n in rest.new}
-    # Dice that seemed to be knocked about by a throw may have been thrown with it.
-    knocked = {each.number for each in landing.first.dice if each.arrival is Arrival.KNOCKED}
-    more = dismissed, knocked if case.left_behind and landing.came(Arrival.THROWN) else set()
+    # Dice that seemed to be moved about as a throw came may have been thrown with it.
+    moved = {d.number for d in landing.first.dice if d.arrival in (Arrival.KNOCKED, Arrival.PUSHED)}
+    thrown = landing.came(Arrival.THROWN) or case.count > 2
+    more = dismissed, moved if case.left_behind and thrown else set()
     lying = (landing.rest.numbers & numbers for numbers in more)
     return [Rival(landing.numbers | each, _LAST_RESORT) for each in lying if each and case.count]
 

@@ -15,7 +15,8 @@ from vision.tracking.shot import Shot
 from vision.tracking.stories import (
     Colour,
     Move,
-    before_the_throw,
+    Origin,
+    Story,
     is_same_spot,
     likely_stories,
     look_alike,
@@ -50,6 +51,7 @@ class Identities:
         self._numbers = count(1)
         self._lying = [_Lying(next(self._numbers), die) for die in remembered]
         self._in_hand: dict[int, Move] = {}  # dice that may yet come out from under it
+        self._vacated: list[_Lying] = []  # as they lay before the hand that is still in view
         self._left: deque[tuple[int, Move]] = deque(maxlen=_LATELY_LEFT)
 
     def unchanged(self) -> Found:
@@ -57,10 +59,11 @@ class Identities:
 
     def follow(self, shot: Shot, reading: Reading, partial: bool, blind: bool) -> Found | None:
         """None, and nothing has changed, if one of the dice had not yet come to rest."""
-        went = {old.number: _going(old, shot, blind) for old in self._lying}
-        stayed = [
-            now for old in self._lying if (now := _stayer(old, went[old.number], shot, reading))
-        ]
+        # A hand that was not seen whole can make a spot seem bare. The die then turns up again.
+        back = {o.number: o for o in self._vacated if not blind and _is_back(o, shot, reading)}
+        before = [*(old for old in self._lying if old.number not in back), *back.values()]
+        went = {old.number: _going(old, shot, blind) for old in before}
+        stayed = [now for old in before if (now := _stayer(old, went[old.number], shot, reading))]
 
         def is_news(die: Die) -> bool:
             # What is in the hand, or half under it, has yet to be seen.
@@ -73,18 +76,21 @@ class Identities:
         if any(shot.time - new.passage.before < REST_SECONDS / 2 for new in came):
             return None
 
-        gone = [old for old in self._lying if all(old.number != each.number for each in stayed)]
-        missing = {} if blind else dict(self._in_hand)
+        gone = [old for old in before if all(old.number != each.number for each in stayed)]
+        missing = {n: move for n, move in self._in_hand.items() if not blind and n not in back}
         for old in gone:
             if old.spot and old.spot.is_visible and not blind:
                 missing[old.number] = Move(old.die, old.colour, went[old.number])
         numbers = list(missing)
         lying = [old.die for old in stayed]
-        stories = likely_stories(
-            list(missing.values()), came, partial, cache(lambda way: shot.was_bare(way, lying))
+        was_bare = cache(lambda way: shot.was_bare(way, lying))
+        stories: dict[Story, float] = (
+            {(Origin.OUTSIDE,) * len(came): 0.0}
+            if blind
+            else likely_stories(list(missing.values()), came, len(stayed), partial, was_bare)
         )
-        best, early = next(iter(stories)), before_the_throw(came)
-        paired = {numbers[index] for index in best if index is not None}
+        best = next(iter(stories))
+        paired = {numbers[index] for index in best if isinstance(index, int)}
         hidden = [
             old
             for old in gone
@@ -97,9 +103,9 @@ class Identities:
 
         moved = []
         for new, index in zip(came, best, strict=True):
-            if index is None and new in early and not blind:
+            if index is Origin.STRAY:
                 each = TrackedDie(next(self._numbers), new.die, Arrival.PUSHED)
-            elif index is None:
+            elif index is Origin.OUTSIDE:
                 arrival = _from_outside(new.passage, blind or not spots[new.die].is_visible)
                 alike = frozenset(n for n, old in self._left if look_alike(old, new))
                 each = TrackedDie(next(self._numbers), new.die, arrival, resembles=alike)
@@ -109,6 +115,8 @@ class Identities:
                     numbers[index], new.die, Arrival.PUSHED if pushed else Arrival.KNOCKED
                 )
             moved.append(replace(each, earliest=new.passage.after))
+        vacated = (*(o for o in self._vacated if o.number not in back), *gone)
+        self._vacated = [old for old in vacated if partial and old not in hidden]
         self._lying = stayed + hidden
         self._lying += [
             _Lying(each.number, each.die, spots[each.die], new.colour, shot.time)
@@ -116,11 +124,9 @@ class Identities:
         ]
         rivals: dict[tuple[frozenset[int], frozenset[int]], float] = {}
         for story, cost in stories.items():
-            pairs = zip(moved, came, story, strict=True)
-            outside = (
-                d.number for d, new, old in pairs if old is None and (blind or new not in early)
-            )
-            inside = (numbers[old] for old in story if old is not None)
+            pairs = zip(moved, story, strict=True)
+            outside = (each.number for each, old in pairs if old is Origin.OUTSIDE)
+            inside = (numbers[old] for old in story if isinstance(old, int))
             rivals.setdefault((frozenset(outside), frozenset(inside)), cost)
         return Found(
             dice=(
@@ -144,13 +150,20 @@ def _going(old: _Lying, shot: Shot, blind: bool) -> Passage:
     return shot.motion.history.going(old.spot, old.seen, shot.moment)
 
 
+def _is_back(old: _Lying, shot: Shot, reading: Reading) -> bool:
+    """Whether it lies exactly as it did, and was not long enough away to have been thrown."""
+    if not any(_is_exactly(old.die, die) and not die.doubt for die in reading.dice):
+        return False
+    return _going(old, shot, blind=False).bare_seconds < _LONG_BARE
+
+
 def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying | None:
     """The die as it is now, if it is where it was and was never seen to be away."""
     there = min(reading.dice, key=lambda die: widths_apart(old.die, die), default=None)
     apart = widths_apart(old.die, there) if there else math.inf
     in_the_frames = went.after >= shot.time
     # No throw puts a die back exactly, so it takes more to show that such a die was away.
-    exact = there and apart < _EXACT and _has_same_pips(old.die, there)
+    exact = there and _is_exactly(old.die, there)
     if went.bare_seconds >= (_LONG_BARE if exact else SURELY_BARE):
         return None
     if not (there and is_same_spot(old.die, there)):
@@ -168,7 +181,9 @@ def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying 
     )
 
 
-def _has_same_pips(old: Die, new: Die) -> bool:
+def _is_exactly(old: Die, new: Die) -> bool:
+    if old.face != new.face or widths_apart(old, new) >= _EXACT:
+        return False
     near = _UNMOVED * old.size
     return all(any(math.dist(pip, other) < near for other in old.pips) for pip in new.pips)
 

@@ -6,6 +6,7 @@ Each way to pair them is a story. A cost is about the natural logarithm of how u
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 from itertools import count
 
@@ -14,23 +15,34 @@ import numpy as np
 from vision.reading import Die
 from vision.tracking.history import Passage
 
+
+class Origin(Enum):
+    """Of a die that is none of those that went."""
+
+    OUTSIDE = auto()
+    STRAY = auto()  # it was put there before the throw
+
+
 Colour = tuple[float, float, float]  # of a die's body, on a log scale
-Story = tuple[int | None, ...]  # for each arrival, the departure that is the same die
+Story = tuple[int | Origin, ...]  # for each arrival: the departure that is the same die, if any
 
 _RIVAL = 5.5  # a story that costs no more than this above the best may be the true one
 _MOST_STEPS = 5000  # of the search, which a tray full of matching dice could make long
 _FLIGHT_SECONDS = 0.75  # a die that lay so shortly before a throw came to rest was not thrown
 _SAME_SPOT = 1 / 3  # of a die's width
+_WHOLE_SET = 6  # dice
 
 _THROWN = 6.5  # for showing this face of the six, on this spot of the many
 _THROWN_UNDER_A_HAND = 2.0
-_STRAY = 8.0  # it was put there before the throw, yet is none of the dice that went
+_STRAY = 8.0
+_LATE_DIE = 5.5  # it lands long after the rest of its throw, which had not been read
 _PUSHED, _SLOW_PUSH, _TUMBLED_BY_A_PUSH = 4.7, 2.0, 2.0
 _PUSHED_THEN_KNOCKED, _KNOCKED_FROM_AFAR = 8.5, 2.5
 # It was seen to be neither here nor there, nor in between.
 _KNOCKED_OFF_ITS_WAY, _PUSHED_OFF_ITS_WAY = 7.0, 1.5
 _VANISHED = 6.0  # with no hand near
 _LIFTED_IN_MID_THROW = 6.0
+_SEVENTH_DIE = 4.0  # more, for either of these, when a whole set lies in the tray
 _KNOCKED_OUT_OF_SIGHT = 2.0  # when it could as well have been picked up
 _TIPPED = 5.3  # by a push
 # A die that is knocked a long way usually tips over, and one that hardly moves cannot.
@@ -76,37 +88,42 @@ def look_alike(old: Move, new: Move) -> bool:
     return _cost_of_looks(old, new) < 3
 
 
-def before_the_throw(arrivals: Sequence[Move]) -> list[Move]:
-    """Those that lay under a hand well before the spots of the last two to come were last bare."""
-    bare = min(sorted(new.passage.after for new in arrivals)[-2:], default=0.0)
-    return [n for n in arrivals if n.passage.by_hand and n.passage.before < bare - _FLIGHT_SECONDS]
-
-
 def likely_stories(
-    departures: Sequence[Move], arrivals: Sequence[Move], hand: bool, was_bare: WasBare
+    departures: Sequence[Move],
+    arrivals: Sequence[Move],
+    stayed: int,
+    hand: bool,
+    was_bare: WasBare,
 ) -> dict[Story, float]:
     """The best story, then its rivals with their costs above it. A `hand` may hide more dice."""
-    if not departures or not arrivals:
-        return {(None,) * len(arrivals): 0.0}
-    thrown_at, early = _time_of_throw(arrivals), before_the_throw(arrivals)
+    if not arrivals:
+        return {(): 0.0}
+    thrown_at, last = _time_of_throw(arrivals), max(new.passage.after for new in arrivals)
+    whole_set = stayed + len(arrivals) >= _WHOLE_SET
+    rest = partial(_cost_of_the_rest, departures, arrivals, thrown_at, hand, whole_set)
     found: dict[Story, float] = {}
-    for with_throw in True, False:
-        options = [
+    for with_throw in (True, False) if departures else (True,):
+        options: list[list[tuple[float, int | Origin]]] = [
             [
                 *(
                     (_cost_of_moving(old, new, thrown_at, with_throw, was_bare), index)
                     for index, old in enumerate(departures)
                 ),
-                *[(_THROWN + _STRAY * (new in early), None)] * with_throw,
+                *[(_THROWN, Origin.OUTSIDE)] * with_throw,
+                *[(_THROWN + _STRAY, Origin.STRAY)] * (with_throw and _lay_before(new, last)),
             ]
             for new in arrivals
         ]
-        rest = partial(_cost_of_the_rest, departures, arrivals, thrown_at, hand)
         for story, cost in _cheapest(options, rest).items():
             found[story] = min(cost, found.get(story, math.inf))
     best = min(found.values())
     near = sorted((s for s in found if found[s] <= best + _RIVAL), key=found.__getitem__)
     return {story: found[story] - best for story in near}
+
+
+def _lay_before(new: Move, bare: float) -> bool:
+    """Whether it lay under a hand well before another die's spot was last bare."""
+    return new.passage.by_hand and new.passage.before < bare - _FLIGHT_SECONDS
 
 
 def _time_of_throw(arrivals: Sequence[Move]) -> float:
@@ -120,7 +137,7 @@ def _time_of_throw(arrivals: Sequence[Move]) -> float:
 
 
 def _cheapest(
-    options: list[list[tuple[float, int | None]]], cost_of_rest: Callable[[Story], float]
+    options: list[list[tuple[float, int | Origin]]], cost_of_rest: Callable[[Story], float]
 ) -> dict[Story, float]:
     """At least the stories that are near the best, given each arrival's options and their costs."""
     options = [sorted(row, key=lambda option: option[0]) for row in options]
@@ -137,7 +154,7 @@ def _cheapest(
             best = min(best, found[story])
             return
         for each, old in options[len(story)]:
-            if old is None or (old not in story and next(steps) < _MOST_STEPS):
+            if isinstance(old, Origin) or (old not in story and next(steps) < _MOST_STEPS):
                 extend((*story, old), cost + each)
 
     extend((), 0.0)
@@ -145,10 +162,15 @@ def _cheapest(
 
 
 def _cost_of_the_rest(
-    departures: Sequence[Move], arrivals: Sequence[Move], thrown_at: float, hand: bool, story: Story
+    departures: Sequence[Move],
+    arrivals: Sequence[Move],
+    thrown_at: float,
+    hand: bool,
+    whole_set: bool,
+    story: Story,
 ) -> float:
     """Of the dice that this story does not pair."""
-    new = story.count(None)
+    new = [move for move, origin in zip(arrivals, story, strict=True) if origin is Origin.OUTSIDE]
     left = [move.passage for index, move in enumerate(departures) if index not in story]
     gathering = hand and any(w.by_hand and thrown_at < w.after < w.before < math.inf for w in left)
     if hand:
@@ -159,10 +181,14 @@ def _cost_of_the_rest(
         return _VANISHED * bool(vanished)
     if not (tumbled or any(move.passage.hand_in_view for move in arrivals)):
         # Nothing flew that could have knocked a die, so they were all swapped between two frames.
-        return _VANISHED * bool(vanished) if new == len(arrivals) else math.inf
-    late = sum(went.by_hand and went.after > thrown_at for went in left)
-    lost = _VANISHED * vanished + _LIFTED_IN_MID_THROW * (late + gathering / 2)
-    return lost + _THROWN_UNDER_A_HAND * (not tumbled)
+        return _VANISHED * bool(vanished) if len(new) == len(arrivals) else math.inf
+    late_dice = sum(any(_lay_before(other, each.passage.after) for other in new) for each in new)
+    if late_dice > 1:
+        return math.inf
+    lifted = sum(went.by_hand and went.after > thrown_at for went in left)
+    lost = _VANISHED * vanished + _LIFTED_IN_MID_THROW * (lifted + gathering / 2)
+    lost += _SEVENTH_DIE * whole_set * (vanished + lifted)
+    return lost + _LATE_DIE * late_dice + _THROWN_UNDER_A_HAND * (not tumbled)
 
 
 def _cost_of_moving(
@@ -174,7 +200,9 @@ def _cost_of_moving(
     if (distance > 1 and came.before <= went.after) or looks > _THROWN + _STRAY:
         return math.inf  # both were in view at once, or they are nothing alike
     # The time for which it was surely in neither place.
-    away = went.bare_seconds if distance <= _SAME_SPOT else max(0.0, came.after - went.before)
+    away = max(0.0, came.after - went.before)
+    if distance <= _SAME_SPOT and came.after < went.after:
+        away = went.bare_seconds  # its new spot never looked bare
     knocked = min(2 * distance, 1 + 1.2 * distance) + 10 * max(0.0, away - 0.25 - distance / 12)
     if tipped or with_throw:
         costs = _TIPPED_BY_A_KNOCK if tipped else _NOT_TIPPED_BY_A_KNOCK

@@ -57,6 +57,11 @@ class Tracker:
             return motion.still_seconds >= REST_SECONDS
         return motion.thrown_at <= self._found_at
 
+    @property
+    def die_taken(self) -> bool:
+        """Whether one has left its spot since the last rest without a hand."""
+        return bool(self._motion and self._motion.die_taken)
+
     def aim(self, tray: Tray | None) -> None:
         """From now on, ignore what happens outside this outline."""
         self._tray = tray
