@@ -120,6 +120,7 @@ class Score:
     amends: bool = False  # in place of the last throw
     ends_press: bool = True  # or the press goes on to the next throw, or to the bank
     switch_on: Preference | None = None
+    unbanks: bool = False  # in place of the bank that was the last move
 
 
 @dataclass(frozen=True)

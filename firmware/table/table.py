@@ -201,7 +201,8 @@ class Table:
         self._change(press=Press(command, self._now()), question=None)
 
     def _score(self, score: do.Score) -> list[Event]:
-        step = Step(score.moves, Source.CAMERA if score.places else Source.HAND, score.places)
+        source = Source.CAMERA if score.places else Source.HAND
+        step = Step(score.moves, source, score.places, replaces=int(score.unbanks))
         if score.amends:
             step = in_place_of_last_throw(self._keeper.current.now, step)
         events = self._keeper.play(step, score.tray)

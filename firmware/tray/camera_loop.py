@@ -98,7 +98,6 @@ class CameraLoop:
             settled=bool(report and report.settled and not reading),
             reading=reading,
             still_seconds=report.still_seconds if report else 0.0,
-            die_taken=bool(report and report.die_taken),
             failed_at=(self._failed_at if self._fault else now) if self.has_failed else None,
         )
 

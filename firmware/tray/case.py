@@ -12,6 +12,7 @@ from firmware.tray import counters
 from firmware.tray.evidence import Evidence, LastThrow, faces_shown, lies_at, places_of
 from firmware.tray.landings import Landing
 from rules import Counters, Game, Keep, Phase, Throw, without
+from vision import Doubt
 from vision.tracking import Arrival, Rest
 
 
@@ -41,6 +42,19 @@ class Case:
     @property
     def tray(self) -> tuple[Place, ...]:
         return places_of(self.landing.rest.dice)
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        """The reader's, unless it is only about counters that lie there."""
+        rest = self.landing.rest
+        maybe_new = frozenset[int]().union(*(story.new for story in self.landing.stories))
+        if any(each.die.doubt for each in rest.dice if each.number in maybe_new):
+            return rest.doubt
+        # Something else that was there before cannot be a die, once every one has been seen.
+        earlier = self.evidence.after(self.landing.first.number - 2)[0]
+        all_seen = self.landing.others and len(self.landing.others) + self.count == self.game.rules.dice
+        known = all_seen and earlier is not self.landing.first and earlier.doubt is rest.doubt
+        return rest.doubt if rest.may_hide_a_die and not known else None
 
     def claimed(self, claim: Claim) -> bool:
         return claim in self.snapshot.progress.claims

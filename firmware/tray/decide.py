@@ -34,9 +34,9 @@ def decide(snapshot: Snapshot, evidence: Evidence) -> Command | None:
     press, done = snapshot.press, snapshot.progress.done
     if not snapshot.record:
         return Dismiss(evidence.latest.number) if done < evidence.latest.number else None
-    last = LastThrow(snapshot.record.now, evidence)
-    if press and (snapshot.question or _is_waiting(press, last)):
+    if press and (snapshot.question or _is_waiting(press, evidence)):
         return None
+    last = LastThrow(snapshot.record.now, evidence)
 
     def is_short(landing: Landing) -> bool:
         case = Case(snapshot, last, landing)
@@ -57,19 +57,15 @@ def decide(snapshot: Snapshot, evidence: Evidence) -> Command | None:
     return _roll_for_what_lies_there(snapshot, last, press)
 
 
-def _is_waiting(press: Press, last: LastThrow) -> bool:
-    evidence = last.evidence
+def _is_waiting(press: Press, evidence: Evidence) -> bool:
     waited = evidence.now - press.time
     if evidence.failed_at is not None:
         # The camera gets one more try for ROLL, but a bank does not need it.
         again = isinstance(press.command, do.Roll) and evidence.failed_at < press.time
         return again and waited < PATIENCE_SECONDS
-    if evidence.activity is Activity.HAND:
-        if not evidence.still_seconds and waited < _THROW_SECONDS:
-            return True  # dice may be leaving it
-        banking = isinstance(press.command, do.BankTurn)
-        if banking and last.was_gathered and waited < PATIENCE_SECONDS:
-            return True  # they may have been thrown, and lie under it
+    hand_moves = evidence.activity is Activity.HAND and not evidence.still_seconds
+    if hand_moves and waited < _THROW_SECONDS:
+        return True  # dice may be leaving it
     return not evidence.settled and waited < (
         _LONGEST_WAIT if evidence.reading else PATIENCE_SECONDS
     )
@@ -124,7 +120,7 @@ def _after_computer(case: Case, found: Verdict) -> Verdict | None:
 def _name_doubt(snapshot: Snapshot, evidence: Evidence) -> Command | None:
     """A tray that has long been unreadable may hold a throw."""
     rests, game = evidence.after(snapshot.progress.done), snapshot.game
-    if not (rests and rests[-1].doubt and snapshot.preferences.hands_free):
+    if not (rests and rests[-1].may_hide_a_die and snapshot.preferences.hands_free):
         return None
     sure = max((rest.number for rest in evidence.rests if not rest.doubt), default=0)
     if snapshot.progress.told > sure or not game or not game.dice_to_throw:
@@ -249,7 +245,8 @@ def _bank(case: Case, press: Press) -> Command | None:
     open_to_them = following and _could_throw(following, case.count) and not case.claimed(Claim.OWN)
     if following and open_to_them and isinstance(found, Score) and not found.amends:
         theirs = questions.after_ending(case, found, Bank())
-        return _whose_throw(game, following, do.Vouch(Claim.OWN), theirs, case.landing.faces)
+        own = do.Vouch(Claim.OWN)
+        return questions.whose_throw(game, following, own, theirs, case.landing.faces)
     ordered = _in_order(case, found)
     # Hands-free, a throw that lay there before the press was only waiting to be read.
     seen = case.snapshot.preferences.hands_free and case.landing.time <= press.time
@@ -289,16 +286,11 @@ def _ask_whose_last_throw(snapshot: Snapshot, last: LastThrow) -> Ask | None:
     if not following or not _could_throw(following, len(dice)):
         return None
     own = do.Play((Bank(),)) if game.mid_turn else PutOff(0)
-    return _whose_throw(before, following, own, do.GiveToNext(Bank()), dice)
+    return questions.whose_throw(before, following, own, do.GiveToNext(Bank()), dice)
 
 
 def _could_throw(game: Game, count: int) -> bool:
     return count in game.dice_to_throw and not game.player.computer
-
-
-def _whose_throw(game: Game, following: Game, own: Command, theirs: Command, dice: do.Faces) -> Ask:
-    answers = Answer(game.player.name, own), Answer(following.player.name, theirs)
-    return questions.ask("whose_throw", PutOff(0), *answers, dice=dice)
 
 
 def _bank_unread(game: Game, evidence: Evidence) -> Command:
@@ -321,4 +313,4 @@ def _is_computers_turn(case: Case, found: Verdict) -> bool:
 
 def _is_about_last_throw(found: Verdict) -> bool:
     commands = [a.command for a in found.question.answers] if isinstance(found, Ask) else [found]
-    return any(isinstance(each, Score) and each.amends for each in commands)
+    return any(isinstance(each, Score) and (each.amends or each.unbanks) for each in commands)

@@ -22,7 +22,6 @@ class Evidence:
     settled: bool = False  # no dice are on their way, and no picture waits to be read
     reading: bool = False  # a picture does
     still_seconds: float = 0.0
-    die_taken: bool = False  # by a hand, since the last rest without one
     failed_at: float | None = None  # when the camera last failed, unless it works again
 
     @property
@@ -111,13 +110,6 @@ class LastThrow:
         """Whether a hand was seen to move any of its dice about the tray."""
         since = self.evidence.after(self.rest.number) if self.rest else ()
         return any(each.arrival is Arrival.PUSHED for rest in since for each in rest.dice)
-
-    @property
-    def was_gathered(self) -> bool:
-        """Whether more than its counters may have been picked up, as for the next throw."""
-        lying = self.evidence.latest.numbers
-        gone = tuple(place.face for number, place in self.places.items() if number not in lying)
-        return self.evidence.die_taken or not lying or bool(without(gone, self.faces_of_counters))
 
     def explains(self, faces: Faces, lying: Faces) -> bool:
         """Whether these faces could be dice in play that were put back beside those lying."""

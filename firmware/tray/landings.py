@@ -12,7 +12,8 @@ from vision.tracking import Arrival, Rest, Rival, TrackedDie
 LATE_SECONDS = 1.2  # within which a die belongs to those that landed before it
 _HANDLED_SECONDS = 0.3  # and if a hand has been in between them
 _MOST_RIVALS = 60
-_TIPPED, _TIPPED_AMID_HANDLING = 3.5, 1.0  # the cost of taking new dice for counters
+# The costs of taking new dice for counters.
+_TIPPED, _TIPPED_AMID_HANDLING, _TUMBLED = 3.5, 1.0, 10.0
 _IN_TWO_PARTS = 4.5  # the cost of a story in which some dice land long after the others
 
 
@@ -101,16 +102,23 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
                 if not is_short(landing):
                     break
                 late = True
-                if landing.first.partial or not landing.came(Arrival.THROWN):
-                    # They may have been counters that tipped over as they were pushed aside.
-                    cost = _TIPPED_AMID_HANDLING if landing.first.partial else _TIPPED
-                    landing = replace(landing, rivals=(*landing.rivals, Rival(frozenset(), cost)))
+                landing = replace(landing, rivals=(*landing.rivals, *_as_counters(landing)))
         elif not unfinished and (handled or rest.time > landing.time + LATE_SECONDS):
             continue  # what is done to the dice after they have landed does not change the throw
         elif rest.partial and not landing.rest.partial:
             continue
         landing, handled = landing.joined(rest, late), False
     return landing
+
+
+def _as_counters(landing: Landing) -> list[Rival]:
+    """Its dice may have been counters that tipped over as they were pushed aside."""
+    if landing.first.partial:
+        return [Rival(frozenset(), _TIPPED_AMID_HANDLING)]
+    if not landing.came(Arrival.THROWN):
+        return [Rival(frozenset(), _TIPPED)]
+    pushed = landing.first.handled and landing.first.departures
+    return [Rival(frozenset(), _TUMBLED)] if pushed else []
 
 
 def _came_with(landing: Landing, rest: Rest, handled: bool) -> bool:

@@ -19,7 +19,7 @@ from firmware.table.commands import (
 from firmware.table.passing import after_bank, passing_on
 from firmware.tray.case import Case
 from firmware.tray.evidence import faces_shown
-from rules import Bank, EndTurn, Move, Throw
+from rules import Bank, EndTurn, Game, Move, Throw
 from vision.tracking import TrackedDie
 
 
@@ -52,8 +52,12 @@ def missed_throw(case: Case, faces: Faces) -> Ask:
     return ask("missed_throw", PutOff(case.evidence.latest.number), *answers, dice=faces)
 
 
+def code_of(faces: Faces) -> str:
+    return "".join(map(str, faces))
+
+
 def which_thrown(case: Case, stories: list[Case]) -> Ask:
-    answers = {"".join(map(str, story.landing.faces)): story.landing for story in reversed(stories)}
+    answers = {code_of(story.landing.faces): story.landing for story in reversed(stories)}
     return ask(
         "which_thrown",
         PutOff(case.evidence.latest.number),
@@ -67,8 +71,13 @@ def which_thrown(case: Case, stories: list[Case]) -> Ask:
 
 def which_kept(case: Case, stories: list[Case]) -> Ask:
     kept = [(story.kept.dice, story.score) for story in stories if story.kept]
-    answers = (Answer("".join(map(str, dice)), score, dice) for dice, score in kept)
+    answers = (Answer(code_of(dice), score, dice) for dice, score in kept)
     return ask("which_kept", PutOff(case.evidence.latest.number), *answers)
+
+
+def whose_throw(game: Game, following: Game, own: Command, theirs: Command, dice: Faces) -> Ask:
+    answers = Answer(game.player.name, own), Answer(following.player.name, theirs)
+    return ask("whose_throw", PutOff(0), *answers, dice=dice)
 
 
 def counter_in_tray(case: Case, *more: Answer) -> Ask:

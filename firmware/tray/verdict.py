@@ -5,7 +5,7 @@ from dataclasses import replace
 from firmware.table.commands import Answer, Ask, Claim, Dismiss, PutOff, Refuse, Score
 from firmware.table.events import Refused
 from firmware.table.passing import after_bank
-from firmware.tray import counters, odds, questions
+from firmware.tray import counters, hindsight, odds, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import lies_at
 from firmware.tray.late_dice import late_dice
@@ -23,18 +23,21 @@ def verdict(case: Case) -> Verdict:
     elif progress.faces:
         return _legal(case)  # a player has said what they show
     elif case.follows_last_throw and not (case.claimed(Claim.THROWN) or _is_most_of_a_throw(case)):
-        return late_dice(case)
+        found = late_dice(case)
+        return (isinstance(found, Dismiss) and hindsight.last_throw_was_counters(case)) or found
+    elif asked := hindsight.thrown_before_the_bank(case):
+        return asked
     if case.game.phase is Phase.OVER:
         return Dismiss(case.end)
     stories = odds.legal_stories(case)
-    if landing.rest.doubt or (landing.rest.partial and not any(s.is_in_view for s in stories)):
+    if case.doubt or (landing.rest.partial and not any(s.is_in_view for s in stories)):
         return _unread(case)
     if not stories:
         return _illegal(case)
     story, *others = stories
     if progress.dice or case.claimed(Claim.THROWN):
         return _legal(story)
-    if story.is_put_down:
+    if story.is_put_down or odds.is_nothing(case, story):
         return Dismiss(case.end)
     doubtful = story.is_doubtful or odds.may_be_nothing(case, story)
     far_fetched = odds.is_far_fetched(case, story)
@@ -87,7 +90,7 @@ def _unread(case: Case) -> Verdict:
         return Dismiss(case.end, was_throw=not partial)
     if case.has_legal_count and (case.next_throw or (case.is_given_up and partial)):
         return questions.missed_throw(case, landing.faces)
-    return Refuse(Refused("unclear", cause=landing.rest.doubt or Doubt.HAND), case.end)
+    return Refuse(Refused("unclear", cause=case.doubt or Doubt.HAND), case.end)
 
 
 def _is_no_throw(case: Case) -> bool:

@@ -28,7 +28,6 @@ class Report:
     activity: Activity
     settled: bool
     still_seconds: float
-    die_taken: bool
     fault: str | None  # why there was no frame
 
 
@@ -61,15 +60,8 @@ class Watch:
         except CameraError as error:
             fault = str(error)
             tracker.interrupt()
-        return Report(
-            tuple(rests),
-            shot,
-            tracker.activity,
-            tracker.is_settled,
-            tracker.still_seconds,
-            tracker.die_taken,
-            fault,
-        )
+        settled = tracker.is_settled
+        return Report(tuple(rests), shot, tracker.activity, settled, tracker.still_seconds, fault)
 
     def stop(self) -> None:
         """Let the camera rest, or another program use it."""

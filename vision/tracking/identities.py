@@ -99,7 +99,7 @@ class Identities:
         unfound = set(missing) - paired - {old.number for old in hidden}
         left = {n: missing[n] for n in numbers if n in unfound - set(self._in_hand)}
         self._left.extend(left.items())
-        self._in_hand = {n: missing[n] for n in numbers if partial and n in unfound}
+        self._in_hand = {n: _by_hand(missing[n]) for n in numbers if partial and n in unfound}
 
         moved = []
         for new, index in zip(came, best, strict=True):
@@ -148,6 +148,11 @@ def _going(old: _Lying, shot: Shot, blind: bool) -> Passage:
     if blind or not old.spot:
         return Passage(old.seen, math.inf, by_hand=True)
     return shot.motion.history.going(old.spot, old.seen, shot.moment)
+
+
+def _by_hand(gone: Move) -> Move:
+    """For a die that is missing from a picture with a hand, which the frames may not have shown."""
+    return replace(gone, passage=replace(gone.passage, by_hand=True))
 
 
 def _is_back(old: _Lying, shot: Shot, reading: Reading) -> bool:

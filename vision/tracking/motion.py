@@ -35,7 +35,6 @@ class Motion:
         self._tumbling_since = self.tumbled_at = -math.inf
         self._free_tumbles = 0  # frames in a row, with no hand in view
         self.thrown_at = -math.inf  # when dice last tumbled for long with no hand in view
-        self.die_taken = False  # a spot where one lay in the last clear frame has been bare
 
     @property
     def still_seconds(self) -> float:
@@ -64,8 +63,6 @@ class Motion:
         # A die that rolls on beneath a still hand shows between the fingers.
         beneath = hand is not None and max(cv2.boundingRect(moved)[2:]) <= _WIDEST_DIE_IN_MOTION
         self.history.add(Moment(time, time, frame.log, hand, tumbling or beneath, seen.taken))
-        if hand is not None and not self.die_taken:
-            self.die_taken = any(_is_bare(seen.taken, die) for die in self._clear_dice)
         self.frame, self._new, self._changed = frame, seen.loose | seen.at_dice, True
         self._motions = [(time, moved), *self._motions[:2]]
 
@@ -106,15 +103,10 @@ class Motion:
 
     def note_clear(self, frame: Frame, dice: list[Disc]) -> None:
         """This frame is known to show no hand, and these dice."""
-        self._clear, self._clear_dice, self.die_taken = frame, dice, False
+        self._clear, self._clear_dice = frame, dice
 
     def _within_reach(self, hand: Mask | None) -> Mask | None:
         return hand if hand is not None and (hand & self.inside).any() else None
-
-
-def _is_bare(taken: Mask, die: Disc) -> bool:
-    x, y, reach = round(die[0]), round(die[1]), max(1, round(die[2] / 2))
-    return not taken[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1].any()
 
 
 def _inside(small: Picture, tray: Tray | None) -> Mask:

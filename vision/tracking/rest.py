@@ -73,6 +73,13 @@ class Rest:
     handled: bool = False  # a hand has been in since the rest before
     rivals: tuple[Rival, ...] = ()  # likeliest first
     departures: tuple[Departure, ...] = ()  # since the rest before
+    suspects: int = 0  # things that may be dice, and were not read as such
+
+    @property
+    def may_hide_a_die(self) -> bool:
+        """Whether the doubt is about more than the faces of the dice that it has."""
+        about_faces = any(each.die.doubt is self.doubt for each in self.dice) and not self.suspects
+        return self.doubt is not None and not about_faces
 
     @property
     def numbers(self) -> frozenset[int]:

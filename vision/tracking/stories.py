@@ -223,13 +223,14 @@ def _cost_of_moving(
         pushed += _TUMBLED_BY_A_PUSH * (came.tumbled + (not came.by_hand))
     elif with_throw:
         near = Way(new.die, new.die, 2, max(went.before, thrown_at - 0.3), came.after)
-        pushed = _PUSHED_THEN_KNOCKED + distance / 2 + _KNOCKED_FROM_AFAR * was_bare(near)
+        pushed = _PUSHED_THEN_KNOCKED + min(distance / 2, 1) + _KNOCKED_FROM_AFAR * was_bare(near)
     return min(knocked, pushed + tipped * _TIPPED) + looks
 
 
 def _cost_of_looks(old: Move, new: Move) -> float:
     """Nothing for dice that match, and a lot for a die that would have changed size or colour."""
-    cost = 25 * max(0.0, abs(math.log(new.die.size / old.die.size)) - 0.1)
+    perspective = 0.01 * widths_apart(old.die, new.die)  # of a camera that looks in aslant
+    cost = 30 * max(0.0, abs(math.log(new.die.size / old.die.size)) - 0.06 - perspective)
     if old.colour and new.colour:
         change = [after - before for before, after in zip(old.colour, new.colour, strict=True)]
         cost += 15 * max(0.0, max(change) - min(change) - 0.25)

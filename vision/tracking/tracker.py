@@ -57,11 +57,6 @@ class Tracker:
             return motion.still_seconds >= REST_SECONDS
         return motion.thrown_at <= self._found_at
 
-    @property
-    def die_taken(self) -> bool:
-        """Whether one has left its spot since the last rest without a hand."""
-        return bool(self._motion and self._motion.die_taken)
-
     def aim(self, tray: Tray | None) -> None:
         """From now on, ignore what happens outside this outline."""
         self._tray = tray
@@ -145,6 +140,7 @@ class Tracker:
             handled=partial or any(moment.hand is not None for moment in since),
             rivals=found.rivals,
             departures=found.departures,
+            suspects=len(found.suspects),
         )
         if (doubt or partial) and shot.moment is shot.motion.history.latest:
             still = shot.time - shot.moment.start

@@ -1,0 +1,48 @@
+"""Dice that put the last move in doubt. The players are asked before it is changed."""
+
+from dataclasses import replace
+
+from firmware.table.commands import Answer, Ask, Claim, PutOff, Vouch
+from firmware.tray import questions
+from firmware.tray.case import Case
+from firmware.tray.evidence import LastThrow
+from rules import Bank
+from vision.tracking import Arrival
+
+
+def thrown_before_the_bank(case: Case) -> Ask | None:
+    """BANK does not wait for a hand, and the player's own throw may have lain under it."""
+    now, landing, banked_at = case.last.now, case.landing, case.snapshot.moved_at
+    if not (isinstance(now.move, Bank) and now.before) or case.snapshot.progress.claims:
+        return None
+    hidden = all(d.earliest < banked_at < landing.first.time for d in landing.arrivals)
+    if not hidden or landing.came(Arrival.UNSEEN) or landing.rest.partial or case.doubt:
+        return None
+    before = Case(case.snapshot, LastThrow(now.before, case.evidence), landing)
+    if not before.is_legal or before.is_handed_on or before.game.player.computer:
+        return None
+    own = replace(before.score, unbanks=True)
+    if case.is_legal and not case.game.player.computer:
+        theirs = Vouch(Claim.THROWN, landing.numbers)
+        return questions.whose_throw(before.game, case.game, own, theirs, landing.faces)
+    answers = Answer("yes", own), Answer("no", questions.no(case))
+    return questions.ask("missed_throw", PutOff(case.end), *answers, dice=landing.faces)
+
+
+def last_throw_was_counters(case: Case) -> Ask | None:
+    """Counters that tip over as they are pushed aside can pass for a throw, until the real one."""
+    last, landing = case.last, case.landing
+    throw = last.now.open_throw()
+    # The dice are not seen to be gathered for such a throw.
+    amid_handling = last.rest and last.rest.handled and last.rest.departures
+    if not (throw and amid_handling) or case.is_explained or case.doubt or not case.is_lying:
+        return None
+    instead = Case(case.snapshot, LastThrow(throw.before_throw(), case.evidence), landing)
+    if not (instead.game.mid_turn and instead.is_legal) or landing.faces == throw.game.dice:
+        return None
+    choices = {
+        landing.faces: replace(instead.score, amends=True),
+        throw.game.dice: questions.no(case),
+    }
+    answers = (Answer(questions.code_of(dice), then, dice) for dice, then in choices.items())
+    return questions.ask("which_thrown", PutOff(case.end), *answers)
