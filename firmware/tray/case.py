@@ -52,7 +52,8 @@ class Case:
             return rest.doubt
         # Something else that was there before cannot be a die, once every one has been seen.
         earlier = self.evidence.after(self.landing.first.number - 2)[0]
-        all_seen = self.landing.others and len(self.landing.others) + self.count == self.game.rules.dice
+        others = len(self.landing.others)
+        all_seen = others and others + self.count == self.game.rules.dice
         known = all_seen and earlier is not self.landing.first and earlier.doubt is rest.doubt
         return rest.doubt if rest.may_hide_a_die and not known else None
 
