@@ -120,14 +120,15 @@ def _after_computer(case: Case, found: Verdict) -> Verdict | None:
 def _name_doubt(snapshot: Snapshot, evidence: Evidence) -> Command | None:
     """A tray that has long been unreadable may hold a throw."""
     rests, game = evidence.after(snapshot.progress.done), snapshot.game
-    if not (rests and rests[-1].may_hide_a_die and snapshot.preferences.hands_free):
+    doubt = rests[-1].doubt if rests and rests[-1].may_hide_a_die else None
+    if not (doubt and snapshot.preferences.hands_free):
         return None
     sure = max((rest.number for rest in evidence.rests if not rest.doubt), default=0)
     if snapshot.progress.told > sure or not game or not game.dice_to_throw:
         return None
     if evidence.now < evidence.after(sure)[0].time + 3 or evidence.activity is Activity.HAND:
         return None
-    return Refuse(Refused("unclear", cause=rests[-1].doubt), rests[-1].number)
+    return Refuse(Refused("unclear", cause=doubt), rests[-1].number)
 
 
 def _roll(case: Case, press: Press) -> Command | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from firmware.table.commands import Answer, Ask, Claim, PutOff, Vouch
+from firmware.table.commands import Answer, Ask, Claim, Command, Faces, PutOff, Vouch
 from firmware.tray import questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import LastThrow
@@ -40,7 +40,7 @@ def last_throw_was_counters(case: Case) -> Ask | None:
     instead = Case(case.snapshot, LastThrow(throw.before_throw(), case.evidence), landing)
     if not (instead.game.mid_turn and instead.is_legal) or landing.faces == throw.game.dice:
         return None
-    choices = {
+    choices: dict[Faces, Command] = {
         landing.faces: replace(instead.score, amends=True),
         throw.game.dice: questions.no(case),
     }
