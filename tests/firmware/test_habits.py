@@ -198,6 +198,13 @@ def test_a_cocked_die_is_named_within_two_seconds_and_thrown_again(at):
     has(table("take 6; wait 0.6; toss 5; wait 1"), turn=1050, asks=None)
 
 
+def test_a_cocked_counter_does_not_hold_up_the_next_throw(at):
+    table = at(hands_free=True, counters_stay=True)
+    table("toss 1 2 3 4 6 6; wait 1")
+    table.reader.distort = cocking(1)
+    has(table("aside 1; take 2 3 4 6 6; wait 1; toss 5 2 3 4 4; wait 5"), turn=150, refused=None)
+
+
 def cocking(face):
     def distort(reading):
         dice = [replace(d, doubt=Doubt.COCKED) if d.face == face else d for d in reading.dice]
@@ -266,6 +273,36 @@ def test_bank_asks_about_a_throw_that_a_hand_covered_as_it_landed(at, seed):
     table("toss 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait 1; toss 2 3 6; hand on; wait 1")
     has(table("bank"), asks="bank_unread")
     has(table("hand off; choose cancel; bank"), event="bust")
+
+
+@pytest.mark.parametrize("hands_free", [False, True])
+def test_a_throw_that_lay_under_the_hand_at_the_bank_takes_the_bank_back(at, hands_free):
+    table = at(hands_free=hands_free)
+    table("throw 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait 1")
+    table.tray.hand = Hand(0, 20)
+    table("wait 0.3")
+    table.tray.add([2, 3, 6], [(-18, 15), (10, 5), (5, 35)])
+    has(table("wait 0.3; bank"), scores=[1000, 0])
+    has(table("hand off; wait 3" + "; roll" * (not hands_free)), asks="missed_throw")
+    has(table("choose yes"), event="bust", scores=[0, 0], player=1)
+
+
+def test_counters_that_passed_for_a_throw_are_asked_about_at_the_real_one(at):
+    table = at(hands_free=True, counters_stay=True)
+    table("toss 1 5 5 2 3 4; wait 1; hand on; wait 0.3; take 1 5 5 2 3 4; wait 0.3")
+    table.tray.hand = False
+    table.tray.toss([1, 4, 6], seconds=0.5)
+    has(table("wait 2"), turn=300)
+    has(table("wait 4; toss 5 3 3; wait 3"), asks="which_thrown")
+    has(table("choose 335"), turn=250, dice=[3, 3, 5])
+
+
+def test_a_throw_that_a_player_picked_out_is_offered_again_after_undo(at):
+    table = at(counters_stay=True)
+    table("toss 1 5 2 3 4 4; roll; wait 601; aside 5; take 2 3 4 4; toss 1 2 3 6; wait 1; roll")
+    has(table("roll; choose 1236"), turn=250)
+    has(table("hold bank; roll"), asks="which_thrown", turn=150)
+    has(table("choose 1236"), turn=250)
 
 
 def test_bank_asks_about_a_short_throw_that_was_picked_up_again(at):

@@ -89,6 +89,19 @@ def test_a_hand_of_any_colour_hides_dice_and_does_not_take_them(scene, skin):
     assert (scene.rests[-1].numbers, scene.rests[-1].handled) == (numbers, True)
 
 
+def test_a_die_that_a_hand_seemed_to_take_has_its_number_when_it_turns_up_again(scene):
+    before, die = scene.watch(0), scene.tray.dice[0]
+    scene.tray.hand = Hand(60, 110)
+    scene.watch(0.3)
+    scene.tray.lift(die)
+    scene.tracker.read_again()
+    assert 1 not in scene.watch(0.5)
+    scene.tray.put_back(die)
+    scene.tray.hand = False
+    after = scene.watch(1)[1]
+    assert (after.number, after.arrival) == (before[1].number, Arrival.STAYED)
+
+
 def test_dice_that_changed_while_nothing_watched_are_unseen(scene):
     scene.tracker.interrupt()
     moved = scene.tray.dice[0]
