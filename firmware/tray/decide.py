@@ -20,7 +20,7 @@ from firmware.tray.landings import Landing, first_landing
 from firmware.tray.verdict import Verdict, verdict
 from rules import Bank, Game, Phase
 from vision import Doubt
-from vision.tracking import Activity, Arrival
+from vision.tracking import Activity, Arrival, Rest, Rival
 
 PATIENCE_SECONDS = 2.0  # of a press, for dice to settle and for a doubt to go
 _LONGEST_WAIT = 6.0  # for pictures that were taken within that time
@@ -63,11 +63,8 @@ def _is_waiting(press: Press, evidence: Evidence) -> bool:
         # The camera gets one more try for ROLL, but a bank does not need it.
         again = isinstance(press.command, do.Roll) and evidence.failed_at < press.time
         return again and waited < PATIENCE_SECONDS
-    if (
-        evidence.activity is Activity.HAND
-        and not evidence.still_seconds
-        and waited < _THROW_SECONDS
-    ):
+    hand_moves = evidence.activity is Activity.HAND and not evidence.still_seconds
+    if hand_moves and waited < _THROW_SECONDS:
         return True  # dice may be leaving it
     return not evidence.settled and waited < (
         _LONGEST_WAIT if evidence.reading else PATIENCE_SECONDS
@@ -123,14 +120,15 @@ def _after_computer(case: Case, found: Verdict) -> Verdict | None:
 def _name_doubt(snapshot: Snapshot, evidence: Evidence) -> Command | None:
     """A tray that has long been unreadable may hold a throw."""
     rests, game = evidence.after(snapshot.progress.done), snapshot.game
-    if not (rests and rests[-1].doubt and snapshot.preferences.hands_free):
+    doubt = rests[-1].doubt if rests and rests[-1].may_hide_a_die else None
+    if not (doubt and snapshot.preferences.hands_free):
         return None
     sure = max((rest.number for rest in evidence.rests if not rest.doubt), default=0)
     if snapshot.progress.told > sure or not game or not game.dice_to_throw:
         return None
     if evidence.now < evidence.after(sure)[0].time + 3 or evidence.activity is Activity.HAND:
         return None
-    return Refuse(Refused("unclear", cause=rests[-1].doubt), rests[-1].number)
+    return Refuse(Refused("unclear", cause=doubt), rests[-1].number)
 
 
 def _roll(case: Case, press: Press) -> Command | None:
@@ -206,11 +204,7 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
         sure = replace(progress, claims=progress.claims | {Claim.THROWN}, dice=numbers)
         case = Case(replace(snapshot, progress=sure), last, replace(everything, numbers=numbers))
     elif unscored:
-        undone = snapshot.record.undone[:1] if snapshot.record else ()
-        again = any(unscored == {place.number for place in step.places} for step in undone)
-        arrival = Arrival.THROWN if again else Arrival.UNSEEN
-        dice = tuple(replace(d, arrival=arrival) for d in rest.dice if d.number in unscored)
-        case = case.about(Landing(rest, rest, unscored, arrivals=dice))
+        case = case.about(_unscored_dice(snapshot, rest, unscored))
     found = verdict(case) if unscored or recount or progress.claims else Dismiss(case.end)
     if isinstance(found, Refuse):
         return _refuse_or_guess(case, found, press) if not rest.doubt else _guess(case)
@@ -219,6 +213,17 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
     if unscored and len(rest.dice) not in (*game.dice_to_throw, game.rules.dice):
         return Refuse(Refused("wrong_count", len(rest.dice), game.dice_to_throw))
     return questions.same_faces(case.about(everything))
+
+
+def _unscored_dice(snapshot: Snapshot, rest: Rest, unscored: frozenset[int]) -> Landing:
+    """A throw that was undone may have had other dice, if a player said which were thrown."""
+    undone = snapshot.record.undone[:1] if snapshot.record else ()
+    were = frozenset(p.number for step in undone for p in step.places if p.number is not None)
+    again = bool(were & unscored) and were <= rest.numbers
+    arrival = Arrival.THROWN if again else Arrival.UNSEEN
+    dice = tuple(replace(d, arrival=arrival) for d in rest.dice if d.number in unscored)
+    rivals = (Rival(were, 0.0),) if again and were != unscored else ()
+    return Landing(rest, rest, unscored, rivals, dice)
 
 
 def _guess(case: Case) -> Ask:
@@ -241,7 +246,8 @@ def _bank(case: Case, press: Press) -> Command | None:
     open_to_them = following and _could_throw(following, case.count) and not case.claimed(Claim.OWN)
     if following and open_to_them and isinstance(found, Score) and not found.amends:
         theirs = questions.after_ending(case, found, Bank())
-        return _whose_throw(game, following, do.Vouch(Claim.OWN), theirs, case.landing.faces)
+        own = do.Vouch(Claim.OWN)
+        return questions.whose_throw(game, following, own, theirs, case.landing.faces)
     ordered = _in_order(case, found)
     # Hands-free, a throw that lay there before the press was only waiting to be read.
     seen = case.snapshot.preferences.hands_free and case.landing.time <= press.time
@@ -281,16 +287,11 @@ def _ask_whose_last_throw(snapshot: Snapshot, last: LastThrow) -> Ask | None:
     if not following or not _could_throw(following, len(dice)):
         return None
     own = do.Play((Bank(),)) if game.mid_turn else PutOff(0)
-    return _whose_throw(before, following, own, do.GiveToNext(Bank()), dice)
+    return questions.whose_throw(before, following, own, do.GiveToNext(Bank()), dice)
 
 
 def _could_throw(game: Game, count: int) -> bool:
     return count in game.dice_to_throw and not game.player.computer
-
-
-def _whose_throw(game: Game, following: Game, own: Command, theirs: Command, dice: do.Faces) -> Ask:
-    answers = Answer(game.player.name, own), Answer(following.player.name, theirs)
-    return questions.ask("whose_throw", PutOff(0), *answers, dice=dice)
 
 
 def _bank_unread(game: Game, evidence: Evidence) -> Command:
@@ -313,4 +314,4 @@ def _is_computers_turn(case: Case, found: Verdict) -> bool:
 
 def _is_about_last_throw(found: Verdict) -> bool:
     commands = [a.command for a in found.question.answers] if isinstance(found, Ask) else [found]
-    return any(isinstance(each, Score) and each.amends for each in commands)
+    return any(isinstance(each, Score) and (each.amends or each.unbanks) for each in commands)
