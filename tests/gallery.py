@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from firmware.panel.screens.font import TEXT
 from tests.bench.daemon import next_press, play_games
-from tests.support.browser import QUIET, find_chromium, table_page
+from tests.support.browser import QUIET, find_chromium
 from tests.support.phones import SHOW_CODE, LiveBox, page_service, scanned, until
 from tests.support.rig import Rig
 from tests.support.scenes import all_screens
@@ -36,18 +36,6 @@ def draw_screens():
         sheet.paste("#f2c14e", (x + 2, y + 1), Image.fromarray(TEXT.render(name.replace("-", " "))))
     sheet = sheet.resize((sheet.width * 2, sheet.height * 2), Image.Resampling.NEAREST)
     sheet.quantize(4).save(IMAGES / "screens.png", optimize=True)
-
-
-def photograph_table():
-    with table_page("--players", "Ann,Bob,Cy", "--seed", "7") as seat:
-        seat.page.click("#bank")
-        seat.page.click("#roll")
-        seat.press("bank")
-        for _ in range(2):
-            seat.throw()
-            seat.press("roll")
-        seat.page.wait_for_timeout(500)
-        seat.page.screenshot(path=IMAGES / "table.jpg", quality=85)
 
 
 def photograph_phones():
@@ -80,5 +68,4 @@ def photograph_phones():
 if __name__ == "__main__":
     draw_screens()
     if "--screens" not in sys.argv and find_chromium():
-        photograph_table()
         photograph_phones()

@@ -65,7 +65,7 @@ class Loop:
     """`flags` are preferences from the command line; `random` throws the computer's dice.
 
     `busy` is called while the stored games are rebuilt, which holds up the loop.
-    Other threads may call `send`, `ask`, `refresh` and `stop`, and read `snapshot`.
+    Other threads may call `send`, `ask`, `refresh`, `wake` and `stop`, and read `snapshot`.
     """
 
     def __init__(
@@ -150,6 +150,10 @@ class Loop:
     def refresh(self) -> None:
         """Look now for what is otherwise noticed within a second, such as a changed file."""
         self._chores_at = self._clock.now()
+        self.wake()
+
+    def wake(self) -> None:
+        """End the wait in `poll`."""
         self._queue.put(None)
 
     def run(self, alive: Callable[[], None] = lambda: None) -> None:

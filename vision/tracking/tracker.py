@@ -140,6 +140,7 @@ class Tracker:
             handled=partial or any(moment.hand is not None for moment in since),
             rivals=found.rivals,
             departures=found.departures,
+            suspects=len(found.suspects),
         )
         if (doubt or partial) and shot.moment is shot.motion.history.latest:
             still = shot.time - shot.moment.start

@@ -77,6 +77,13 @@ class Canvas:
         if hold and end + 4 + SMALL.width(hold) <= right:
             self.put_right(SMALL.render(hold), _BOTTOM, right)
 
+    def throw_next(self, view: View, throw: str, bank: str = "") -> None:
+        """The bottom line when dice are due. Hands-free, they need no ROLL."""
+        self.buttons("" if view.activity else throw, bank)
+        if view.activity:
+            room = WIDTH - (_key("BANK", bank).shape[1] + 4 if bank else 0)
+            self.put(SMALL.render(throw, room), 0, _BOTTOM)
+
     def key(self, button: str, meaning: str, x: int, y: int) -> None:
         self.put(_key(button, meaning, WIDTH - x), x, y)
 
