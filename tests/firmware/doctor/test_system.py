@@ -9,6 +9,7 @@ import pytest
 
 from firmware.doctor import CheckResult, Examination, storage
 from firmware.doctor.host import BOOT_CONFIG, Host
+from firmware.runtime.phone_keys import PhoneKeys
 from firmware.storage import database
 from tests.firmware.stored_games import record_of, store
 
@@ -92,6 +93,40 @@ def test_a_fault_in_a_file_is_found(pi, file, content, part, said):
 def test_a_fault_that_a_command_reports_is_found(pi, command, output, said):
     pi.says(command, output)
     [trouble] = pi.troubles("power", "service")
+    assert all(words in trouble for words in said.split("*"))
+
+
+def nmcli(devices="wifi:home", radio="enabled:enabled", access_point="yes", profile="true"):
+    return f"""#!/bin/sh
+case "$*" in
+    *CONNECTION*) echo {devices} ;;
+    *radio) echo {radio} ;;
+    *PROPERTIES.AP*) echo WIFI-PROPERTIES.AP:{access_point} ;;
+    *) {profile} ;;
+esac"""
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "said"),
+    [
+        ("proc/net/tcp", "", "warning: *nothing listens*journalctl"),
+        ("bin/systemctl", "#!/bin/sh\necho LoadState=not-found", "warning: *make install"),
+        ("bin/nmcli", "#!/bin/sh\nexit 8", "warning: NetworkManager is not running"),
+        ("bin/nmcli", nmcli(devices="ethernet:cable"), "skipped: *no radio"),
+        ("bin/nmcli", nmcli(radio="enabled:disabled"), "warning: *do_wifi_country"),
+        ("bin/nmcli", nmcli(access_point="no"), "warning: *network of its own"),
+        ("bin/nmcli", nmcli(profile="false"), "warning: *no profile*make install"),
+        ("bin/journalctl", "#!/bin/sh\necho no Wi-Fi of its own: Not authorized", "*authorized"),
+    ],
+)
+def test_what_keeps_phones_away_is_found(pi, file, content, said):
+    PhoneKeys(pi.state, lambda: 0.0).set("show")
+    pi.write("proc/net/tcp", "0: 00000000:0050 00000000:0000 0A")
+    pi.write("usr/sbin/dnsmasq", "")
+    pi.write("bin/nmcli", nmcli()).chmod(0o755)
+    assert pi.troubles("phones", "wifi") == []
+    pi.write(file, content).chmod(0o755)
+    [trouble] = pi.troubles("phones", "wifi")
     assert all(words in trouble for words in said.split("*"))
 
 

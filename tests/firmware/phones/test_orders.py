@@ -173,6 +173,14 @@ def test_a_sleeping_camera_wakes_to_be_looked_through(served):
     assert served.phone.get("camera.jpg").startswith(b"\xff\xd8")
 
 
+def test_a_calibration_is_begun_and_stopped_and_a_late_answer_is_refused(served):
+    assert served.ask("calibrate", answer="start")[0] == 200
+    until(lambda: (served.state()["calibrating"] or {}).get("code") == "empty")
+    assert served.ask("calibrate", answer="yes", prompt="outline")[1]["refused"] == "stale"
+    assert served.ask("calibrate", answer="cancel", prompt="empty")[0] == 200
+    until(lambda: not served.state()["calibrating"])
+
+
 def test_the_date_and_hour_come_from_the_phone(served):
     assert served.ask("date", now="1970-01-01T00:00:00")[0] == 400
     assert served.ask("date", now="2031-09-24T23:59:00")[0] == 200
