@@ -3,7 +3,7 @@
 import { h, points } from "/shared/dom.js";
 import { order } from "./api.js";
 import { diceEditor, openFix } from "./fix.js";
-import { button, closing, counted, dice, following, name, open, signed } from "./ui.js";
+import { button, closing, counted, dice, following, name, open } from "./ui.js";
 
 const NEEDS = {
   board: (more) => `${more} more to get on the board`,
@@ -34,12 +34,14 @@ const welcome = () =>
 function felt(state) {
   const { game } = state;
   const { label, who, shown, figure, line, kind = "" } = scene(game);
+  const title = h("h1", {}, who);
+  title.style.setProperty("--letters", title.textContent.length);
   const fixable = game.fix || game.choices.length > 1;
   return h(
     `section.felt.${kind}`,
     { "aria-live": "polite" },
     h("p.label", {}, label),
-    h("h1", {}, who),
+    title,
     shown && h("div.throw", { onclick: fixable ? () => openFix(state) : undefined }, shown),
     h("p.figure", { style: { "--letters": Math.max(5, figure.length) } }, figure),
     h("p.line", {}, state.waiting ? "Reading the dice…" : line),
@@ -110,8 +112,8 @@ function scores(game) {
     const score = game.phase === "order" ? dice(player.order_throws.slice(-3)) : points(player.score);
     return h(
       `li.${up ? "up" : ""}`,
-      { style: { "--score": share(player.score), "--with-turn": share(player.score + turn) } },
-      h("div", {}, name(player.name), turn > 0 && h("small", {}, signed(turn)), h("b", {}, score)),
+      { style: { "--score": share(player.score), "--with-turn": share(player.score + turn), "--letters": player.name.length } },
+      h("div", {}, name(player.name), h("b", {}, score)),
     );
   });
   return h(`ol.scores.${players.length > 5 ? "many" : ""}`, { "aria-label": "The board" }, rows);
