@@ -43,7 +43,8 @@ class Webcam:
         self.latest: Picture | None = None
         self._on_linux, self._view_width = sys.platform == "linux", view_width
         self._device = f"/dev/video{device}" if self._on_linux and type(device) is int else device
-        self._name = f"webcam {'at ' * isinstance(self._device, str)}{self._device}"
+        by_path = isinstance(self._device, str)
+        self._name = f"webcam at {self._device}" if by_path else f"webcam {self._device}"
         self._capture: cv2.VideoCapture | None = None
         self._compressed = False
         self._flicker_hz: int | None = None

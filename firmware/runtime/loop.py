@@ -80,7 +80,7 @@ class Loop:
     ) -> None:
         self.settings, self._devices, self._clock = settings, devices, clock
         self._queue: SimpleQueue[_Edge | do.Request | _Asked | None] = SimpleQueue()
-        worker = partial(clock.worker, wake=partial(self._queue.put, None))
+        worker = partial(clock.worker, wake=self.wake)
         self._chores_at, self._pressed_at = clock.now(), -math.inf
         self._shown_revision = 0  # as a button went down
         self._read_for: Press | None = None
@@ -167,7 +167,7 @@ class Loop:
     def stop(self) -> None:
         """Safe from a signal handler too: the command in hand is finished first."""
         self._stopping = True
-        self._queue.put(None)
+        self.wake()
 
     def close(self) -> None:
         self._resources.close()

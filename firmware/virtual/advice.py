@@ -33,7 +33,7 @@ def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool
         return Advice("The camera is gone.", "Plug it in, or press ROLL to enter a throw.", "roll")
     if game.phase is Phase.OVER:
         winners = " and ".join(game.players[seat].name for seat in game.winners)
-        return Advice(f"{winners} won.", "The menu has a new game.")
+        return Advice(f"{winners} won.", "Play again, or pick other players in the menu.", "throw")
     if game.player.computer and snapshot.computer_waits:
         return Advice(f"{game.player.name} is waiting.", "Press ROLL to let it play on.", "roll")
     if game.player.computer:
@@ -89,7 +89,7 @@ def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Adv
         return Advice("These score only with the rest of their set.", f"Keep those too. {back}")
     kept = (scene.kept and legal_counters(game, scene.kept)) or best
     total = game.set_aside + kept.points
-    news = f"{faces(kept.dice)} {'scores' if len(kept.dice) == 1 else 'score'} {kept.points:,}"
+    news = f"Keeping {faces(kept.dice)} scores {kept.points:,}"
     news += f", which makes {total:,}." if game.set_aside else "."
     if hint:
         return Advice(news, *_coached(game, hint))
@@ -102,7 +102,7 @@ def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Adv
     if after_bank(game):
         return Advice(news, f"{throw} for more, and risk it all; or BANK {game.turn_points:,}.")
     if game.turn_points < game.least_to_bank:
-        first = "first " * (game.least_to_bank > game.rules.least_bank)
+        first = "first " if game.least_to_bank > game.rules.least_bank else ""
         return Advice(news, f"{throw}: a {first}bank needs {game.least_to_bank:,}.", "throw")
     return Advice(news, f"{throw}.", "throw")
 

@@ -4,13 +4,16 @@ import logging
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any
 
+from firmware.panel.dialogs import Option
+from firmware.panel.seating import same_players
 from firmware.table.events import Event, PoweringOff
 from firmware.table.snapshot import Snapshot
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.page_state import page_state, when_off
-from firmware.virtual.stage import Stage
+from firmware.virtual.stage import Offer, Stage
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +26,7 @@ class Session:
     def __init__(self, box: VirtualBox, stage: Stage, keeps_games: bool = False) -> None:
         self.box, self.stage, self._keeps_games = box, stage, keeps_games
         self.is_off = False
-        self.state = page_state(box, stage.scene())
+        self.state = self._state()
         self.on_state: Callable[[dict[str, Any]], None] = lambda _state: None
         self._wishes: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._granted: tuple[Future[Any], Any] | None = None  # with its result
@@ -66,6 +69,8 @@ class Session:
         if self.is_off:
             self.is_off = False
             self.box.loop.oled.wake()
+        elif rematch := self._rematch:
+            self._choose(rematch)
         else:
             self.stage.throw(aside)
 
@@ -73,8 +78,20 @@ class Session:
         """Choose in the dialog that the page was showing, as ROLL and BANK would."""
         loop, asked = self.box.loop, self.state["dialog"]
         if asked and asked["id"] == dialog and loop.panel.dialog and index < len(asked["answers"]):
-            loop.oled.wake()
-            loop.panel.choose(loop.panel.dialog.options[index], loop.snapshot.revision)
+            self._choose(loop.panel.dialog.options[index])
+
+    @property
+    def _rematch(self) -> Option | None:
+        """What the green button offers after a win, unless the stage has a use for it."""
+        game = self.box.loop.snapshot.game
+        if not game or not game.winners or self.box.loop.panel.dialog:
+            return None
+        return None if self.stage.scene().throw.enabled else same_players(game, "Play again")
+
+    def _choose(self, option: Option) -> None:
+        loop = self.box.loop
+        loop.oled.wake()
+        loop.panel.choose(option, loop.snapshot.revision)
 
     def _grant(self) -> None:
         if self._granted or not self._wishes or self.box.loop.is_deciding:
@@ -87,10 +104,15 @@ class Session:
             if not self.is_off:
                 self.box.loop.poll()  # so that the state that follows shows what it sent
 
+    def _state(self) -> dict[str, Any]:
+        scene = self.stage.scene()
+        if rematch := self._rematch:
+            scene = replace(scene, throw=Offer(rematch.label, enabled=True))
+        state = page_state(self.box, scene)
+        return when_off(state, self._keeps_games) if self.is_off else state
+
     def _publish(self) -> None:
-        state = page_state(self.box, self.stage.scene())
-        state = when_off(state, self._keeps_games) if self.is_off else state
-        if state != self.state:
+        if (state := self._state()) != self.state:
             self.state = state
             self.on_state(state)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from firmware.table.commands import Faces
 from firmware.virtual.layout import Layout, Wanted, faces_wanted
+from firmware.virtual.stage import ShownDie
 from hardware.virtual import Make, VirtualDie, VirtualTray
 
 SLIDE_SECONDS = 0.25
@@ -35,6 +36,21 @@ class TableDice:
     @property
     def kept_faces(self) -> Faces:
         return _faces(self.throw[make] for make in self.kept)
+
+    def shown(self, die: VirtualDie) -> ShownDie:
+        lens, size = self.tray.lens, die.make.size
+        x, y = map(float, lens.project((die.x, die.y, size)) / (lens.width, lens.height))
+        body, pips = (bytes(colour[::-1]).hex() for colour in (die.make.body, die.make.pips))
+        return ShownDie(
+            die.face,
+            x,
+            y,
+            size * lens.scale(size) / lens.width,
+            f"#{body}",
+            f"#{pips}",
+            id=die_id(die),
+            role="kept" if die.make in self.kept else "thrown" if self.is_free(die) else "counter",
+        )
 
     def agrees_with(self, layout: Layout) -> bool:
         wanted = faces_wanted(layout.throw), faces_wanted(layout.counters)
@@ -102,6 +118,10 @@ class TableDice:
         for die in dice:
             self.tray.remove(die)
         self.tray.rail = [die for die in self.tray.rail if die not in dice]
+
+
+def die_id(die: VirtualDie) -> str:
+    return bytes(die.make.body).hex()
 
 
 def _faces(dice: Iterable[VirtualDie]) -> Faces:

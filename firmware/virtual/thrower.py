@@ -6,7 +6,7 @@ The table learns every throw from the picture alone. It is told only when a hand
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from firmware.table import commands as do
@@ -189,23 +189,10 @@ class Thrower:
         return game is not None and game.mid_turn and not game.player.computer
 
     def _shown(self, die: VirtualDie) -> ShownDie:
-        lens, size, game = self._box.tray.lens, die.make.size, self._snapshot.game
-        x, y = map(float, lens.project((die.x, die.y, size)) / (lens.width, lens.height))
-        body, pips = (bytes(colour[::-1]).hex() for colour in (die.make.body, die.make.pips))
+        game = self._snapshot.game
         choices = game.choices if game and not self._unread else ()
-        latest = die.make in self.dice.throw
-        return ShownDie(
-            die.face,
-            x,
-            y,
-            size * lens.scale(size) / lens.width,
-            f"#{body}",
-            f"#{pips}",
-            id=die_id(die),
-            role="thrown" if self.dice.is_free(die) else "kept" if latest else "counter",
-            scores=latest and any(die.face in choice.dice for choice in choices),
-            movable=self._is_movable(die),
-        )
+        scores = die.make in self.dice.throw and any(die.face in each.dice for each in choices)
+        return replace(self.dice.shown(die), scores=scores, movable=self._is_movable(die))
 
     def _begin(self, throwing: _Throwing) -> None:
         if self._box.camera.photo is not None:
@@ -214,6 +201,7 @@ class Thrower:
         self._throwing = throwing
 
     def _go_on(self) -> None:
+        """The next step of a throw, now that the camera has seen the last."""
         throwing = self._throwing
         if self._unread:
             self._unread.landed = True
@@ -240,9 +228,10 @@ class Thrower:
             self._refuse_laid_dice(snapshot.press.command)
 
     def _follow_game(self, before: Snapshot, taken_back: bool) -> None:
+        """The dice are left alone if they agree with the game, or if a throw still waits."""
         now, earlier = self._now, before.record.now if before.record else None
-        throw, photo = last_throw(now), self._box.camera.photo
-        same_game = before.record and now and before.record.key == self._key
+        record, throw, photo = self._snapshot.record, last_throw(now), self._box.camera.photo
+        same_game = before.record and record and before.record.key == record.key
         same_throw = same_game and throw is last_throw(earlier)
         mended = same_game and not taken_back and throw and throw.step and throw.step.replaces
         if self._unread and (same_throw or mended) and (layout := self._layout_with_unread()):
@@ -259,10 +248,6 @@ class Thrower:
             self._lay()
         self._unread = self._throwing = None
         self._follow_counters(before.game)
-
-    @property
-    def _key(self) -> str | None:
-        return self._snapshot.record.key if self._snapshot.record else None
 
     def _layout_with_unread(self) -> Layout | None:
         """As it will be once the throw that waits is scored; None if the game has no use for it."""
@@ -341,7 +326,3 @@ class Thrower:
         self._changed_at = self._box.clock.now()
         self._loop.oled.wake()
         self._loop.camera.look_now()
-
-
-def die_id(die: VirtualDie) -> str:
-    return bytes(die.make.body).hex()

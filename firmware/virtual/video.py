@@ -16,9 +16,8 @@ from vision.pictures import check_view
 
 _USUAL_RATE = 30.0
 _LONGEST_SIDE = 1920  # a larger frame is reduced
-_LONGEST_STEP = (
-    0.3  # seconds of video; a machine that falls behind plays slowly, and skips no throw
-)
+# Seconds of video. A machine that falls behind plays it slowly, and so skips no throw.
+_LONGEST_STEP = 0.3
 
 
 class Video:

@@ -14,7 +14,8 @@ from flask import Flask, Response, abort, request
 from firmware.errors import InputError
 from firmware.stats import race_chart
 from firmware.virtual.session import Session
-from firmware.virtual.thrower import Thrower, die_id
+from firmware.virtual.table_dice import die_id
+from firmware.virtual.thrower import Thrower
 from firmware.web.beside import add_phone_page
 from firmware.web.feed import Feed
 from firmware.web.guard import guard

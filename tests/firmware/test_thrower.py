@@ -91,7 +91,7 @@ def test_undo_lays_each_earlier_throw_again(seated, hands_free):
     ann.undo()
     has(ann.wait(5), turn=150, player=0, question=None)
     shows(ann, "152344")
-    assert ann.advice.startswith("1 5 score 150.")
+    assert ann.advice.startswith("Keeping 1 5 scores 150.")
     ann.throw("1226")
     has(ann.wait(2) if hands_free else ann.press("roll"), turn=250)
 
@@ -102,6 +102,13 @@ def test_a_new_game_has_an_empty_tray_and_rail(ann):
     ann.menu("new_game", "yes", "same")
     shows(ann, "")
     has(ann.press("roll"), refused="no_dice")
+
+
+def test_after_a_win_the_green_button_starts_the_next_game(seated):
+    ann = seated(rules=replace(named_rules("ten-thousand"), target=1000, final_round=False))
+    ann.play("111234")
+    assert ann.press("bank")["throw"]["label"] == "Play again"
+    has(ann.throw(), phase="order", names=["Ann", "Bob"], tray=[], rail=[])
 
 
 def test_a_throw_is_never_thrown_over(ann):

@@ -105,6 +105,21 @@ def test_dice_are_moved_by_face_by_place_and_by_name(ask, ann):
     assert ask("/lift/9").status_code == 404
 
 
+def test_the_tray_follows_a_phone(ask, ann):
+    def order(**what):
+        revision = ask("/phone/state", "GET").json["revision"]
+        assert ask("/phone/do", json=what | {"revision": revision}).status_code == 200
+
+    ann.throw("111234")
+    order(do="roll")
+    has(ann.state, turn=1000)
+    order(do="retype", dice=[1, 1, 1, 2, 3, 5])
+    assert ann.faces("tray") == [1, 1, 1, 2, 3, 5]
+    has(ann.play("16"), turn=1150)
+    order(do="new_game", players=[{"name": "Cy"}, {"name": "Di"}])
+    has(ann.state, tray=[], rail=[], names=["Cy", "Di"])
+
+
 def test_an_answer_to_a_question_that_has_gone_does_nothing(ask, ann):
     menu = ann.menu()["dialog"]["id"]
     ann.choose("players")
@@ -189,9 +204,10 @@ def test_a_game_in_chromium(tmp_path):
         page.tap("#bank")
         seat.until(lambda state: state["scores"] == [0, before["turn"]])
 
+        page.click("#hands-free")
+        page.wait_for_selector("#hands-free:checked")
         page.set_input_files("#photo", tmp_path / "photo.jpg")
-        seat.until(lambda state: state["source"] == "photo")
-        has(seat.press("roll"), turn=1000)
+        seat.until(lambda state: state["source"] == "photo" and state["turn"] == 1000)
         has(seat.press("bank"), phase="over")
         page.wait_for_selector("#race:visible")
         assert page.locator("#board span").all_text_contents() == [MARKUP, "Bob"]

@@ -20,8 +20,9 @@ from hardware.virtual import VirtualTray
 from tests.support.browser import table_page
 
 RULES = "target = 3000\nopening = 300\n"
-CONTROLS = "#throw, #other, #roll, #bank, #dice button, #rail button, #answers button, #aside"
+CONTROLS = "#throws button, .arcade, #dice button, #rail button, #answers button, [type=checkbox]"
 KEYS = [*"123456011155tthrb", "Space", "Space", "Tab", "Tab", "Shift+Tab", "Enter", "Escape", "?"]
+WAYS_OUT = {"calibrate_clear": "yes", "counter_in_tray": "counters"}  # else the first answer
 SIZES = [(800, 600), (390, 664), (664, 390), (960, 600)]
 # The middle of one of the controls that a finger could reach.
 AIM = """([selector, chance]) => {
@@ -31,6 +32,11 @@ AIM = """([selector, chance]) => {
     return control.contains(document.elementFromPoint(...spot)) ? [spot] : [];
   });
   return spots[Math.floor(chance * spots.length)];
+}"""
+ORDER = """async (order) => {
+  const { revision } = await (await fetch("phone/state")).json();
+  const body = JSON.stringify({ ...order, revision });
+  return (await fetch("phone/do", { method: "POST", body })).status;
 }"""
 SHOWN = """(faces) => JSON.stringify(["dice", "rail"].map((id) =>
   [...document.querySelectorAll(`#${id} .die`)].map((die) => +die.ariaLabel).sort()
@@ -113,6 +119,7 @@ class Monkey:
             self.pause: 6,
             self.menu: 2.5,
             self.undo: 1.5,
+            self.use_phone: 3,
             self.swipe: 1,
             self.resize: 0.5,
             self.show_photo: 0.4,
@@ -147,7 +154,7 @@ class Monkey:
             return self.click("#answers button")
         free = "other" if state["other_throw"] and self.random.random() < 0.3 else "bank"
         button = state["advice"]["button"] or self.random.choice(["throw", free])
-        return self.click("#menu" if state["phase"] == "over" else f"#{button}")
+        return self.click(f"#{button}")
 
     def pause(self):
         time.sleep(self.random.uniform(0, 0.6))
@@ -159,6 +166,18 @@ class Monkey:
 
     def undo(self):
         return self.click("#undo")
+
+    def use_phone(self):
+        """An order of the page for phones, which the table may refuse."""
+        dice = self.server.state()["dice"] or [1]
+        order = self.random.choice(
+            [
+                *({"do": code} for code in ("roll", "bank", "undo", "redo")),
+                {"do": "counters", "dice": [self.random.choice(dice)]},
+                {"do": "retype", "dice": [self.random.randint(1, 6), *dice[1:]]},
+            ]
+        )
+        return order, self.page.evaluate(ORDER, order)
 
     def swipe(self):
         if spot := self.aim("#roll, #bank"):
@@ -204,13 +223,8 @@ class Monkey:
                 return
             codes = [answer["code"] for answer in (state["dialog"] or {"answers": []})["answers"]]
             if codes:
-                forward = ("new_game", "same") * (state["phase"] == "over")
-                ends = ["yes"] * (state["dialog"]["code"] in ("new_game", "calibrate_clear"))
-                ends += ["counters"] * (state["dialog"]["code"] == "counter_in_tray")
-                code = next((c for c in (*forward, *ends) if c in codes), codes[0])
-                self.choose(code)
-            elif state["phase"] == "over" and not state["off"]:
-                self.menu()
+                way_out = WAYS_OUT.get(state["dialog"]["code"])
+                self.choose(way_out if way_out in codes else codes[0])
             elif state["throw"]["enabled"]:
                 self.click("#throw")
             else:

@@ -89,6 +89,8 @@ function show(next) {
   state = next;
   document.body.dataset.source = state.source;
   $("screen").classList.toggle("dim", state.dim);
+  $("hands-free").checked = state.hands_free;
+  $("hands-free").disabled = state.off || state.phase === "setup";
   if (changed("screen")) showScreen(state.screen);
   if (changed("tray", "rail", "moving")) showDice(state);
   if (changed("names", "scores", "player")) showBoard(state);
@@ -114,6 +116,10 @@ async function throwOnce(event, path) {
 
 $("throw").onclick = (event) => throwOnce(event, `throw${habit()}`);
 $("other").onclick = (event) => throwOnce(event, "throw/other");
+$("hands-free").onclick = (event) => {
+  event.preventDefault(); // the table's next state ticks it
+  post("phone/do", JSON.stringify({ do: "switch", name: "hands_free", on: !state.hands_free }));
+};
 for (const name of ["aside", "sound"]) {
   $(name).checked = JSON.parse(localStorage[`table-${name}`] ?? $(name).checked);
   $(name).onchange = () => (localStorage[`table-${name}`] = $(name).checked);
