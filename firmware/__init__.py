@@ -1,1 +1,1 @@
-"""The daemon and the `tenk` command. The command line is its public face; it offers no imports."""
+"""The daemon and the `tenk` command. Only the command line is public, and no import."""

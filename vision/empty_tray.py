@@ -15,7 +15,7 @@ from vision.region import Region
 
 # What stays put while the dice are all changed this many times is part of the tray.
 _THROWS_TO_BELONG = 2
-_USUAL_DIES = 0.045, 0.09  # Of the picture's long side, until dice have been seen.
+_USUAL_WIDTHS = 0.045, 0.09  # Of the picture's long side, until dice have been seen.
 _SURROUNDINGS = 3.0  # In die widths: a die with its shadow.
 _FAINT_SKIN = 0.3
 
@@ -69,7 +69,7 @@ class EmptyTray:
         sizes = [each.square.size for each in findings if each.is_sure_die]
         if thrown := self._is_new_throw(findings):
             self._sizes.extend(sizes)
-        usual = region.die_sizes or [share * region.long_side for share in _USUAL_DIES]
+        usual = region.die_sizes or [share * region.long_side for share in _USUAL_WIDTHS]
         # One die says little about the others.
         sizes += self._sizes if len(self._sizes) > 2 else usual
         findings = comparison.corrected(inquiry, min(sizes), max(sizes))

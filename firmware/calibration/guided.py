@@ -44,7 +44,7 @@ def _put_to(person: Person, cue: Cue) -> bool | None:
             person.tell(cue.text)
         case steps.Show(sample, outline):
             person.show(sample, outline)
-        case steps.Request(_, task, dice):
+        case steps.Instruct(_, task, dice):
             person.request(task, dice)
         case steps.Confirm(_, question, default):
             return person.confirm(question, default=default)

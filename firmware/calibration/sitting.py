@@ -1,4 +1,4 @@
-"""The guided run for a face that must not wait, such as the OLED: one prompt for each answer."""
+"""The guided run at the OLED or a phone, where the loop must not wait: a prompt at a time."""
 
 import logging
 from collections.abc import Generator
@@ -73,7 +73,7 @@ class Sitting:
                 self._shown = cue
             case Problem(code) if code != "no_dice":  # which has a request of its own
                 return Prompt("advice", self._step, cause=code)
-            case steps.Tell("unread") | steps.Request():
+            case steps.Tell("unread") | steps.Instruct():
                 return Prompt(cue.code, self._step)
             case steps.Confirm(code, _, default, faces):
                 prompt = Prompt(code, self._step, likeliest="yes" if default else "no", dice=faces)

@@ -39,7 +39,7 @@ class Show:
 
 
 @dataclass(frozen=True)
-class Request:
+class Instruct:
     code: str
     text: str
     dice: int  # that then lie in the tray
@@ -58,7 +58,7 @@ class Focus:
     measure: Callable[[], float]
 
 
-Cue = Begin | Tell | Problem | Show | Request | Confirm | Focus
+Cue = Begin | Tell | Problem | Show | Instruct | Confirm | Focus
 T = TypeVar("T")
 Cues = Generator[Cue, bool | None, T]
 
@@ -91,7 +91,7 @@ class Steps:
         return self._survey()
 
     def _tray(self) -> Cues[None]:
-        yield Request("empty", "Empty the tray and take your hands away", dice=0)
+        yield Instruct("empty", "Empty the tray and take your hands away", dice=0)
         yield from self._find_tray(self._take_sample())
 
     def _find_tray(self, sample: Sample) -> Cues[None]:
@@ -104,7 +104,7 @@ class Steps:
         yield from self._report([self._site.problem] if self._site.problem else [])
 
     def _focus(self) -> Cues[None]:
-        yield Request("six_dice", "Put six dice in the tray, well apart", dice=6)
+        yield Instruct("six_dice", "Put six dice in the tray, well apart", dice=6)
         position = self._camera.autofocus()
         self._tuning = replace(self._tuning, lens_position=position and round(position, 2))
         if position is None:
@@ -138,7 +138,7 @@ class Steps:
     def _trials(self) -> Cues[None]:
         right = 0
         for number in range(1, TRIAL_THROWS + 1):
-            yield Request("throw", f"Throw {number} of {TRIAL_THROWS}: throw the dice", dice=6)
+            yield Instruct("throw", f"Throw {number} of {TRIAL_THROWS}: throw the dice", dice=6)
             sample = self._take_sample()
             yield Show(sample, self._site.outline)
             yield from self._keep(sample)
@@ -178,7 +178,7 @@ class Steps:
                 return sample
             yield Show(sample, self._site.outline)
             yield from self._report(survey(self._site, [sample], self._tuning).problems)
-            yield Request("no_dice", "See that the dice are in the tray, and well lit", dice=6)
+            yield Instruct("no_dice", "See that the dice are in the tray, and well lit", dice=6)
         if not (sample := self._take_sample()).reading.dice:
             raise InputError("no dice can be seen, so nothing has changed; try tenk doctor")
         return sample

@@ -1,4 +1,4 @@
-"""What the commands about stored games share."""
+"""The filters and the output of the commands that read stored games."""
 
 import calendar
 import re

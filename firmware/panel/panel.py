@@ -153,7 +153,7 @@ class Panel:
         return max(0, int((self._now() - snapshot.moved_at - MOMENT_SECONDS) / _LARGE_SECONDS))
 
     def _follow_prompt(self) -> None:
-        """The meter moves under the finger, which must stay where it is."""
+        """The focus meter keeps changing, and the selected answer must not jump with it."""
         was = self.dialog
         self.close_menu()
         if was and self.dialog and was.code == self.dialog.code:

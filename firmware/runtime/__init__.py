@@ -1,1 +1,1 @@
-"""The loop, the service, the devices and their locks, faults and the clock."""
+"""The loop, the service, the devices and their locks, and faults."""

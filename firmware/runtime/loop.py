@@ -140,7 +140,7 @@ class Loop:
         self._queue.put(request)
 
     def ask(self, request: do.Request) -> Future[list[Event] | None]:
-        """Like `send`, for somebody away from the buttons, who alone is told of a refusal.
+        """Like `send`, for a phone: a refusal goes back to it, and not to the OLED or the voice.
 
         The outcome is what happened, or None if the table is busy with something else.
         """
@@ -203,7 +203,7 @@ class Loop:
                 self.camera.poll(self._wants_camera)
                 self.calibrator.poll()
             self._publish([])
-            self._drain()  # a stuck button's undo is put back before play goes on
+            self._drain()  # the redo for a stuck BANK comes before any move
             self._play_by_itself()
         if self._clock.now() >= self._chores_at:
             self._chores_at = self._clock.now() + _CHORES_SECONDS

@@ -26,7 +26,7 @@ def summaries(archive: Archive, heads: Iterable[Head], folder: Path) -> dict[int
             if version != _version(head):
                 record = archive.replay(head)
                 summary = summarise(record) if record else None
-                # A game that was cut short, or has moved on since, is not the one of this head.
+                # A game that was damaged, or has moved on since its head was read, is not kept.
                 if summary and not archive.is_damaged and archive.numbered(head.number) == head:
                     seen[head.key], is_changed = (_version(head), summary), True
             if summary:

@@ -1,4 +1,4 @@
-"""Every stored game, for the commands that look back. It changes nothing."""
+"""Every stored game, for the history, the statistics and backups. It changes nothing."""
 
 import logging
 import os

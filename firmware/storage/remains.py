@@ -1,4 +1,4 @@
-"""The best of what several files of games still hold, read like one."""
+"""What can still be read of several damaged files of games, merged into one view."""
 
 import uuid
 from collections.abc import Iterable, Iterator

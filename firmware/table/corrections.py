@@ -1,9 +1,10 @@
 """Each correction, as the step that stands in for it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
+from typing import Protocol
 
 from firmware.table.commands import ChangeFace, ChangeKept, Faces, GiveToNext, Retype
 from firmware.table.events import Refusal
@@ -98,8 +99,13 @@ def showing(places: Iterable[Place], faces: Faces) -> tuple[Place, ...]:
     return (*right, *map(_with_face, misread, without(faces, faces_of(right))))
 
 
-def faces_of(places: Sequence[Place]) -> Faces:
-    return tuple(sorted(place.face for place in places))
+class _HasFace(Protocol):
+    @property
+    def face(self) -> int: ...
+
+
+def faces_of(dice: Iterable[_HasFace]) -> Faces:
+    return tuple(sorted(die.face for die in dice))
 
 
 def _with_face(place: Place, face: int) -> Place:

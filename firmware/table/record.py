@@ -9,7 +9,7 @@ from itertools import islice
 
 from rules import Bank, EndTurn, Game, Keep, Move, Start, Throw, play
 
-PlayingOn = Throw | Bank | EndTurn | Start  # the moves that leave a throw behind
+PlayingOn = Throw | Bank | EndTurn | Start  # after one of these, the last throw is past
 
 
 class Source(StrEnum):

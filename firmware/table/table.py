@@ -203,7 +203,7 @@ class Table:
                 raise Refusal("computers_turn")
             just_now = self._now() < self._scored_unpressed + 2 * _RACE_SECONDS
             if just_now and self._keeper.current.now.bank_before_throw():
-                raise Refusal("already_banked")  # or the next player's turn would be
+                raise Refusal("already_banked")  # or it would bank the next player's turn
         elif not self._keeper.record:
             raise Refusal("no_game")
         elif self._now() < self._scored_unpressed + _RACE_SECONDS:

@@ -12,33 +12,33 @@ from rules import Counters, Game, Outcome, Phase, without
 
 
 @dataclass(frozen=True)
-class Advice:
+class Tip:
     news: str
     next: str
     button: str | None = None  # that is wanted now: roll, bank or throw
 
 
-def advice_when_off(keeps_games: bool) -> Advice:
+def advice_when_off(keeps_games: bool) -> Tip:
     kept = "" if keeps_games else " With no --state, it is lost once tenk play ends."
-    return Advice("The box is off.", f"Switch it on, and the game resumes.{kept}", "throw")
+    return Tip("The box is off.", f"Switch it on, and the game resumes.{kept}", "throw")
 
 
-def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool) -> Advice:
+def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool) -> Tip:
     game = snapshot.game
     if asleep:
-        return Advice("The screen is asleep.", "A press wakes it, and does nothing else.", "roll")
+        return Tip("The screen is asleep.", "A press wakes it, and does nothing else.", "roll")
     if dialog or not game:
-        return Advice("", "Pick an answer; or ROLL moves to the next, and BANK chooses it.")
+        return Tip("", "Pick an answer; or ROLL moves to the next, and BANK chooses it.")
     if any(fault.code == "no_camera" for fault in snapshot.faults):
-        return Advice("The camera is gone.", "Plug it in, or press ROLL to enter a throw.", "roll")
+        return Tip("The camera is gone.", "Plug it in, or press ROLL to enter a throw.", "roll")
     if game.phase is Phase.OVER:
         winners = " and ".join(game.players[seat].name for seat in game.winners)
-        return Advice(f"{winners} won.", "Play again, or pick other players in the menu.", "throw")
+        return Tip(f"{winners} won.", "Play again, or pick other players in the menu.", "throw")
     if game.player.computer and snapshot.computer_waits:
-        return Advice(f"{game.player.name} is waiting.", "Press ROLL to let it play on.", "roll")
+        return Tip(f"{game.player.name} is waiting.", "Press ROLL to let it play on.", "roll")
     if game.player.computer:
         news = f"{game.player.name} has {game.turn_points:,}." if game.mid_turn else _ending(game)
-        return Advice(news, f"{game.player.name} plays by itself. ROLL hurries it.")
+        return Tip(news, f"{game.player.name} plays by itself. ROLL hurries it.")
     if scene.unread or scene.moving:
         return _for_unread(scene, snapshot.preferences.hands_free)
     if game.counters:
@@ -46,26 +46,26 @@ def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool
     return _before_turn(game, scene)
 
 
-def _for_unread(scene: Scene, hands_free: bool) -> Advice:
+def _for_unread(scene: Scene, hands_free: bool) -> Tip:
     what = "the photo" if scene.source == "photo" else "the dice"
     if scene.disputed and any(die.role == "counter" for die in scene.tray):
-        return Advice("This throw is not scored.", "Click each counter to lift it, then ROLL.")
+        return Tip("This throw is not scored.", "Click each counter to lift it, then ROLL.")
     if scene.disputed:
         other = "take it back" if scene.source in ("virtual", "photo") else "throw again"
-        return Advice("This throw is not scored.", f"Press ROLL to try again, or {other}.", "roll")
+        return Tip("This throw is not scored.", f"Press ROLL to try again, or {other}.", "roll")
     if hands_free or not scene.unread:
-        return Advice("", f"The table is watching {what}.")
-    return Advice("", f"Press ROLL, and the table reads {what}.", "roll")
+        return Tip("", f"The table is watching {what}.")
+    return Tip("", f"Press ROLL, and the table reads {what}.", "roll")
 
 
-def _before_turn(game: Game, scene: Scene) -> Advice:
+def _before_turn(game: Game, scene: Scene) -> Tip:
     name = game.player.name
     if game.phase is Phase.ORDER:
         news = "A tie." if game.player.order_throws else "The highest die starts."
-        return Advice(news, f"{name} throws one die. Or press BANK to pick who starts.", "throw")
+        return Tip(news, f"{name} throws one die. Or press BANK to pick who starts.", "throw")
     turn = f"{name} has one last turn." if game.phase is Phase.FINAL else f"{name} is next."
     where = " in view of the camera" if scene.source == "webcam" else ""
-    return Advice(_ending(game), f"{turn} Throw {dice_count(game.rules.dice)}{where}.", "throw")
+    return Tip(_ending(game), f"{turn} Throw {dice_count(game.rules.dice)}{where}.", "throw")
 
 
 def _ending(game: Game) -> str:
@@ -80,31 +80,31 @@ def _ending(game: Game) -> str:
     return f"Bust: {why}" + (f", so {name} loses the turn's {end.points:,}." if end.points else ".")
 
 
-def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Advice:
+def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Tip:
     if scene.kept and not legal_counters(game, scene.kept):
         idle = min((without(scene.kept, each.dice) for each in game.choices), key=len)
         back = "Click a kept die to put it back."
         if idle:
-            return Advice(f"Kept like this, {faces(idle)} would not score.", back)
-        return Advice("These score only with the rest of their set.", f"Keep those too. {back}")
+            return Tip(f"Kept like this, {faces(idle)} would not score.", back)
+        return Tip("These score only with the rest of their set.", f"Keep those too. {back}")
     kept = (scene.kept and legal_counters(game, scene.kept)) or best
     total = game.set_aside + kept.points
     news = f"Keeping {faces(kept.dice)} scores {kept.points:,}"
     news += f", which makes {total:,}." if game.set_aside else "."
     if hint:
-        return Advice(news, *_coached(game, hint))
+        return Tip(news, *_coached(game, hint))
     if kept.dice == game.dice:
         again = f"Every die scored: hot dice! Throw all {game.rules.dice} again"
         bank = f", or BANK {total:,}." if after_bank(game) else ", as the rules demand."
-        return Advice(news, again + bank, "throw")
+        return Tip(news, again + bank, "throw")
     keep = "Click the dice to keep" if scene.source == "virtual" else "Set the scoring dice aside"
     throw = "Throw the rest" if scene.kept else f"{keep}, and throw the rest"
     if after_bank(game):
-        return Advice(news, f"{throw} for more, and risk it all; or BANK {game.turn_points:,}.")
+        return Tip(news, f"{throw} for more, and risk it all; or BANK {game.turn_points:,}.")
     if game.turn_points < game.least_to_bank:
         first = "first " if game.least_to_bank > game.rules.least_bank else ""
-        return Advice(news, f"{throw}: a {first}bank needs {game.least_to_bank:,}.", "throw")
-    return Advice(news, f"{throw}.", "throw")
+        return Tip(news, f"{throw}: a {first}bank needs {game.least_to_bank:,}.", "throw")
+    return Tip(news, f"{throw}.", "throw")
 
 
 def _coached(game: Game, hint: Hint) -> tuple[str, str | None]:

@@ -1,6 +1,6 @@
 """Which dice the virtual tray and its rail must hold, going by the game alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from firmware.table.commands import Faces
@@ -32,10 +32,6 @@ def layout_at(now: Moment | None) -> Layout:
 
 def last_throw(now: Moment | None) -> Moment | None:
     return next(_throws(now), None)
-
-
-def faces_wanted(dice: Iterable[Wanted]) -> Faces:
-    return tuple(sorted(die.face for die in dice))
 
 
 def _throws(now: Moment | None) -> Iterator[Moment]:

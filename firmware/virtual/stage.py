@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from firmware.table.commands import Faces
+from firmware.table.corrections import faces_of
 from vision import Picture
 
 
@@ -46,7 +47,7 @@ class Scene:
 
     @property
     def kept(self) -> Faces:
-        return tuple(sorted(die.face for die in self.tray + self.rail if die.role == "kept"))
+        return faces_of(die for die in self.tray + self.rail if die.role == "kept")
 
 
 class Stage(Protocol):

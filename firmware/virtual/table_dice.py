@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from firmware.table.commands import Faces
-from firmware.virtual.layout import Layout, Wanted, faces_wanted
+from firmware.table.corrections import faces_of
+from firmware.virtual.layout import Layout, Wanted
 from firmware.virtual.stage import ShownDie
 from hardware.virtual import Make, VirtualDie, VirtualTray
 
@@ -31,11 +32,11 @@ class TableDice:
 
     @property
     def thrown_faces(self) -> Faces:
-        return _faces(self.throw.values())
+        return faces_of(self.throw.values())
 
     @property
     def kept_faces(self) -> Faces:
-        return _faces(self.throw[make] for make in self.kept)
+        return faces_of(self.throw[make] for make in self.kept)
 
     def shown(self, die: VirtualDie) -> ShownDie:
         lens, size = self.tray.lens, die.make.size
@@ -53,8 +54,8 @@ class TableDice:
         )
 
     def agrees_with(self, layout: Layout) -> bool:
-        wanted = faces_wanted(layout.throw), faces_wanted(layout.counters)
-        return (self.thrown_faces, _faces(self.counters)) == wanted
+        wanted = faces_of(layout.throw), faces_of(layout.counters)
+        return (self.thrown_faces, faces_of(self.counters)) == wanted
 
     def lay(self, layout: Layout) -> None:
         self.throw, self.kept = {}, set()
@@ -122,7 +123,3 @@ class TableDice:
 
 def die_id(die: VirtualDie) -> str:
     return bytes(die.make.body).hex()
-
-
-def _faces(dice: Iterable[VirtualDie]) -> Faces:
-    return tuple(sorted(die.face for die in dice))

@@ -23,7 +23,7 @@ _PLUG_REACH = 24.0
 
 
 @dataclass(frozen=True)
-class Display:
+class OledModule:
     """An OLED module, by its diagonal in inches and the sizes of its board and its picture."""
 
     inches: str
@@ -53,13 +53,13 @@ class Display:
 
 
 DISPLAYS = (
-    Display("0.96", board=(27.8, 27.8), picture=(21.7, 10.9)),
-    Display("1.3", board=(35.5, 33.5), picture=(29.4, 14.7)),
-    Display("2.42", board=(61.5, 39.5), picture=(55.0, 27.5)),
+    OledModule("0.96", board=(27.8, 27.8), picture=(21.7, 10.9)),
+    OledModule("1.3", board=(35.5, 33.5), picture=(29.4, 14.7)),
+    OledModule("2.42", board=(61.5, 39.5), picture=(55.0, 27.5)),
 )
 
 
-def hood(display: Display) -> Manifold:
+def hood(display: OledModule) -> Manifold:
     width = max(44.0, display.board[0] + 2 * SKIN + 1.5)
     x = around(middle(CONSOLE_X), width)
     base, far = LID_Z[1], 100.0

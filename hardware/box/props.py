@@ -6,7 +6,7 @@ from itertools import pairwise
 from manifold3d import CrossSection, Manifold
 
 from hardware.box.console import BUTTONS, ZERO_HOLES, ZERO_Z
-from hardware.box.hood import SKIN, Display
+from hardware.box.hood import SKIN, OledModule
 from hardware.box.layout import ARM_Z, FLOOR, LID_Z, MAST_X, RIBBON_Y, SOCKET_Z
 from hardware.box.mast import CAMERA_BACK, CAMERA_HOLES, LIGHT_X, SLIT, TROUGH, aimed, outer_curve
 from hardware.box.render import Painted, Vector
@@ -70,7 +70,7 @@ def buttons() -> Painted:
     return painted
 
 
-def oled(display: Display, faces: Sequence[int]) -> Painted:
+def oled(display: OledModule, faces: Sequence[int]) -> Painted:
     x, y = around(0, display.board[0]), around(display.face_height / 2, display.board[1])
     pitch = display.picture[0] / len(faces)
     lit = CrossSection()

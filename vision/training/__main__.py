@@ -19,7 +19,7 @@ from vision.training.learner import Learner
 from vision.training.models import FaceNet, FinderNet
 from vision.training.photos import load_photos, tighten
 from vision.training.restore import restore
-from vision.training.textures import Bank, texture
+from vision.training.textures import TextureBank, texture
 from vision.training.tracer import Tracer
 
 _REPORT_SECONDS = 30
@@ -64,7 +64,7 @@ def _networks(resume: Path | None) -> torch.nn.ModuleDict:
     return nets
 
 
-def _tracer(bank: Bank, photos: torch.Tensor, seed: int) -> Tracer:
+def _tracer(bank: TextureBank, photos: torch.Tensor, seed: int) -> Tracer:
     with Pool(torch.get_num_threads()) as pool:
         textures = np.stack(pool.map(partial(texture, seed=seed), range(bank.size)))
     return Tracer(torch.from_numpy(textures).to(photos.device), photos)
@@ -104,7 +104,7 @@ def main() -> None:
     photos, labels = load_photos(arguments.photos)
     photos = photos.to("cuda" if on_gpu else "cpu")
     nets = _networks(arguments.resume).to(photos.device, memory_format=torch.channels_last)
-    bank = Bank(arguments.textures)
+    bank = TextureBank(arguments.textures)
 
     if arguments.render:
         tight = tighten(photos, labels, nets.face)

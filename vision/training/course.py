@@ -18,7 +18,7 @@ from vision.training.models import FinderNet
 from vision.training.photos import Label, stage_photo
 from vision.training.records import FRAME, SCENE
 from vision.training.scenes import Stage
-from vision.training.textures import Bank
+from vision.training.textures import TextureBank
 from vision.training.tracer import Tracer
 
 _PHOTO_SHARE = 0.18
@@ -32,7 +32,7 @@ class Scenes(Dataset):
 
     seed: str
     count: int
-    bank: Bank
+    bank: TextureBank
     labels: list[list[Label]]
 
     def __len__(self) -> int:

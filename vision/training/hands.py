@@ -8,7 +8,7 @@ from vision.training import textures
 from vision.training.chance import UP, Chance, Vector, turn
 from vision.training.materials import any_surface, paint
 from vision.training.records import Record
-from vision.training.textures import Bank
+from vision.training.textures import TextureBank
 
 # In the hand's own frame the wrist is the origin, x runs to the fingers and z is its back.
 _ACROSS = np.array([0.0, 1.0, 0.0])
@@ -18,7 +18,9 @@ _JOINTS = (0.45, 0.3, 0.25)
 Bone = tuple[Vector, Vector, float, float, float]
 
 
-def make_hand(hand: Record, chance: Chance, bank: Bank, over: Vector, ceiling: float) -> None:
+def make_hand(
+    hand: Record, chance: Chance, bank: TextureBank, over: Vector, ceiling: float
+) -> None:
     """A hand over this place on the floor, no higher than the ceiling."""
     bones = _bones(chance)
     size = chance.uniform(0.55, 1.15)

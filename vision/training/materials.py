@@ -5,7 +5,7 @@ import math
 from vision.training import textures
 from vision.training.chance import Chance, Vector, linear
 from vision.training.records import Record
-from vision.training.textures import Bank
+from vision.training.textures import TextureBank
 
 _SURFACES = {
     textures.clouds: 7,
@@ -38,7 +38,7 @@ def paint(
 
 
 def any_surface(
-    material: Record, chance: Chance, bank: Bank, span: float, like_skin: float = 0.1
+    material: Record, chance: Chance, bank: TextureBank, span: float, like_skin: float = 0.1
 ) -> None:
     """Felt, paper, wood, cloth or print. Some tables have a hand's colour, and are no hand."""
     [painter] = chance.choices(list(_SURFACES), list(_SURFACES.values()))

@@ -10,7 +10,7 @@ from vision.training.hands import make_hand
 from vision.training.materials import any_surface, paint
 from vision.training.records import FRAME, ODD_DIE, Record
 from vision.training.solids import make_clutter, make_die, make_grip, make_plug
-from vision.training.textures import Bank
+from vision.training.textures import TextureBank
 
 _STEEPEST_VIEW = math.radians(39)
 _PRINTED = 1 / 64  # A wall this low is in no die's way.
@@ -31,7 +31,7 @@ def any_stretch(chance: Chance, often: float = 0.3) -> float:
 class Stage:
     """Sets one scene. Things are placed in order, each clear of those before it."""
 
-    def __init__(self, scene: Record, chance: Chance, bank: Bank) -> None:
+    def __init__(self, scene: Record, chance: Chance, bank: TextureBank) -> None:
         self._scene, self._chance, self._bank = scene, chance, bank
         zoom = chance.choice([chance.scale(8, 30), chance.scale(10, 70), chance.scale(14, 160)])
         self._reach = FRAME / 2 / zoom  # From the middle of the picture to its edge.

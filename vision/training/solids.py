@@ -8,7 +8,7 @@ from vision.training import textures
 from vision.training.chance import Chance, Vector, linear
 from vision.training.materials import any_surface, paint
 from vision.training.records import CLUTTER, ODD_DIE, Record
-from vision.training.textures import Bank
+from vision.training.textures import TextureBank
 
 # Each face's pips, as bits of a grid of three by three.
 _PIPS = {1: 0o020, 2: 0o401, 3: 0o421, 4: 0o505, 5: 0o525, 6: 0o555}
@@ -18,7 +18,9 @@ _TOP = 4
 _BRIGHTNESS = np.array([0.114, 0.587, 0.299])
 
 
-def make_die(solid: Record, chance: Chance, bank: Bank, width: float, face: int, make: int) -> None:
+def make_die(
+    solid: Record, chance: Chance, bank: TextureBank, width: float, face: int, make: int
+) -> None:
     """A die that shows this face. Dice of the same `make` look alike."""
     maker = Chance(make)
     solid["face"] = face
@@ -79,7 +81,7 @@ def _studded(solid: Record, maker: Chance) -> tuple[Vector, Vector]:
             return body, ink
 
 
-def _body(solid: Record, maker: Chance, bank: Bank, body: Vector, ink: Vector) -> None:
+def _body(solid: Record, maker: Chance, bank: TextureBank, body: Vector, ink: Vector) -> None:
     material = solid["material"]
     painter, other = textures.clouds, body * maker.uniform(0.93, 1)
     if maker.happens(0.27):
@@ -156,7 +158,7 @@ def _sides(solid: Record, maker: Chance, body: Vector, ink: Vector) -> dict[int,
     return {face: tuple(side) for face, side in sides.items()}
 
 
-def _make_odd(sides: Record, chance: Chance, bank: Bank) -> None:
+def _make_odd(sides: Record, chance: Chance, bank: TextureBank) -> None:
     """Numerals, a logo, nothing at all, or more pips than a die has."""
     if chance.happens(0.1):
         sides["pips"][_TOP] = chance.choice(_TOO_MANY)
@@ -167,7 +169,7 @@ def _make_odd(sides: Record, chance: Chance, bank: Bank) -> None:
         side["pips"], side["glyph"] = 0, 0 if blank else bank.pick(chance, textures.glyph)
 
 
-def make_clutter(solid: Record, chance: Chance, bank: Bank) -> None:
+def make_clutter(solid: Record, chance: Chance, bank: TextureBank) -> None:
     """A coin, button, cap, bead, pen or box."""
     solid["face"] = CLUTTER
     any_surface(solid["material"], chance, bank, chance.scale(1.5, 10))
@@ -215,7 +217,7 @@ def make_plug(solid: Record, chance: Chance) -> None:
     top["radius"] = chance.uniform(0.06, 0.11)
 
 
-def make_grip(solid: Record, chance: Chance, bank: Bank, plug: Record) -> None:
+def make_grip(solid: Record, chance: Chance, bank: TextureBank, plug: Record) -> None:
     """What a plug sticks out of."""
     any_surface(solid["material"], chance, bank, chance.scale(3, 20))
     half = plug["half"] * (chance.uniform(1.1, 1.7), chance.uniform(1.5, 3.5), chance.uniform(1, 2))
@@ -228,7 +230,7 @@ def _make_box(solid: Record, half: tuple[float, ...], rounding: float) -> None:
     solid["sides"]["radius"] = 0.1
 
 
-def _mark_disc(solid: Record, chance: Chance, bank: Bank) -> None:
+def _mark_disc(solid: Record, chance: Chance, bank: TextureBank) -> None:
     top = solid["sides"][_TOP]
     top["colour"] = linear(chance.any_colour())
     solid["dimple"], solid["pip_gloss"] = chance.random(), 1

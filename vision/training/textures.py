@@ -242,7 +242,7 @@ def texture(number: int, seed: int) -> NDArray[np.uint8]:
     return np.broadcast_to(255 * np.atleast_3d(canvas), (SIZE, SIZE, 3)).astype(np.uint8)
 
 
-class Bank:
+class TextureBank:
     """Knows which numbers in a bank were painted in which way."""
 
     def __init__(self, rounds: int) -> None:
