@@ -80,7 +80,7 @@ class Loop:
     ) -> None:
         self.settings, self._devices, self._clock = settings, devices, clock
         self._queue: SimpleQueue[_Edge | do.Request | _Asked | None] = SimpleQueue()
-        worker = partial(clock.worker, wake=partial(self._queue.put, None))
+        worker = partial(clock.worker, wake=self.wake)
         self._chores_at, self._pressed_at = clock.now(), -math.inf
         self._shown_revision = 0  # as a button went down
         self._read_for: Press | None = None
@@ -140,7 +140,7 @@ class Loop:
         self._queue.put(request)
 
     def ask(self, request: do.Request) -> Future[list[Event] | None]:
-        """Like `send`, for somebody away from the buttons, who alone is told of a refusal.
+        """Like `send`, for a phone: a refusal goes back to it, and not to the OLED or the voice.
 
         The outcome is what happened, or None if the table is busy with something else.
         """
@@ -167,7 +167,7 @@ class Loop:
     def stop(self) -> None:
         """Safe from a signal handler too: the command in hand is finished first."""
         self._stopping = True
-        self._queue.put(None)
+        self.wake()
 
     def close(self) -> None:
         self._resources.close()
@@ -203,7 +203,7 @@ class Loop:
                 self.camera.poll(self._wants_camera)
                 self.calibrator.poll()
             self._publish([])
-            self._drain()  # a stuck button's undo is put back before play goes on
+            self._drain()  # the redo for a stuck BANK comes before any move
             self._play_by_itself()
         if self._clock.now() >= self._chores_at:
             self._chores_at = self._clock.now() + _CHORES_SECONDS

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from firmware.table.commands import Faces
-from firmware.virtual.layout import Layout, Wanted, faces_wanted
+from firmware.table.corrections import faces_of
+from firmware.virtual.layout import Layout, Wanted
+from firmware.virtual.stage import ShownDie
 from hardware.virtual import Make, VirtualDie, VirtualTray
 
 SLIDE_SECONDS = 0.25
@@ -30,15 +32,30 @@ class TableDice:
 
     @property
     def thrown_faces(self) -> Faces:
-        return _faces(self.throw.values())
+        return faces_of(self.throw.values())
 
     @property
     def kept_faces(self) -> Faces:
-        return _faces(self.throw[make] for make in self.kept)
+        return faces_of(self.throw[make] for make in self.kept)
+
+    def shown(self, die: VirtualDie) -> ShownDie:
+        lens, size = self.tray.lens, die.make.size
+        x, y = map(float, lens.project((die.x, die.y, size)) / (lens.width, lens.height))
+        body, pips = (bytes(colour[::-1]).hex() for colour in (die.make.body, die.make.pips))
+        return ShownDie(
+            die.face,
+            x,
+            y,
+            size * lens.scale(size) / lens.width,
+            f"#{body}",
+            f"#{pips}",
+            id=die_id(die),
+            role="kept" if die.make in self.kept else "thrown" if self.is_free(die) else "counter",
+        )
 
     def agrees_with(self, layout: Layout) -> bool:
-        wanted = faces_wanted(layout.throw), faces_wanted(layout.counters)
-        return (self.thrown_faces, _faces(self.counters)) == wanted
+        wanted = faces_of(layout.throw), faces_of(layout.counters)
+        return (self.thrown_faces, faces_of(self.counters)) == wanted
 
     def lay(self, layout: Layout) -> None:
         self.throw, self.kept = {}, set()
@@ -104,5 +121,5 @@ class TableDice:
         self.tray.rail = [die for die in self.tray.rail if die not in dice]
 
 
-def _faces(dice: Iterable[VirtualDie]) -> Faces:
-    return tuple(sorted(die.face for die in dice))
+def die_id(die: VirtualDie) -> str:
+    return bytes(die.make.body).hex()
