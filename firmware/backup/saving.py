@@ -19,8 +19,6 @@ from firmware.storage import Archive
 
 def back_up(path: Path, settings: Settings, settings_file: Path | None) -> tuple[int, list[str]]:
     """Returns the number of games in it, and the names of the other files."""
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}")
     files = dict(_own_files(settings, settings_file))
     with closing(Archive(settings.state_dir)) as archive:
         ledger = archive.ledger

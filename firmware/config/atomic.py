@@ -9,6 +9,8 @@ from firmware.errors import InputError
 
 def save_file(path: Path, content: bytes | memoryview) -> None:
     """For a command's output. A failure names the file, and leaves no part of it behind."""
+    if not path.parent.is_dir():  # mistyped, or a stick that is not mounted
+        raise InputError(f"{path}: there is no folder {path.parent}")
     try:
         if path.exists() and not path.is_file():  # such as a pipe, which cannot be replaced
             path.write_bytes(content)

@@ -95,7 +95,7 @@ def test_refusals(tenk):
     assert "1 to 2" in tenk.refusal("history", 3)
     assert "--csv" in tenk.refusal("history", "--json", "--csv")
     assert ".svg" in tenk.refusal("history", "--chart", tenk.folder / "games.db")
-    assert "No such" in tenk.refusal("history", "--chart", tenk.folder / "none" / "race.svg")
+    assert "no folder" in tenk.refusal("history", "--chart", tenk.folder / "none" / "race.svg")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The virtual table's page: its guards, and play in real Chromium."""
 
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
@@ -107,8 +108,14 @@ def test_dice_are_moved_by_face_by_place_and_by_name(ask, ann):
 
 def test_the_tray_follows_a_phone(ask, ann):
     def order(**what):
-        revision = ask("/phone/state", "GET").json["revision"]
-        assert ask("/phone/do", json=what | {"revision": revision}).status_code == 200
+        # The phones' state follows in real time, and this table's clock runs far ahead of that.
+        for _ in range(200):
+            revision = ask("/phone/state", "GET").json["revision"]
+            reply = ask("/phone/do", json=what | {"revision": revision})
+            if reply.json.get("refused") != "stale":
+                break
+            time.sleep(0.02)
+        assert reply.status_code == 200, reply.json
 
     ann.throw("111234")
     order(do="roll")
