@@ -102,6 +102,21 @@ def test_a_die_that_a_hand_seemed_to_take_has_its_number_when_it_turns_up_again(
     assert (after.number, after.arrival) == (before[1].number, Arrival.STAYED)
 
 
+@pytest.mark.parametrize("skin", [(132, 164, 222), (45, 62, 95), (200, 90, 40)])
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_hand_that_passed_for_scenery_hides_no_dice_once_it_has_left(scene, skin, watched):
+    scene.reader.distort = lambda reading: replace(reading, doubt=None)
+    scene.tray.clear()
+    scene.tray.hand = Hand(10, 10, skin=skin)
+    if not watched:
+        scene.tracker.interrupt()
+    scene.watch(1.5)
+    scene.tray.hand = False
+    scene.tray.toss([4, 5, 6], [(10, 10), (-70, -40), (70, -40)], seconds=0.4)
+    assert scene.watch(0.8).keys() == {4, 5, 6}
+    assert not scene.rests[-1].partial
+
+
 def test_dice_that_changed_while_nothing_watched_are_unseen(scene):
     scene.tracker.interrupt()
     moved = scene.tray.dice[0]

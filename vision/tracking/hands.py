@@ -19,6 +19,10 @@ _GLOVE_STEP = 18
 _SMALLEST_HAND = 0.012
 _SMALLEST_PALM = 0.07  # for an arm of the table's colour, which is not seen to reach in
 
+_RIM = 4  # pixels, within which a hand's outline lies
+_LEAST_OUTLINE = 0.15  # of the rim
+_CLEARER = 1.3  # times the edges there with the hand, as without it; the tray's walls have some too
+
 
 @dataclass(frozen=True, eq=False)
 class Foreground:
@@ -45,9 +49,7 @@ def foreground(
     solid = above(cv2.absdiff(tint, usual_tint), _COLOUR_STEP)
     solid |= above(cv2.absdiff(light, usual_light), _LIGHT_STEP)
     edges = frame.beyond(clear)
-    no_dice = np.full_like(edges, 255)
-    for x, y, radius in dice:
-        cv2.circle(no_dice, (round(x), round(y)), round(radius), (0,), cv2.FILLED)
+    no_dice = _without(np.full_like(edges, 255), dice)
     # A glove may be the felt's colour, only lighter. So is a lifting shadow, but it has no edges.
     lighter = above(cv2.subtract(light, usual_light), _GLOVE_STEP) & grown(edges & no_dice, 8)
     changed = as_bytes(cv2.medianBlur(solid | edges | lighter, 3))
@@ -68,6 +70,20 @@ def foreground(
     loose = _without_specks(solid & no_dice & ~hand)
     taken = hand | loose | (frame.detail & ~no_dice)
     return Foreground(hand if hand.any() else None, loose, edges & ~no_dice & ~hand, taken)
+
+
+def has_left(seemed: Mask, frame: Frame, clear: Frame, dice: Iterable[Disc]) -> bool:
+    """Whether what seems a hand is where one has been: its outline is in the clear frame."""
+    rim = _without(seemed & grown(~seemed, _RIM), dice)
+    now = cv2.countNonZero(rim & frame.detail & frame.beyond(clear))
+    before = cv2.countNonZero(rim & clear.detail & clear.beyond(frame))
+    return before > max(_CLEARER * now, _LEAST_OUTLINE * cv2.countNonZero(rim))
+
+
+def _without(mask: Mask, dice: Iterable[Disc]) -> Mask:
+    for x, y, radius in dice:
+        cv2.circle(mask, (round(x), round(y)), round(radius), (0,), cv2.FILLED)
+    return mask
 
 
 def _change(now: Picture, before: Picture, hand: Mask | None) -> tuple[Picture, Picture]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.reading import Picture
 from vision.tracking.frames import Frame, Mask, grown
-from vision.tracking.hands import Disc, foreground
+from vision.tracking.hands import Disc, foreground, has_left
 from vision.tracking.history import History, Moment
 from vision.tray import Tray
 
@@ -44,6 +44,12 @@ class Motion:
     def is_tumbling(self) -> bool:
         return self.history.latest.end - self.tumbled_at < REST_SECONDS
 
+    @property
+    def hand_has_left(self) -> bool:
+        """Whether the hand that the latest frame seems to show is in the clear frame instead."""
+        hand = self.history.latest.hand
+        return hand is not None and has_left(hand, self.frame, self._clear, self._clear_dice)
+
     def update(self, small: Picture, time: float) -> None:
         frame = Frame(small)
         moved = None if frame.is_like(self.frame) else frame.differences(self.frame) & self.inside
@@ -71,7 +77,8 @@ class Motion:
         now, hand = self.history.latest.end, self.history.latest.hand
         if not self._changed:
             return False
-        if self.still_seconds >= REST_SECONDS and (hand is None or self._pictured is None):
+        still = self.still_seconds >= REST_SECONDS
+        if still and (hand is None or self._pictured is None or self.hand_has_left):
             return True
         if self.is_tumbling and now - self._tumbling_since < _LONGEST_TUMBLE:
             return False

@@ -30,10 +30,11 @@ class Shot:
     motion: Motion
     new_things: Mask
     watched: bool  # all the time since the shot before
+    hand_has_left: bool  # so what seems one is the place where it passed for scenery
 
     @property
     def shows_hand(self) -> bool:
-        return self.moment.hand is not None
+        return self.moment.hand is not None and not self.hand_has_left
 
     def replaces(self, older: "Shot") -> bool:
         """Whether all that the older one has to tell can be read in this one."""

@@ -92,8 +92,8 @@ class Tracker:
         motion, watched = self._motion, self._watched
         motion.note_picture()
         self._watched, self._retry_at, self._shot_still = True, math.inf, motion.still_seconds
-        moment = motion.history.latest
-        return Shot(picture, moment.end, motion.frame, moment, motion, motion.new_things(), watched)
+        moment, new, left = motion.history.latest, motion.new_things(), motion.hand_has_left
+        return Shot(picture, moment.end, motion.frame, moment, motion, new, watched, left)
 
     def follow(self, shot: Shot, reading: Reading) -> Rest | None:
         """What has become of each die by this shot; None if one of them was still moving."""
@@ -122,6 +122,7 @@ class Tracker:
             moment.hand = shot.motion.hand_in(shot.frame, discs, moment.hand)
         if reading.doubt is Doubt.HAND or moment.hand is None:
             return reading.doubt is Doubt.HAND
+        self._blind |= shot.hand_has_left
         if shot.time - moment.start < SCENERY_SECONDS and not self._blind:
             return True
         self._blind |= bool(moment.hand.mean() > 255 * _NEW_SCENE)
