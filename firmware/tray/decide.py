@@ -118,13 +118,16 @@ def _after_computer(case: Case, found: Verdict) -> Verdict | None:
 
 
 def _name_doubt(snapshot: Snapshot, evidence: Evidence) -> Command | None:
-    """A tray that has long been unreadable may hold a throw."""
+    """A tray that has long been unreadable may hold a throw, unless every die has been read."""
     rests, game = evidence.after(snapshot.progress.done), snapshot.game
     doubt = rests[-1].doubt if rests and rests[-1].may_hide_a_die else None
     if not (doubt and snapshot.preferences.hands_free):
         return None
     sure = max((rest.number for rest in evidence.rests if not rest.doubt), default=0)
     if snapshot.progress.told > sure or not game or not game.dice_to_throw:
+        return None
+    read = sum(not (each.hidden or each.die.doubt) for each in rests[-1].dice)
+    if read >= game.rules.dice and doubt is not Doubt.DARK:  # in the dark they are only remembered
         return None
     if evidence.now < evidence.after(sure)[0].time + 3 or evidence.activity is Activity.HAND:
         return None
@@ -235,7 +238,9 @@ def _bank(case: Case, press: Press) -> Command | None:
     if isinstance(found, Dismiss):
         return found
     if isinstance(found, Refuse):
-        return _bank_unread(game, case.evidence)
+        # That the turn cannot be banked without this throw is not what the player needs to know.
+        in_the_way = case.count and case.doubt and not (after_bank(game) or game.player.computer)
+        return found if in_the_way else _bank_unread(game, case.evidence)
     seen_thrown = not (case.is_doubtful or case.landing.came(Arrival.UNSEEN))
     if case.is_handed_on and seen_thrown and not case.next_throw:
         # The next player was quicker than the press. The throw waits, and is theirs.

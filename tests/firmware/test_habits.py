@@ -205,6 +205,24 @@ def test_a_cocked_counter_does_not_hold_up_the_next_throw(at):
     has(table("aside 1; take 2 3 4 6 6; wait 1; toss 5 2 3 4 4; wait 5"), turn=150, refused=None)
 
 
+@pytest.mark.parametrize(("dice", "refused"), [("1 1 1 2 3 4", None), ("1 1 1", "unclear")])
+def test_an_odd_thing_in_the_tray_is_named_only_if_it_could_be_a_die(at, dice, refused):
+    table = at(hands_free=True)
+    table("toss 1 1 1 2 3 4; wait 2")
+    table.reader.distort = lambda reading: replace(reading, doubt=Doubt.UNREADABLE)
+    lifted = "take 2 3 4;" * (len(dice.split()) < 6)
+    has(table(f"{lifted} hand on; wait 0.3; hand off; wait 6"), turn=1000, refused=refused)
+
+
+@pytest.mark.parametrize("hands_free", [False, True])
+def test_bank_on_a_first_throw_with_a_cocked_die_says_so(at, hands_free):
+    table = at(hands_free=hands_free)
+    table.reader.distort = cocking(6)
+    has(table("toss 1 1 1 2 3 6; bank"), refused="unclear", scores=[0, 0])
+    assert "cocked" in table.notice.title
+    has(table("take 6; wait 0.6; toss 5; wait 1; roll"), turn=1050, asks=None)
+
+
 def cocking(face):
     def distort(reading):
         dice = [replace(d, doubt=Doubt.COCKED) if d.face == face else d for d in reading.dice]
