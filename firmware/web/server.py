@@ -19,10 +19,10 @@ from waitress.channel import HTTPChannel
 from waitress.server import TcpWSGIServer
 from waitress.task import WSGITask
 
-from firmware.web.feed import MOST_STREAMS
+from firmware.web.feed import MOST_STREAMS, MOST_STREAMS_EACH
 
 MOST_CONNECTIONS = 160
-MOST_CONNECTIONS_EACH = 16  # from one address; a browser opens six
+MOST_CONNECTIONS_EACH = 8 * MOST_STREAMS_EACH  # from one address; each page's browser opens six
 IDLE_SECONDS = 20
 
 _SPARE_THREADS = 6  # beside those that the streams hold

@@ -18,6 +18,7 @@ export const doing = (work) => async (event) => {
   const control = event.currentTarget;
   if (control.classList.contains("busy")) return;
   control.classList.add("busy");
+  $("toast").hidden = true; // it was about something earlier
   try {
     await work();
   } catch (error) {

@@ -73,7 +73,9 @@ def test_two_phones_and_the_buttons_share_a_game(tmp_path):
 
 
 def pair(upright, sideways, link):
+    upright.page.route("**/board.js", lambda route: route.abort(), times=1)  # a weak signal
     upright.page.goto(link)
+    upright.tap("Try again")
     address, code = link.split("#")
     sideways.page.goto(address)
     for typed in ("x", code):
