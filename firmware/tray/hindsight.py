@@ -7,7 +7,8 @@ from firmware.tray import questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import LastThrow
 from rules import Bank
-from vision.tracking import Arrival
+from vision import Doubt
+from vision.tracking import Arrival, Rival
 
 
 def thrown_before_the_bank(case: Case) -> Ask | None:
@@ -44,5 +45,29 @@ def last_throw_was_counters(case: Case) -> Ask | None:
         landing.faces: replace(instead.score, amends=True),
         throw.game.dice: questions.no(case),
     }
+    return _which_thrown(case, choices)
+
+
+def cocked_die_thrown_again(case: Case) -> Ask | None:
+    """A die that leans only just enough may pass at a second reading, and yet be thrown again."""
+    last, landing, throw = case.last, case.landing, case.last.now.open_throw()
+    lying = last.places.keys() & {each.number for each in landing.others}
+    lifted = last.places.keys() - lying
+    if not throw or case.count != 1 or len(lifted) != 1 or case.snapshot.progress.claims:
+        return None
+    readings = (each for rest in case.evidence.rests for each in rest.dice if each.number in lifted)
+    if case.doubt or all(each.die.doubt is not Doubt.COCKED for each in readings):
+        return None
+    whole = landing.taken_as(Rival(landing.numbers | lying, 0))
+    instead = Case(case.snapshot, LastThrow(throw.before_throw(), case.evidence), whole)
+    if not instead.is_legal or whole.faces == landing.faces:
+        return None
+    choices: dict[Faces, Command] = {whole.faces: replace(instead.score, amends=True)}
+    if case.is_legal:
+        choices[landing.faces] = Vouch(Claim.THROWN, landing.numbers)
+    return _which_thrown(case, choices, Answer("no", questions.no(case)))
+
+
+def _which_thrown(case: Case, choices: dict[Faces, Command], *more: Answer) -> Ask:
     answers = (Answer(questions.code_of(dice), then, dice) for dice, then in choices.items())
-    return questions.ask("which_thrown", PutOff(case.end), *answers)
+    return questions.ask("which_thrown", PutOff(case.end), *answers, *more)

@@ -25,7 +25,7 @@ def verdict(case: Case) -> Verdict:
     elif case.follows_last_throw and not (case.claimed(Claim.THROWN) or _is_most_of_a_throw(case)):
         found = late_dice(case)
         return (isinstance(found, Dismiss) and hindsight.last_throw_was_counters(case)) or found
-    elif asked := hindsight.thrown_before_the_bank(case):
+    elif asked := hindsight.thrown_before_the_bank(case) or hindsight.cocked_die_thrown_again(case):
         return asked
     if case.game.phase is Phase.OVER:
         return Dismiss(case.end)

@@ -198,6 +198,19 @@ def test_a_cocked_die_is_named_within_two_seconds_and_thrown_again(at):
     has(table("take 6; wait 0.6; toss 5; wait 1"), turn=1050, asks=None)
 
 
+@pytest.mark.parametrize(
+    ("first", "answer", "turn"),
+    [("1 1 1 2 3 6", "111235", 1050), ("1 1 1 5 5 6", "111555", 1500), ("1 1 1 5 5 6", "5", 1150)],
+)
+def test_a_cocked_die_that_passed_at_a_second_reading_may_be_thrown_again(at, first, answer, turn):
+    table = at(hands_free=True, counters_stay=True)
+    once = iter([cocking(6)])
+    table.reader.distort = lambda r: next(once, lambda r: r)(r) if len(r.dice) == 6 else r
+    has(table(f"toss {first}; wait 3"), event="throw")
+    has(table("take 6; wait 0.6; toss 5; wait 4"), asks="which_thrown")
+    has(table(f"choose {answer}; wait 3"), turn=turn, asks=None)
+
+
 def test_a_cocked_counter_does_not_hold_up_the_next_throw(at):
     table = at(hands_free=True, counters_stay=True)
     table("toss 1 2 3 4 6 6; wait 1")

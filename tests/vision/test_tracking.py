@@ -78,6 +78,17 @@ def test_a_die_thrown_back_onto_its_spot_with_its_face_is_new(scene):
     assert scene.rests[-1].new == {after[2].number} != {before[2].number}
 
 
+def test_a_die_that_a_hurried_throw_puts_exactly_back_may_be_new(scene):
+    before, one = scene.watch(0)[1], scene.tray.dice[0]
+    scene.tray.clear()
+    scene.tray.toss([1, 4, 5], [SPOTS[0], (0, 30), (60, 30)], seconds=0.45)
+    scene.tray._flights[0] = replace(scene.tray._flights[0], die=one)
+    after = scene.watch(1)
+    assert after[1].number == before.number
+    [thrown] = [rival for rival in scene.rests[-1].rivals if before.number in rival.new]
+    assert thrown.cost < 3  # so that the table asks
+
+
 @pytest.mark.parametrize("skin", [(132, 164, 222), (45, 62, 95), (145, 140, 140), (200, 90, 40)])
 def test_a_hand_of_any_colour_hides_dice_and_does_not_take_them(scene, skin):
     numbers = scene.rests[-1].numbers

@@ -25,6 +25,7 @@ from vision.tracking.stories import (
 
 _LONG_BARE = 1.5  # seconds
 _EXACT, _UNMOVED, _TOUCHING = 0.06, 0.1, 0.8  # in widths of a die
+_LANDED_EXACTLY = 4.5  # a story's cost, which falls as the die's spot is bare for longer
 _MOST_RIVALS = 30
 _LATELY_LEFT = 12  # dice
 
@@ -128,15 +129,18 @@ class Identities:
             outside = (each.number for each, old in pairs if old is Origin.OUTSIDE)
             inside = (numbers[old] for old in story if isinstance(old, int))
             rivals.setdefault((frozenset(outside), frozenset(inside)), cost)
+        (best_new, best_moved), *_ = rivals
+        for old in stayed:
+            if (cost := _cost_of_landing_there(old, went[old.number], shot)) < math.inf:
+                rivals[best_new | {old.number}, best_moved] = cost
+        _, *others = sorted(rivals, key=rivals.__getitem__)
         return Found(
             dice=(
                 *(TrackedDie(old.number, old.die) for old in stayed),
                 *(TrackedDie(old.number, old.die, hidden=True) for old in hidden),
                 *moved,
             ),
-            rivals=tuple(Rival(new, cost, old) for (new, old), cost in rivals.items())[
-                1:_MOST_RIVALS
-            ],
+            rivals=tuple(Rival(new, rivals[new, old], old) for new, old in others[:_MOST_RIVALS]),
             suspects=tuple(filter(is_news, reading.suspects)),
             departures=tuple(
                 Departure(n, d.passage.after, d.passage.before) for n, d in left.items()
@@ -184,6 +188,14 @@ def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying 
     return _Lying(
         old.number, old.die if read_better_before else there, spot, shot.colour(there), shot.time
     )
+
+
+def _cost_of_landing_there(stayer: _Lying, went: Passage, shot: Shot) -> float:
+    """That a die which seemed to be away was thrown after all, and came to lie just as before."""
+    if not stayer.spot or went.bare_seconds < SURELY_BARE:
+        return math.inf
+    tumbled = shot.motion.history.coming(stayer.spot, shot.moment).tumbled
+    return _LANDED_EXACTLY * (1 - went.bare_seconds / _LONG_BARE) if tumbled else math.inf
 
 
 def _is_exactly(old: Die, new: Die) -> bool:
