@@ -15,6 +15,7 @@ from rules import Counters, without
 from vision.tracking import Arrival, Rival
 
 _MAY_BE_TRUE = 3.0
+_AS_IT_SEEMED = 2.0  # more, for the tracker's likeliest story
 _MOST_OFFERED = 5
 _LAST_RESORT = 12.0  # a story that the tracker did not tell
 
@@ -37,7 +38,8 @@ def legal_stories(case: Case, within: float = _MAY_BE_TRUE) -> list[Case]:
     costs.sort(key=lambda each: each[0])
     scores: dict[tuple[Faces, Counters | None], Case] = {}
     for cost, each in costs:
-        if cost <= costs[0][0] + within:
+        # How people usually play is a poor reason to overrule what the tracker thinks it saw.
+        if cost <= costs[0][0] + within + _AS_IT_SEEMED * (not each.landing.cost):
             scores.setdefault((each.landing.faces, each.kept), each)
     return list(scores.values())
 

@@ -277,8 +277,10 @@ class Evening:
             case "missed_throw":
                 return "yes" if real else "no"
             case "which_thrown":
-                codes = ("".join(map(str, faces)) for faces in self.throws)
-                return next((code for code in codes if code in offered), "no")
+                codes = ("".join(map(str, faces)) for faces in self.throws or [self.truth.dice])
+                return next(code for code in (*codes, "no", "cancel") if code in offered)
+            case "bank_unread" if not self.throws:
+                return "yes"
             case "which_kept" if self.truth.kept:
                 code = "".join(map(str, self.truth.kept.dice))
                 return code if code in offered else "cancel"
