@@ -136,8 +136,11 @@ class Case:
     @property
     def score(self) -> Score:
         """As the next throw of the game, with the faces that a player gave, if any."""
+        return self.score_keeping(self.kept)
+
+    def score_keeping(self, kept: Counters | None) -> Score:
         faces = self.snapshot.progress.faces or self.landing.faces
-        kept = self.kept if len(faces) == self.count and not self.is_handed_on else None
+        kept = kept if len(faces) == self.count and not self.is_handed_on else None
         keep = [Keep(kept.dice)] if kept and not counters.is_default(self.game, kept) else []
         places = showing(places_of(self.landing.dice), faces)
         return Score((*keep, Throw(faces)), self.end, places, self.tray)

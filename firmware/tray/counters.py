@@ -53,6 +53,14 @@ def kept(last: LastThrow, landing: Landing) -> Counters | None:
     return seen_kept(last, landing) or next(iter(choices), None)
 
 
+def shown_instead(last: LastThrow, landing: Landing, kept: Counters) -> Counters | None:
+    """Other counters, which those in the tray now show. One was tipped, or taken for another."""
+    now = faces_shown([each for each in landing.others if each.number in last.places])
+    if last.now.game.chosen or not without(now, kept.dice):
+        return None
+    return next((c for c in possible_counters(last, landing) if not without(now, c.dice)), None)
+
+
 def seen_kept(last: LastThrow, landing: Landing) -> Counters | None:
     """The counters, if the tray was seen without them alone, or with them alone."""
     choices = {choice.dice: choice for choice in possible_counters(last, landing)}

@@ -241,6 +241,9 @@ def _bank(case: Case, press: Press) -> Command | None:
         # That the turn cannot be banked without this throw is not what the player needs to know.
         in_the_way = case.count and case.doubt and not (after_bank(game) or game.player.computer)
         return found if in_the_way else _bank_unread(game, case.evidence)
+    in_tray = isinstance(found, Ask) and found.question.code == "counter_in_tray"
+    if in_tray and not case.is_legal and case.snapshot.progress.told >= case.end:
+        return _bank_unread(game, case.evidence)  # they may be counters that were dropped back in
     seen_thrown = not (case.is_doubtful or case.landing.came(Arrival.UNSEEN))
     if case.is_handed_on and seen_thrown and not case.next_throw:
         # The next player was quicker than the press. The throw waits, and is theirs.

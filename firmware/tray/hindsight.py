@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from firmware.table.commands import Answer, Ask, Claim, Command, Faces, PutOff, Vouch
-from firmware.tray import questions
+from firmware.tray import counters, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import LastThrow
 from rules import Bank
@@ -49,14 +49,16 @@ def last_throw_was_counters(case: Case) -> Ask | None:
 
 
 def cocked_die_thrown_again(case: Case) -> Ask | None:
-    """A die that leans only just enough may pass at a second reading, and yet be thrown again."""
+    """A die that leans only just enough may be scored, and yet be thrown again."""
     last, landing, throw = case.last, case.landing, case.last.now.open_throw()
     lying = last.places.keys() & {each.number for each in landing.others}
     lifted = last.places.keys() - lying
     if not throw or case.count != 1 or len(lifted) != 1 or case.snapshot.progress.claims:
         return None
     readings = (each for rest in case.evidence.rests for each in rest.dice if each.number in lifted)
-    if case.doubt or all(each.die.doubt is not Doubt.COCKED for each in readings):
+    doubted = any(each.die.doubt is Doubt.COCKED for each in readings)
+    no_next_throw = len(counters.no_counters(last, landing)) > 1 and not case.is_put_down
+    if case.doubt or not (doubted or no_next_throw):
         return None
     whole = landing.taken_as(Rival(landing.numbers | lying, 0))
     instead = Case(case.snapshot, LastThrow(throw.before_throw(), case.evidence), whole)

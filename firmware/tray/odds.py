@@ -18,6 +18,7 @@ _MAY_BE_TRUE = 3.0
 _AS_IT_SEEMED = 2.0  # more, for the tracker's likeliest story
 _MOST_OFFERED = 5
 _LAST_RESORT = 12.0  # a story that the tracker did not tell
+_ON_AN_OLD_SPOT = 6.0  # that a die of the throw landed there unseen, and with the same face
 
 _PICKED_UP = 1.5  # for each die that could have been a counter
 _HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
@@ -111,7 +112,11 @@ def _last_resorts(case: Case) -> list[Rival]:
     thrown = landing.came(Arrival.THROWN) or case.count > 2
     more = dismissed, moved if case.left_behind and thrown else set()
     lying = (landing.rest.numbers & numbers for numbers in more)
-    return [Rival(landing.numbers | each, _LAST_RESORT) for each in lying if each and case.count]
+    stories = [Rival(landing.numbers | each, _LAST_RESORT) for each in lying if each and case.count]
+    one_short = len(landing.others) == 1 and case.count == case.game.rules.dice - 1
+    if one_short and not (case.is_legal or case.left_behind):
+        stories.append(Rival(landing.rest.numbers, _ON_AN_OLD_SPOT))
+    return stories
 
 
 def _with_counters_among_them(case: Case) -> list[Rival]:

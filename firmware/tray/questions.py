@@ -1,6 +1,6 @@
 """The questions about a landing. Each answer is the command that carries it out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from firmware.config.preferences import Preference
@@ -19,7 +19,7 @@ from firmware.table.commands import (
 from firmware.table.passing import after_bank, passing_on
 from firmware.tray.case import Case
 from firmware.tray.evidence import faces_shown
-from rules import Bank, EndTurn, Game, Move, Throw
+from rules import Bank, Counters, EndTurn, Game, Move, Throw
 from vision.tracking import TrackedDie
 
 
@@ -69,9 +69,8 @@ def which_thrown(case: Case, stories: list[Case]) -> Ask:
     )
 
 
-def which_kept(case: Case, stories: list[Case]) -> Ask:
-    kept = [(story.kept.dice, story.score) for story in stories if story.kept]
-    answers = (Answer(code_of(dice), score, dice) for dice, score in kept)
+def which_kept(case: Case, scores: Iterable[tuple[Counters, Score]]) -> Ask:
+    answers = (Answer(code_of(kept.dice), score, kept.dice) for kept, score in scores)
     return ask("which_kept", PutOff(case.evidence.latest.number), *answers)
 
 

@@ -44,16 +44,21 @@ def verdict(case: Case) -> Verdict:
     if doubtful and story.was_left_lying:
         return Dismiss(case.end)
     if others and all(each.landing.faces == story.landing.faces for each in others):
-        return questions.which_kept(case, stories)
+        return questions.which_kept(case, ((s.kept, s.score) for s in stories if s.kept))
     if others:
         return questions.which_thrown(case, odds.stories_to_offer(case))
-    return questions.same_faces(story) if doubtful or far_fetched else _legal(story)
+    if doubtful or far_fetched:
+        return questions.same_faces(story)
+    if story.kept and (shown := counters.shown_instead(story.last, story.landing, story.kept)):
+        scores = ((kept, story.score_keeping(kept)) for kept in (shown, story.kept))
+        return questions.which_kept(case, scores)
+    return _legal(story)
 
 
 def _is_most_of_a_throw(case: Case) -> bool:
     """Whether it is the next throw of all the dice, of which one or two seem not to have moved."""
     whole = case.about(case.landing.with_all_dice())
-    thrown = case.landing.came(Arrival.THROWN) and not case.is_put_down
+    thrown = (case.landing.came(Arrival.THROWN) or not case.is_explained) and not case.is_put_down
     return thrown and whole.has_every_die and 2 * case.count > whole.count
 
 

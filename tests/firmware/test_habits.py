@@ -76,6 +76,29 @@ def test_a_die_that_is_lifted_and_put_back_is_no_throw(at):
     has(table("wait 1; bank"), scores=[1000, 0])
 
 
+def test_dice_that_were_dropped_back_in_do_not_stop_a_bank(at):
+    table = at()
+    table("toss 1 1 1 5 2 3; roll; take 1 1 1 5 2 3; wait 1; toss 5 4; roll; wait 2")
+    has(table("toss 3 3 6 2; wait 2; bank"), asks="counter_in_tray")
+    has(table("choose cancel; bank"), asks="bank_unread")
+    has(table("choose yes"), scores=[1100, 0])
+
+
+def test_a_die_that_is_thrown_again_by_itself_may_mend_the_throw(at):
+    table = at(hands_free=True)
+    has(table("toss 1 2 3 4 6 6; wait 2; take 4; wait 1; toss 5; wait 4"), asks="which_thrown")
+    has(table("choose 123566; wait 3"), turn=150, asks=None)
+
+
+def test_a_counter_that_shows_another_counters_face_is_asked_about(at):
+    table = at(hands_free=True, counters_stay=True)
+    table("toss 1 5 3 4 6 6; wait 1; take 5 3 4 6 6; wait 1")
+    [one] = table.tray.dice
+    table.tray.slide(one, replace(one, face=5, x=one.x * 0.8, y=one.y * 0.8), seconds=0.15)
+    has(table("wait 2; toss 2 2 2 3 4; wait 3"), asks="which_kept")
+    has(table("choose 5"), turn=250)
+
+
 def test_a_throw_may_knock_a_counter_and_tip_it(at):
     table = at(hands_free=True, counters_stay=True)
     table("toss 1 2 3 4 6 6; wait 1; take 2 3 4 6 6; wait 0.6")

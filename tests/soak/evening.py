@@ -5,6 +5,7 @@ from dataclasses import replace
 import rules
 from firmware.table.events import Refused
 from firmware.table.passing import after_bank, needs_bank
+from firmware.tray.questions import code_of
 from rules import FACES, Keep, Phase, Throw
 from tests.soak.hands import Hands
 
@@ -268,6 +269,7 @@ class Evening:
 
     def true_answer(self, dialog):
         offered, game = [option.code for option in dialog.options], self.rig.game
+        in_tray = len(self.tray.dice)
         real = (
             tuple(dialog.dice) in self.throws or tuple(dialog.dice) == self.truth.dice != game.dice
         )
@@ -277,17 +279,18 @@ class Evening:
             case "missed_throw":
                 return "yes" if real else "no"
             case "which_thrown":
-                codes = ("".join(map(str, faces)) for faces in self.throws or [self.truth.dice])
-                return next(code for code in (*codes, "no", "cancel") if code in offered)
+                codes = (*map(code_of, self.throws), "no", code_of(self.truth.dice), "cancel")
+                return next(code for code in codes if code in offered)
             case "bank_unread" if not self.throws:
                 return "yes"
             case "which_kept" if self.truth.kept:
-                code = "".join(map(str, self.truth.kept.dice))
+                code = code_of(self.truth.kept.dice)
                 return code if code in offered else "cancel"
             case "counter_in_tray":
                 lying = {die.face for die in self.tray.dice if die.make in self.thrown}
-                thrown = self.throws and lying.issuperset(dialog.dice)
-                return "counters" if "counters" in offered else "yes" if thrown else "cancel"
+                thrown = self.throws and not self.agrees() and lying.issuperset(dialog.dice)
+                stay = "counters" in offered and not (thrown and len(self.thrown) == in_tray)
+                return "counters" if stay else "yes" if thrown else "cancel"
             case "handed_on" if len(self.truth.dice) < self.every_die and "counters" in offered:
                 return "counters"
             case "handed_on":

@@ -7,7 +7,7 @@ import pytest
 from hardware.camera import GLANCE_WIDTH
 from hardware.virtual import Hand, VirtualTray
 from tests.support.rig import TruthReader
-from vision.tracking import Activity, Arrival, Tracker
+from vision.tracking import Activity, Arrival, Rival, Tracker
 
 SPOTS = [(-60, -30), (0, -30), (60, -30)]
 
@@ -80,13 +80,14 @@ def test_a_die_thrown_back_onto_its_spot_with_its_face_is_new(scene):
 
 def test_a_die_that_a_hurried_throw_puts_exactly_back_may_be_new(scene):
     before, one = scene.watch(0)[1], scene.tray.dice[0]
-    scene.tray.clear()
-    scene.tray.toss([1, 4, 5], [SPOTS[0], (0, 30), (60, 30)], seconds=0.45)
-    scene.tray._flights[0] = replace(scene.tray._flights[0], die=one)
-    after = scene.watch(1)
-    assert after[1].number == before.number
-    [thrown] = [rival for rival in scene.rests[-1].rivals if before.number in rival.new]
-    assert thrown.cost < 3  # so that the table asks
+    scene.tray.hand = Hand(-45, 15)
+    scene.watch(0.3)
+    scene.tray.take([1])
+    scene.tray.hand = False
+    scene.tray.toss([1], SPOTS[:1], seconds=0.5)
+    scene.tray._flights[-1] = replace(scene.tray._flights[-1], die=one)
+    scene.watch(1)
+    assert scene.rests[-1].rivals[0] == Rival(frozenset([before.number]), cost=0)
 
 
 @pytest.mark.parametrize("skin", [(132, 164, 222), (45, 62, 95), (145, 140, 140), (200, 90, 40)])

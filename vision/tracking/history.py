@@ -131,6 +131,11 @@ class History:
             if first <= m.end and m.start <= last
         )
 
+    def stays(self, spot: Spot, at: Moment) -> bool:
+        """Whether the two frames after this one are known, and show the die just the same."""
+        later = [moment for moment in self._moments if moment.start > at.start][:2]
+        return len(later) == 2 and bool(spot.seen_in(later)[0].all())
+
     def going(self, spot: Spot, since: float, last: Moment) -> Passage:
         """How a die that lay here at that time went. If it was not seen to, `before` is never."""
         moments = self.between(since, last)

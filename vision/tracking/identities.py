@@ -23,9 +23,8 @@ from vision.tracking.stories import (
     widths_apart,
 )
 
-_LONG_BARE = 1.5  # seconds
+_SHORTEST_FLIGHT, _LONG_BARE = 0.3, 1.5  # seconds
 _EXACT, _UNMOVED, _TOUCHING = 0.06, 0.1, 0.8  # in widths of a die
-_LANDED_EXACTLY = 4.5  # a story's cost, which falls as the die's spot is bare for longer
 _MOST_RIVALS = 30
 _LATELY_LEFT = 12  # dice
 
@@ -74,7 +73,8 @@ class Identities:
         spots = {die: shot.spot(die) for die in reading.dice if is_news(die)}
         history = shot.motion.history
         came = [Move(d, shot.colour(d), history.coming(s, shot.moment)) for d, s in spots.items()]
-        if any(shot.time - new.passage.before < REST_SECONDS / 2 for new in came):
+        just_there = (new.die for new in came if shot.time - new.passage.before < REST_SECONDS / 2)
+        if not all(history.stays(spots[die], shot.moment) for die in just_there):
             return None
 
         gone = [old for old in before if all(old.number != each.number for each in stayed)]
@@ -131,8 +131,8 @@ class Identities:
             rivals.setdefault((frozenset(outside), frozenset(inside)), cost)
         (best_new, best_moved), *_ = rivals
         for old in stayed:
-            if (cost := _cost_of_landing_there(old, went[old.number], shot)) < math.inf:
-                rivals[best_new | {old.number}, best_moved] = cost
+            if _may_have_landed_there(old, went[old.number], shot):
+                rivals[best_new | {old.number}, best_moved] = 0.0
         _, *others = sorted(rivals, key=rivals.__getitem__)
         return Found(
             dice=(
@@ -190,12 +190,12 @@ def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying 
     )
 
 
-def _cost_of_landing_there(stayer: _Lying, went: Passage, shot: Shot) -> float:
-    """That a die which seemed to be away was thrown after all, and came to lie just as before."""
-    if not stayer.spot or went.bare_seconds < SURELY_BARE:
-        return math.inf
-    tumbled = shot.motion.history.coming(stayer.spot, shot.moment).tumbled
-    return _LANDED_EXACTLY * (1 - went.bare_seconds / _LONG_BARE) if tumbled else math.inf
+def _may_have_landed_there(stayer: _Lying, went: Passage, shot: Shot) -> bool:
+    """Whether its spot seemed bare, and it was next seen a flight later, as dice tumbled."""
+    if not (stayer.spot and went.bare_seconds):
+        return False
+    came = shot.motion.history.coming(stayer.spot, shot.moment)
+    return came.tumbled and max(went.bare_seconds / 2, came.before - came.after) >= _SHORTEST_FLIGHT
 
 
 def _is_exactly(old: Die, new: Die) -> bool:
