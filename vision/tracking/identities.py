@@ -131,7 +131,7 @@ class Identities:
             rivals.setdefault((frozenset(outside), frozenset(inside)), cost)
         (best_new, best_moved), *_ = rivals
         for old in stayed:
-            if _may_have_landed_there(old, went[old.number], shot):
+            if (best_new or not partial) and _may_have_landed_there(old, went[old.number], shot):
                 rivals[best_new | {old.number}, best_moved] = 0.0
         _, *others = sorted(rivals, key=rivals.__getitem__)
         return Found(
