@@ -136,3 +136,11 @@ def test_dice_that_changed_while_nothing_watched_are_unseen(scene):
     dice = scene.watch(1)
     assert not scene.rests[-1].watched
     assert [dice[face].arrival for face in (1, 2, 3)] == [Arrival.UNSEEN, *[Arrival.STAYED] * 2]
+
+
+@pytest.mark.parametrize(("faces", "arrival"), [("123", Arrival.STAYED), ("132", Arrival.UNSEEN)])
+def test_dice_in_their_old_pattern_are_the_old_ones_after_a_knock(scene, faces, arrival):
+    scene.tracker.interrupt()
+    scene.tray.clear()
+    scene.tray.toss([*map(int, faces)], [(x + 8, y + 28) for x, y in SPOTS])
+    assert {each.arrival for each in scene.watch(1).values()} == {arrival}

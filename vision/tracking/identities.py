@@ -2,10 +2,11 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
+from statistics import fmean
 
 from vision.reading import Die, Reading
 from vision.tracking.history import SURELY_BARE, Passage, Spot
@@ -26,7 +27,7 @@ from vision.tracking.stories import (
 _SHORTEST_FLIGHT, _LONG_BARE = 0.3, 1.5  # seconds
 _EXACT, _UNMOVED, _TOUCHING = 0.06, 0.1, 0.8  # in widths of a die
 _MOST_RIVALS = 30
-_LATELY_LEFT = 12  # dice
+_LATELY_LEFT, _FEWEST_FOR_A_PATTERN = 12, 3  # dice
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Identities:
         # A hand that was not seen whole can make a spot seem bare. The die then turns up again.
         back = {o.number: o for o in self._vacated if not blind and _is_back(o, shot, reading)}
         before = [*(old for old in self._lying if old.number not in back), *back.values()]
+        if blind:
+            before = _shifted_together(before, reading.dice) or before
         went = {old.number: _going(old, shot, blind) for old in before}
         stayed = [now for old in before if (now := _stayer(old, went[old.number], shot, reading))]
 
@@ -146,6 +149,22 @@ class Identities:
                 Departure(n, d.passage.after, d.passage.before) for n, d in left.items()
             ),
         )
+
+
+def _shifted_together(before: list[_Lying], dice: Sequence[Die]) -> list[_Lying] | None:
+    """The dice as they now lie, if they kept their faces and pattern: the camera was knocked."""
+    if not _FEWEST_FOR_A_PATTERN <= len(dice) == len(before):
+        return None
+    right = fmean(die.x for die in dice) - fmean(old.die.x for old in before)
+    down = fmean(die.y for die in dice) - fmean(old.die.y for old in before)
+    shifted = []
+    for old in before:
+        due = replace(old.die, x=old.die.x + right, y=old.die.y + down)
+        there = next((d for d in dice if d.face == due.face and is_same_spot(due, d)), None)
+        if not there:
+            return None
+        shifted.append(old if is_same_spot(old.die, there) else replace(old, die=there))
+    return shifted
 
 
 def _going(old: _Lying, shot: Shot, blind: bool) -> Passage:
