@@ -80,7 +80,8 @@ def _unpressed(case: Case) -> Command | None:
     if not snapshot.preferences.hands_free:
         # A late die that lay there at the press belongs to the throw that the press scored.
         at_press = case.landing.time < snapshot.moved_at and snapshot.progress.told < case.end
-        return found if at_press and _is_about_last_throw(found) else None
+        undoing = snapshot.record and snapshot.record.undone  # a question would stop the next undo
+        return found if at_press and not undoing and _is_about_last_throw(found) else None
     told = snapshot.progress.told
     if told >= case.landing.first.number and not snapshot.progress.claims:
         if case.next_throw and told < case.next_throw.number:
