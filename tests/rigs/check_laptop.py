@@ -59,6 +59,14 @@ def test_the_page_shows_the_webcam_and_roll_reads_it():
 
 
 def test_the_default_backend_that_is_used_off_linux(monkeypatch):
+    """Here it is Video4Linux, whose own choice of format OpenCV 4.11 gives as one row of bytes."""
+
+    def in_yuyv(*arguments, opened=cv2.VideoCapture):
+        capture = opened(*arguments)
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"YUYV"))
+        return capture
+
+    monkeypatch.setattr(cv2, "VideoCapture", in_yuyv)
     with monkeypatch.context() as patch:
         patch.setattr("sys.platform", "darwin")
         webcam = Webcam(0)

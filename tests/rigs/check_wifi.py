@@ -42,7 +42,7 @@ def _radios():
     router("start")
     run(
         "ip netns exec router dnsmasq --port=0 --dhcp-range=192.168.7.50,192.168.7.99"
-        f" --dhcp-host=$(cat /sys/class/net/wlan0/address),{HOME}"
+        f" --dhcp-host=$(cat /sys/class/ieee80211/phy0/macaddress),{HOME}"
         " --pid-file=/tmp/dnsmasq.pid --dhcp-leasefile=/tmp/leases"
     )
     run(
