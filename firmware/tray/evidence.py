@@ -106,10 +106,10 @@ class LastThrow:
         return doubt is not None and not (since and all(rest.doubt is doubt for rest in since))
 
     @property
-    def were_counters_pushed(self) -> bool:
-        """Whether a hand was seen to move any of its dice about the tray."""
+    def pushed(self) -> set[int]:
+        """The dice that a hand has since been seen to move about the tray."""
         since = self.evidence.after(self.rest.number) if self.rest else ()
-        return any(each.arrival is Arrival.PUSHED for rest in since for each in rest.dice)
+        return {d.number for rest in since for d in rest.dice if d.arrival is Arrival.PUSHED}
 
     def explains(self, faces: Faces, lying: Faces) -> bool:
         """Whether these faces could be dice in play that were put back beside those lying."""

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from firmware.table.commands import Answer, Ask, Dismiss, Refuse, Score
+from firmware.table.commands import Answer, Ask, Claim, Dismiss, Refuse, Score, Vouch
 from firmware.table.corrections import faces_of
 from firmware.table.events import Refused
 from firmware.table.record import Moment
-from firmware.tray import counters, questions
+from firmware.tray import counters, odds, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import LastThrow, places_of
 from firmware.tray.landings import Landing
@@ -22,6 +22,8 @@ def late_dice(case: Case) -> Score | Dismiss | Refuse | Ask:
     landing, throw = case.landing, case.last.now.open_throw()
     if landing.rest.partial and not case.later:
         return Refuse(Refused("unclear", cause=Doubt.HAND), case.end)
+    if throw and (asked := _thrown_under_the_hand(case, throw)):
+        return asked
     thrown, came_by_itself = landing.came(Arrival.THROWN), _came_by_itself(case)
     if not (throw and case.count and (case.is_lying or (thrown and came_by_itself))):
         return Dismiss(case.end)
@@ -45,6 +47,25 @@ def late_dice(case: Case) -> Score | Dismiss | Refuse | Ask:
     if not case.snapshot.press and (harmless or (case.is_explained and not thrown)):
         return Dismiss(case.end)
     yes = Answer("yes", add)
+    return questions.ask("extra_die", questions.no(case), yes, dice=faces_of(add.places))
+
+
+def _thrown_under_the_hand(case: Case, throw: Moment) -> Ask | None:
+    """The last throw was scored beside a hand. What that hid may not be a counter after all."""
+    scored, landing = case.last.rest, case.landing
+    if case.count or case.doubt or not (scored and scored.partial):
+        return None
+    rival = next((each for each in landing.rivals if each.new), None)
+    since = (rest for rest in case.evidence.after(scored.number) if rest.number < case.end)
+    if not rival or rival.cost > odds.MAY_BE_TRUE or not all(rest.partial for rest in since):
+        return None
+    whole = _with_last_throw(case.about(landing.taken_as(rival)), throw)
+    if whole.count == len(case.last.places) or not whole.is_legal:
+        return None
+    add = _amended(case, whole)
+    if case.claimed(Claim.COUNTS):
+        return questions.handed_on(whole, add)
+    yes = Answer("yes", Vouch(Claim.COUNTS) if whole.is_handed_on else add)
     return questions.ask("extra_die", questions.no(case), yes, dice=faces_of(add.places))
 
 

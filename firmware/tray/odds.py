@@ -14,7 +14,7 @@ from firmware.tray.evidence import faces_shown
 from rules import Counters, without
 from vision.tracking import Arrival, Rival
 
-_MAY_BE_TRUE = 3.0
+MAY_BE_TRUE = 3.0
 _AS_IT_SEEMED = 2.0  # more, for the tracker's likeliest story
 _MOST_OFFERED = 5
 _LAST_RESORT = 12.0  # a story that the tracker did not tell
@@ -29,7 +29,7 @@ _SOONEST_THROW = 0.3  # seconds, from picking up a die to the landing
 _PUSHED_IN_PLACE_OF_THROWN = 2.0
 
 
-def legal_stories(case: Case, within: float = _MAY_BE_TRUE) -> list[Case]:
+def legal_stories(case: Case, within: float = MAY_BE_TRUE) -> list[Case]:
     """The likeliest first, then those that may well be true too and score differently."""
     stories = (*case.landing.stories, *_with_counters_among_them(case), *_last_resorts(case))
     if said := case.snapshot.progress.dice:
@@ -47,7 +47,7 @@ def legal_stories(case: Case, within: float = _MAY_BE_TRUE) -> list[Case]:
 
 def stories_to_offer(case: Case) -> list[Case]:
     """Once it has to ask, the less likely ones are worth a line each."""
-    return legal_stories(case, within=3 * _MAY_BE_TRUE)[:_MOST_OFFERED]
+    return legal_stories(case, within=3 * MAY_BE_TRUE)[:_MOST_OFFERED]
 
 
 def is_far_fetched(case: Case, story: Case) -> bool:
@@ -58,12 +58,12 @@ def is_far_fetched(case: Case, story: Case) -> bool:
 
 def may_be_nothing(case: Case, story: Case) -> bool:
     """Whether dice that were only moved explain what was seen nearly as well as this story."""
-    return _cost_of_nothing(case, story) < _MAY_BE_TRUE
+    return _cost_of_nothing(case, story) < MAY_BE_TRUE
 
 
 def is_nothing(case: Case, story: Case) -> bool:
     """Whether they explain it much better, since the dice had not been gathered for a throw."""
-    return bool(_still_lying(story)) and _cost_of_nothing(case, story) < -_MAY_BE_TRUE
+    return bool(_still_lying(story)) and _cost_of_nothing(case, story) < -MAY_BE_TRUE
 
 
 def _cost_of_nothing(case: Case, story: Case) -> float:

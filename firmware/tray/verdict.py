@@ -22,7 +22,7 @@ def verdict(case: Case) -> Verdict:
         case = case.about(landing.with_all_dice())
     elif progress.faces:
         return _legal(case)  # a player has said what they show
-    elif case.follows_last_throw and not (case.claimed(Claim.THROWN) or _is_most_of_a_throw(case)):
+    elif case.follows_last_throw and not _may_be_next_throw(case):
         found = late_dice(case)
         return (isinstance(found, Dismiss) and hindsight.last_throw_was_counters(case)) or found
     elif asked := hindsight.thrown_before_the_bank(case) or hindsight.cocked_die_thrown_again(case):
@@ -55,6 +55,20 @@ def verdict(case: Case) -> Verdict:
     return _legal(story)
 
 
+def _may_be_next_throw(case: Case) -> bool:
+    """Although every die of the last throw seems to lie there still."""
+    return case.claimed(Claim.THROWN) or _is_most_of_a_throw(case) or _all_seem_pushed(case)
+
+
+def _all_seem_pushed(case: Case) -> bool:
+    """People push the counters aside or the other dice, so some of these may have been thrown."""
+    game, last = case.game, case.last
+    if case.count or case.landing.rest.partial or game.hot_dice or not game.mid_turn:
+        return False
+    some_thrown = (story.count < len(last.places) for story in odds.legal_stories(case))
+    return last.places.keys() <= last.pushed and any(some_thrown)
+
+
 def _is_most_of_a_throw(case: Case) -> bool:
     """Whether it is the next throw of all the dice, of which one or two seem not to have moved."""
     whole = case.about(case.landing.with_all_dice())
@@ -71,7 +85,7 @@ def _legal(case: Case) -> Verdict:
         stay = Answer("counters", replace(score, switch_on="counters_stay"))
         unmoved = any(lies_at(d, p) for d in stayed for p in case.last.scored.values())
         whole = case.about(landing.with_all_dice())
-        if whole.is_handed_on and not (unmoved or case.last.were_counters_pushed):
+        if whole.is_handed_on and not (unmoved or case.last.pushed):
             asked = questions.handed_on(case, whole.score, stay)
             cancel = Answer("cancel", PutOff(case.end))  # to lift the counters out
             return Ask(replace(asked.question, answers=(cancel, *asked.question.answers[1:])))
@@ -116,7 +130,11 @@ def _is_dropped(case: Case) -> bool:
 
 def _illegal(case: Case) -> Verdict:
     snapshot, everything = case.snapshot, len(case.landing.rest.dice)
-    odd = case.left_behind and not case.has_legal_count
+    # A die may have landed just where it lay before, with the same face.
+    unmoved = counters.no_counters(case.last, case.landing) if case.left_behind else []
+    numbers = case.landing.numbers.union(each.number for each in unmoved)
+    legal_with_them = unmoved and case.about(case.landing.taken_as(Rival(numbers, 0))).is_legal
+    odd = case.left_behind and not (case.has_legal_count or legal_with_them)
     only_moved = odd and not all(each.new for each in case.landing.stories)
     if not case.count or ((only_moved or case.is_put_down) and not case.claimed(Claim.THROWN)):
         return Dismiss(case.end)
@@ -125,12 +143,8 @@ def _illegal(case: Case) -> Verdict:
         return questions.missed_throw(case, case.landing.faces)
     if given_up and _is_dropped(case):
         return Dismiss(case.end, was_throw=True)
-    if case.left_behind and snapshot.preferences.counters_stay and not given_up:
-        # A die may have landed just where it lay before, with the same face.
-        others = counters.no_counters(case.last, case.landing)
-        numbers = case.landing.numbers.union(each.number for each in others)
-        if others and case.about(case.landing.taken_as(Rival(numbers, 0))).is_legal:
-            return questions.left_in_tray(case, others)
+    if legal_with_them and snapshot.preferences.counters_stay and not given_up:
+        return questions.left_in_tray(case, unmoved)
     if case.left_behind and case.game.mid_turn and case.has_legal_count:
         return questions.counter_in_tray(case, Answer("counters", case.score))
     counts = (*case.game.dice_to_throw, case.game.rules.dice)

@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+from collections import Counter
+
+import pytest
 
 from tests.soak import monkey, players
 
@@ -24,3 +27,18 @@ def test_a_monkey_at_the_buttons():
 
 def test_players_with_every_habit():
     assert players.soak(100)["silently wrong"] == 0
+
+
+@pytest.mark.parametrize(
+    ("seed", "throws"),
+    [
+        pytest.param(6105, 13, id="two dice land on their old spots under a hand"),
+        pytest.param(6158, 36, id="the one die to throw lands beside its spot with its face"),
+        pytest.param(6174, 36, id="a throw knocks a counter a quarter of its width"),
+        pytest.param(6177, 24, id="a hand hides the sixth die of the next player"),
+        pytest.param(6219, 37, id="a counter comes out from under a hand as the table sways"),
+    ],
+)
+def test_evenings_with_a_rare_throw(seed, throws):
+    players.evening(seed, tally := Counter(), throws)
+    assert (tally["throws"], tally["silently wrong"]) == (throws, 0)

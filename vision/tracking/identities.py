@@ -179,10 +179,12 @@ def _by_hand(gone: Move) -> Move:
 
 
 def _is_back(old: _Lying, shot: Shot, reading: Reading) -> bool:
-    """Whether it lies exactly as it did, and was not long enough away to have been thrown."""
-    if not any(_is_exactly(old.die, die) and not die.doubt for die in reading.dice):
+    """Whether it lies as it did, and was not long enough away to have been thrown."""
+    alike = (die for die in reading.dice if die.face == old.die.face and not die.doubt)
+    if not (there := next((die for die in alike if is_same_spot(old.die, die)), None)):
         return False
-    return _going(old, shot, blind=False).bare_seconds < _LONG_BARE
+    bare = _going(old, shot, blind=False).bare_seconds
+    return not bare or (bare < _LONG_BARE and _is_exactly(old.die, there))
 
 
 def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying | None:

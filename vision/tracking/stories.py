@@ -202,7 +202,9 @@ def _cost_of_moving(
     # The time for which it was surely in neither place.
     away = max(0.0, came.after - went.before)
     if distance <= _SAME_SPOT and came.after < went.after:
-        away = went.bare_seconds  # its new spot never looked bare
+        # Its new spot never looked bare, and the old one may go on looking so once it is there.
+        between = came.before - went.after
+        away = min(went.bare_seconds, between) if between > 0 else went.bare_seconds
     knocked = min(2 * distance, 1 + 1.2 * distance) + 10 * max(0.0, away - 0.25 - distance / 12)
     if tipped or with_throw:
         costs = _TIPPED_BY_A_KNOCK if tipped else _NOT_TIPPED_BY_A_KNOCK
