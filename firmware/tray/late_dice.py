@@ -73,7 +73,10 @@ def _with_last_throw(case: Case, throw: Moment) -> Case:
     """As if they had all landed together."""
     landing, last = case.landing, case.last
     whole = Landing(last.rest or landing.first, landing.rest, landing.numbers.union(last.places))
-    return Case(case.snapshot, LastThrow(throw.before_throw(), case.evidence), whole)
+    together = Case(case.snapshot, LastThrow(throw.before_throw(), case.evidence), whole)
+    # To make a legal throw of too few, one that seemed thrown may have been taken for a counter.
+    as_it_seemed = together.about(replace(whole, numbers=whole.numbers | whole.first.new))
+    return as_it_seemed if as_it_seemed.is_handed_on and not together.is_legal else together
 
 
 def _as_scored(whole: Case, case: Case) -> Landing:

@@ -37,6 +37,7 @@ def test_players_with_every_habit():
         pytest.param(6174, 36, id="a throw knocks a counter a quarter of its width"),
         pytest.param(6177, 24, id="a hand hides the sixth die of the next player"),
         pytest.param(6219, 37, id="a counter comes out from under a hand as the table sways"),
+        pytest.param(7234, 15, id="the next player's sixth die is late, and five are not legal"),
     ],
 )
 def test_evenings_with_a_rare_throw(seed, throws):
