@@ -22,7 +22,7 @@ _ON_AN_OLD_SPOT = 6.0  # that a die of the throw landed there unseen, and with t
 
 _PICKED_UP = 1.5  # for each die that could have been a counter
 _HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
-_MISTAKEN_COUNTER = 4.0
+_MISTAKEN_COUNTER, _ANOTHER_TIP = 4.0, 3.5
 _WORSE_COUNTERS = 2.5  # than others of the same number
 _STILL_LYING = 4.0  # for each die that scores nothing, and was picked up only after the throw
 _SOONEST_THROW = 0.3  # seconds, from picking up a die to the landing
@@ -35,7 +35,8 @@ def legal_stories(case: Case, within: float = MAY_BE_TRUE) -> list[Case]:
     if said := case.snapshot.progress.dice:
         stories = (*(each for each in stories if each.new == said), Rival(said, math.inf))
     cases = (case.about(case.landing.taken_as(story)) for story in stories if story.new)
-    costs = [(each.landing.cost + _oddness(each), each) for each in cases if each.is_legal]
+    legal = (each for each in cases if each.is_legal)
+    costs = [(each.landing.cost + _oddness(each) + _cost_of_tips(each), each) for each in legal]
     costs.sort(key=lambda each: each[0])
     scores: dict[tuple[Faces, Counters | None], Case] = {}
     for cost, each in costs:
@@ -100,6 +101,13 @@ def _oddness(case: Case) -> float:
     alike = (c for c in game.choices if case.kept and len(c.dice) == len(case.kept.dice))
     worse = case.kept != next(alike, None) and not mistaken
     return _PICKED_UP * picked_up + _MISTAKEN_COUNTER * mistaken + _WORSE_COUNTERS * worse
+
+
+def _cost_of_tips(case: Case) -> float:
+    """Of taking new dice for counters whose faces no die in play had. The story pays for one."""
+    came = {each.number for each in case.landing.arrivals}
+    faces = faces_shown(each for each in case.landing.others if each.number in came)
+    return _ANOTHER_TIP * len(without(faces, case.last.faces_in_play)[1:])
 
 
 def _last_resorts(case: Case) -> list[Rival]:

@@ -38,6 +38,7 @@ def test_players_with_every_habit():
         pytest.param(6177, 24, id="a hand hides the sixth die of the next player"),
         pytest.param(6219, 37, id="a counter comes out from under a hand as the table sways"),
         pytest.param(7234, 15, id="the next player's sixth die is late, and five are not legal"),
+        pytest.param(9037, 4, id="five dice land beside a hand, and the sixth is late"),
     ],
 )
 def test_evenings_with_a_rare_throw(seed, throws):
