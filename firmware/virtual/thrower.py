@@ -157,6 +157,11 @@ class Thrower:
         return self.is_busy or landing or self._box.tray.moving
 
     @property
+    def _is_persons_turn(self) -> bool:
+        game = self._snapshot.game
+        return bool(game and game.dice_to_throw and not game.player.computer)
+
+    @property
     def _plan(self) -> Plan:
         return usual_throw(self._snapshot.game, self.dice.kept_faces, self._snapshot.hint)
 
@@ -238,6 +243,8 @@ class Thrower:
             if mended and not same_throw and photo is None:
                 self.dice.lay_counters(layout.counters)
             return
+        if self._unread and mended and not same_throw and self._is_persons_turn:
+            return  # the table will refuse it, unless the correction is itself corrected
         in_hand = self._throwing is not None and self._throwing.in_hand
         scored = self._unread and same_game and not (same_throw or taken_back)
         if scored and photo is not None:
@@ -252,7 +259,7 @@ class Thrower:
     def _layout_with_unread(self) -> Layout | None:
         """As it will be once the throw that waits is scored; None if the game has no use for it."""
         now, faces = self._now, self.dice.thrown_faces
-        if not now or not now.game.dice_to_throw or now.game.player.computer:
+        if not (now and self._is_persons_turn):
             return None
         with suppress(IllegalMove):
             return layout_at(now.after(Step((Throw(faces),)))) if faces else Layout()
@@ -277,9 +284,8 @@ class Thrower:
 
     def _refuse_laid_dice(self, pressed: do.Roll | do.BankTurn) -> None:
         """Dice that were laid are new to the tracker, so ROLL could take them for a throw."""
-        game, lying = self._snapshot.game, self._box.tray.dice
-        persons_turn = game and game.dice_to_throw and not game.player.computer
-        if pressed == do.Roll() and persons_turn and lying:
+        lying = self._box.tray.dice
+        if pressed == do.Roll() and self._is_persons_turn and lying:
             refusal = do.Refuse(Refused("not_thrown", seen=len(lying)))
             self._loop.send(do.Request(refusal, self._snapshot.revision))
 

@@ -128,6 +128,21 @@ def test_a_throw_waits_through_a_correction_of_the_one_before(ann):
     has(ann.press("roll"), turn=300)
 
 
+@pytest.mark.parametrize("mended_again", [False, True])
+def test_a_throw_that_a_correction_makes_illegal_is_not_lost(ann, mended_again):
+    ann.play("152344")
+    ann.throw("1226")
+    ann.menu("fix", "face", "5", "6")
+    shows(ann, "1226", rail="15")
+    if mended_again:
+        ann.menu("fix", "face", "6", "5")
+        has(ann.press("roll"), turn=250)
+    else:
+        has(ann.press("roll"), refused="wrong_count", disputed=True)
+        ann.do(ann.hands.throw)
+        shows(ann, "123446")
+
+
 def test_the_throw_follows_what_was_kept(ann):
     ann.play("152344")
     assert ann.state["throw"]["label"] == "Keep 1 5, throw 4"
