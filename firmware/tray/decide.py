@@ -213,7 +213,9 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
     if isinstance(found, Refuse):
         return _refuse_or_guess(case, found, press) if not rest.doubt else _guess(case)
     if not isinstance(found, Dismiss):
-        return found
+        undone = snapshot.record.undone[:1] if snapshot.record else ()
+        was_theirs = any(Bank() in step.moves for step in undone)
+        return (was_theirs and _ask_whose(case, found)) or found
     if unscored and len(rest.dice) not in (*game.dice_to_throw, game.rules.dice):
         return Refuse(Refused("wrong_count", len(rest.dice), game.dice_to_throw))
     return questions.same_faces(case.about(everything))
@@ -251,18 +253,25 @@ def _bank(case: Case, press: Press) -> Command | None:
         return Score((Bank(),), case.snapshot.progress.done)
     if isinstance(found, Ask) and found.question.code == "same_faces":
         found = _with_press_going_on_after_cancel(found)
-    following = after_bank(game) if needs_bank(game) else None
-    open_to_them = following and _could_throw(following, case.count) and not case.claimed(Claim.OWN)
-    if following and open_to_them and isinstance(found, Score) and not found.amends:
-        theirs = questions.after_ending(case, found, Bank())
-        own = do.Vouch(Claim.OWN)
-        return questions.whose_throw(game, following, own, theirs, case.landing.faces)
+    if asked := _ask_whose(case, found):
+        return asked
     ordered = _in_order(case, found)
     # Hands-free, a throw that lay there before the press was only waiting to be read.
     seen = case.snapshot.preferences.hands_free and case.landing.time <= press.time
     if isinstance(ordered, Score) and (ordered.amends or (seen and not case.claimed(Claim.OWN))):
         return _going_on(ordered)
     return ordered
+
+
+def _ask_whose(case: Case, found: Score | Ask) -> Ask | None:
+    """Where the next player's throw looks just like playing on."""
+    following = after_bank(case.game) if needs_bank(case.game) else None
+    if not (following and _could_throw(following, case.count)) or case.claimed(Claim.OWN):
+        return None
+    if not isinstance(found, Score) or found.amends:
+        return None
+    own, theirs = do.Vouch(Claim.OWN), questions.after_ending(case, found, Bank())
+    return questions.whose_throw(case.game, following, own, theirs, case.landing.faces)
 
 
 def _with_press_going_on_after_cancel(asked: Ask) -> Ask:

@@ -39,6 +39,7 @@ def test_players_with_every_habit():
         pytest.param(6219, 37, id="a counter comes out from under a hand as the table sways"),
         pytest.param(7234, 15, id="the next player's sixth die is late, and five are not legal"),
         pytest.param(9037, 4, id="five dice land beside a hand, and the sixth is late"),
+        pytest.param(10154, 35, id="a late bank and its throw are undone, and ROLL is pressed"),
     ],
 )
 def test_evenings_with_a_rare_throw(seed, throws):
