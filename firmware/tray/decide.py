@@ -186,6 +186,8 @@ def _roll_for_what_lies_there(snapshot: Snapshot, last: LastThrow, press: Press)
     if not game.dice_to_throw or game.player.computer:
         case = Case(snapshot, last, replace(everything, numbers=unscored))
         found = verdict(case) if unscored and case.follows_last_throw else None
+        if isinstance(found, Ask) and game.player.computer and game.dice_to_throw:
+            return _with_cancel(found, do.ComputersMove())  # or each ROLL would ask it again
         return found if isinstance(found, Ask | Score) else do.ComputersMove()
     if rest.time < press.time or rest.partial or rest.doubt:
         if patient:
@@ -252,7 +254,7 @@ def _bank(case: Case, press: Press) -> Command | None:
         # The next player was quicker than the press. The throw waits, and is theirs.
         return Score((Bank(),), case.snapshot.progress.done)
     if isinstance(found, Ask) and found.question.code == "same_faces":
-        found = _with_press_going_on_after_cancel(found)
+        found = _with_cancel(found, Dismiss(case.end))  # and the press goes on
     if asked := _ask_whose(case, found):
         return asked
     ordered = _in_order(case, found)
@@ -274,11 +276,9 @@ def _ask_whose(case: Case, found: Score | Ask) -> Ask | None:
     return questions.whose_throw(case.game, following, own, theirs, case.landing.faces)
 
 
-def _with_press_going_on_after_cancel(asked: Ask) -> Ask:
+def _with_cancel(asked: Ask, command: Command) -> Ask:
     cancel, *others = asked.question.answers
-    assert isinstance(cancel.command, Dismiss)
-    cancel = replace(cancel, command=replace(cancel.command, ends_press=False))
-    return Ask(replace(asked.question, answers=(cancel, *others)))
+    return Ask(replace(asked.question, answers=(replace(cancel, command=command), *others)))
 
 
 def _bank_now(snapshot: Snapshot, last: LastThrow, press: Press) -> Command:

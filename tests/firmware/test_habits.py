@@ -386,6 +386,14 @@ def test_dice_thrown_long_before_the_computer_is_done_are_asked_about(at, answer
     has(table(f"choose {answer}; wait 3"), turn=turn, asks=None)
 
 
+def test_a_die_that_did_not_come_back_does_not_hold_up_the_computer(at):
+    table = at("Ann,Hal=best", hands_free=True)
+    table("throw 1 5 2 3 4 4; wait 1; throw 2 3 4 6; wait 1; hold bank")
+    table.menu("redo")
+    has(table("add 1; wait 6; choose cancel; wait 3; roll"), asks="extra_die", dice=[2, 3, 4, 6])
+    assert len(table("choose cancel")["dice"]) == 6
+
+
 def test_roll_on_a_throw_that_has_been_read_reads_nothing(at):
     table = at()
     table("toss 1 1 1 2 3 4; wait 1")
