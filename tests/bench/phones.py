@@ -23,6 +23,7 @@ from firmware.phones.listening import listening
 from firmware.phones.pictures import MOST_BYTES
 from firmware.table import commands as do
 from firmware.virtual.box import VirtualBox
+from firmware.web.feed import BEAT_SECONDS
 from hardware import Button
 from tests.bench.daemon import megabytes, store_games
 from tests.support.phones import Phone, page_service, until
@@ -115,12 +116,13 @@ def measure(player, setting, presses, deliveries):
         about = address, loop.snapshot.phones.code, setting == SETTINGS[2], arrivals
         (phones := spawn.Process(target=be_phones, args=about)).start()
         try:
-            arrived += [arrivals.get() for _ in range(PHONES)]
+            arrived += [arrivals.get(timeout=30) for _ in range(PHONES)]
             made = [player.press() for _ in range(PRESSES_IN_A_ROW)]
             while sum(revision == made[-1][0] for revision, _ in arrived) < PHONES:
                 arrived.append(arrivals.get(timeout=30))
         finally:
             phones.kill()
+        time.sleep(3 * BEAT_SECONDS)  # the page finds that a phone has gone when it writes to it
         for revision, released, _ in made:
             times = sorted(at for each, at in arrived if each == revision)
             deliveries.append(1000 * (times[PHONES - 1] - released))
