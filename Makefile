@@ -35,7 +35,7 @@ bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench
 	$(BIN)/python -m tests.bench.reader $(PHOTOS)
 	$(BIN)/python -m tests.bench.pictures
 	$(BIN)/python -m tests.bench.daemon
-	$(BIN)/python -m tests.bench.phones
+	MALLOC_ARENA_MAX=1 $(BIN)/python -m tests.bench.phones
 	$(BIN)/python -m tests.bench.solver
 	$(BIN)/python -m tests.bench.record
 

@@ -1,6 +1,7 @@
 """What phones cost, on virtual devices and the real clock: python -m tests.bench.phones (Linux)
 
 This process is the table, with the real reader. `tenk phones` is a second, and the phones a third.
+`make bench` sets MALLOC_ARENA_MAX=1 for it, as both units do.
 """
 
 import http.client
@@ -23,9 +24,8 @@ from firmware.phones.listening import listening
 from firmware.phones.pictures import MOST_BYTES
 from firmware.table import commands as do
 from firmware.virtual.box import VirtualBox
-from firmware.web.feed import BEAT_SECONDS
 from hardware import Button
-from tests.bench.daemon import megabytes, store_games
+from tests.bench.daemon import megabytes, proc, store_games
 from tests.support.phones import Phone, page_service, until
 
 PHONES, STORED_GAMES, ROUNDS, PRESSES_IN_A_ROW = 12, 200, 6, 5
@@ -122,7 +122,7 @@ def measure(player, setting, presses, deliveries):
                 arrived.append(arrivals.get(timeout=30))
         finally:
             phones.kill()
-        time.sleep(3 * BEAT_SECONDS)  # the page finds that a phone has gone when it writes to it
+        time.sleep(6)  # the page finds that a phone has gone only after two beats
         for revision, released, _ in made:
             times = sorted(at for each, at in arrived if each == revision)
             deliveries.append(1000 * (times[PHONES - 1] - released))
@@ -143,9 +143,12 @@ def play(box, page):
             line += f", at worst {max(reached):.0f} of {len(reached)} (limit 100)"
         print(line)
     table, server = megabytes(key="VmHWM"), megabytes(page.pid, "VmHWM")
+    rollup = proc(page.pid, "smaps_rollup")
+    shared = int(rollup.partition("Shared_Clean:")[2].split()[0]) / 1024
     total = table + server + (MOST_BYTES >> 20)
     print(f"peak memory: {table:.0f} MB for the table and {server:.0f} for the page;", end=" ")
-    print(f"{total:.0f} with a full store of pictures (limit 200)")
+    print(f"{total:.0f} with a full store of pictures,", end=" ")
+    print(f"and {total - shared:.0f} with the libraries that both map counted once (limit 200)")
 
 
 def main():
