@@ -37,6 +37,7 @@ from firmware.voice.voice import Voice
 from hardware import Button, DeviceError
 from rules import RuleSet
 from vision import Reader
+from vision.tracking import Rest
 
 if TYPE_CHECKING:
     from rules.strategy import Coach
@@ -83,6 +84,7 @@ class Loop:
         worker = partial(clock.worker, wake=self.wake)
         self._chores_at, self._pressed_at = clock.now(), -math.inf
         self._shown_revision = 0  # as a button went down
+        self._asked_on: tuple[Snapshot, Rest, bool] | None = None  # the open question's grounds
         self._read_for: Press | None = None
         self._published: object = None
         self._stopping = False
@@ -275,12 +277,16 @@ class Loop:
     def _play_by_itself(self) -> None:
         # What a press is meant for must not change under the finger.
         while self.is_deciding or not (self._presses.pushed or self.panel.is_in_use):
-            command = None
+            command, evidence = None, self.camera.evidence()
+            # Weighing the stories again for each frame would keep a Zero 2 W busy.
+            grounds = self._table.snapshot, evidence.latest, evidence.settled
+            if grounds == self._asked_on:
+                break
             with self._guarded(self._forget_tray):
-                command = decide(self.snapshot, self.camera.evidence())
-            if not command or (
-                isinstance(command, do.Ask) and command.question == self.snapshot.question
-            ):
+                command = decide(self.snapshot, evidence)
+            if isinstance(command, do.Ask) and command.question == self.snapshot.question:
+                self._asked_on, command = grounds, None
+            if not command:
                 break
             before = self._table.snapshot
             self._carry_out(do.Request(command, self.snapshot.revision))

@@ -50,11 +50,12 @@ class Case:
         maybe_new = frozenset[int]().union(*(story.new for story in self.landing.stories))
         if any(each.die.doubt for each in rest.dice if each.number in maybe_new):
             return rest.doubt
-        # Something else that was there before cannot be a die, once every one has been seen.
+        # Once every die has been seen, a thing that was there before or is unlike one is none.
         earlier = self.evidence.after(self.landing.first.number - 2)[0]
         others = len(self.landing.others)
-        all_seen = others and others + self.count == self.game.rules.dice
-        known = all_seen and earlier is not self.landing.first and earlier.doubt is rest.doubt
+        old = others and earlier is not self.landing.first and earlier.doubt is rest.doubt
+        unlike = rest.suspects and rest.doubt is Doubt.UNREADABLE
+        known = others + self.count == self.game.rules.dice and (old or unlike)
         return rest.doubt if rest.may_hide_a_die and not known else None
 
     def claimed(self, claim: Claim) -> bool:

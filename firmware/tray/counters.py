@@ -53,18 +53,23 @@ def kept(last: LastThrow, landing: Landing) -> Counters | None:
     return seen_kept(last, landing) or next(iter(choices), None)
 
 
-def shown_instead(last: LastThrow, landing: Landing, kept: Counters) -> Counters | None:
-    """Other counters, which those in the tray now show. One was tipped, or taken for another."""
+def others_as_likely(last: LastThrow, landing: Landing, kept: Counters) -> Counters | None:
+    """Other counters that may have been kept, since one was tipped or taken for another die."""
     now = faces_shown([each for each in landing.others if each.number in last.places])
-    if last.now.game.chosen or not without(now, kept.dice):
-        return None
-    return next((c for c in possible_counters(last, landing) if not without(now, c.dice)), None)
+    choices = [] if last.now.game.chosen else possible_counters(last, landing)
+    if without(now, kept.dice):
+        return next((choice for choice in choices if not without(now, choice.dice)), None)
+    # Only the face of a tipped die says that these were kept, and not the best.
+    tipped = without(_stayed(last, landing), kept.dice)
+    best = _leaving(last.now.game, len(landing.numbers))[0]
+    return best if tipped and choices and best != kept else None
 
 
 def seen_kept(last: LastThrow, landing: Landing) -> Counters | None:
     """The counters, if the tray was seen without them alone, or with them alone."""
     choices = {choice.dice: choice for choice in possible_counters(last, landing)}
-    stayed = {each.number for each in landing.others}
+    stayed = landing.moved.union(each.number for each in landing.others)
+    thrown = landing.numbers - landing.moved  # a rival story takes an old number for a new die
     between = last.evidence.after(last.rest.number if last.rest else 0)
     views = [
         rest.numbers & last.places.keys()
@@ -76,7 +81,7 @@ def seen_kept(last: LastThrow, landing: Landing) -> Counters | None:
         lifted | (stayed & last.places.keys()) for lifted in _lifted_before_a_pause(last, landing)
     )
     for numbers in (*lifted_first, *views):
-        if landing.numbers.isdisjoint(numbers) and (choice := choices.get(_faces(last, numbers))):
+        if thrown.isdisjoint(numbers) and (choice := choices.get(_faces(last, numbers))):
             return choice
     return None
 

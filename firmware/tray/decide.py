@@ -4,6 +4,7 @@ Every throw that was seen is scored, dismissed by a player or being asked about,
 banked or scored past one that is none of these. docs/tracking.md has the reasons.
 """
 
+import math
 from dataclasses import replace
 
 from firmware.table import commands as do
@@ -13,7 +14,7 @@ from firmware.table.passing import after_bank, needs_bank
 from firmware.table.record import Source
 from firmware.table.snapshot import Press, Snapshot
 from firmware.table.table import COMPUTER_SECONDS
-from firmware.tray import questions
+from firmware.tray import handling, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import Evidence, LastThrow, lies_at
 from firmware.tray.landings import Landing, first_landing
@@ -26,6 +27,7 @@ PATIENCE_SECONDS = 2.0  # of a press, for dice to settle and for a doubt to go
 _LONGEST_WAIT = 6.0  # for pictures that were taken within that time
 _LATE_DIE_SECONDS = 0.6  # to wait, when more dice than have landed would be legal too
 _THROW_SECONDS = 0.5  # that a press waits for a hand that moves
+_CREPT = 0.15  # of a die's width
 _QUIET_SECONDS = 1.2  # before the table speaks up unasked, since a hand may be on its way
 
 
@@ -97,11 +99,28 @@ def _unpressed(case: Case) -> Command | None:
     if isinstance(found, Ask) and found.question.code in ("same_faces", "which_thrown"):
         # The next throw may yet show that these were only counters on their way aside.
         thrown = case.landing.came(Arrival.THROWN) and not case.landing.first.partial
+        thrown = thrown and handling.was_gathered(case)
         patience = _LATE_DIE_SECONDS if thrown and case.count > 2 else 2 * _QUIET_SECONDS
         return found if over or evidence.still_seconds >= patience else None
     if not (over or case.is_complete or (evidence.settled and waited >= _LATE_DIE_SECONDS)):
         return None if waited < PATIENCE_SECONDS or evidence.reading else found
+    if not over and waited < PATIENCE_SECONDS and _may_yet_topple(case):
+        return None
     return _after_computer(case, found)
+
+
+def _may_yet_topple(case: Case) -> bool:
+    """Whether a die has crept since it landed, or a newer picture may show that."""
+    evidence, landing = case.evidence, case.landing
+    if evidence.settled or evidence.activity is Activity.HAND or landing.rest.partial:
+        return False
+    crept = any(
+        math.dist((then.die.x, then.die.y), (now.die.x, now.die.y)) > _CREPT * now.die.size
+        for then in landing.arrivals
+        for now in evidence.latest.dice
+        if then.number == now.number
+    )
+    return crept or (evidence.reading and not case.later and landing.rest is landing.first)
 
 
 def _after_computer(case: Case, found: Verdict) -> Verdict | None:

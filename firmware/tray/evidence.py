@@ -140,10 +140,13 @@ class LastThrow:
         return {number: place for number, place in reversed(numbered) if number is not None}
 
 
+def is_at(each: TrackedDie, place: Place, widths: float = _UNMOVED) -> bool:
+    return math.hypot(each.die.x - place.x, each.die.y - place.y) <= widths * place.size
+
+
 def lies_at(each: TrackedDie, place: Place, widths: float = _UNMOVED) -> bool:
-    die = each.die
-    near = math.hypot(die.x - place.x, die.y - place.y) <= widths * place.size
-    return near and die.face in (place.face, place.misread_as)
+    """With its face, too."""
+    return is_at(each, place, widths) and each.die.face in (place.face, place.misread_as)
 
 
 def places_of(dice: Iterable[TrackedDie]) -> tuple[Place, ...]:

@@ -45,7 +45,7 @@ def last_throw_was_counters(case: Case) -> Ask | None:
         landing.faces: replace(instead.score, amends=True),
         throw.game.dice: questions.no(case),
     }
-    return _which_thrown(case, choices)
+    return questions.which_faces(case, choices)
 
 
 def cocked_die_thrown_again(case: Case) -> Ask | None:
@@ -67,9 +67,4 @@ def cocked_die_thrown_again(case: Case) -> Ask | None:
     choices: dict[Faces, Command] = {whole.faces: replace(instead.score, amends=True)}
     if case.is_legal:
         choices[landing.faces] = Vouch(Claim.THROWN, landing.numbers)
-    return _which_thrown(case, choices, Answer("no", questions.no(case)))
-
-
-def _which_thrown(case: Case, choices: dict[Faces, Command], *more: Answer) -> Ask:
-    answers = (Answer(questions.code_of(dice), then, dice) for dice, then in choices.items())
-    return questions.ask("which_thrown", PutOff(case.end), *answers, *more)
+    return questions.which_faces(case, choices, Answer("no", questions.no(case)))

@@ -14,7 +14,8 @@ _HANDLED_SECONDS = 0.3  # and if a hand has been in between them
 _MOST_RIVALS = 60
 # The costs of taking new dice for counters.
 _TIPPED, _TIPPED_AMID_HANDLING, _TUMBLED = 3.5, 1.0, 10.0
-_IN_TWO_PARTS = 4.5  # the cost of a story in which some dice land long after the others
+# The costs of a story in which some dice land long after the others.
+_IN_TWO_PARTS, _ANOTHER_LATE_DIE = 4.5, 2.0
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,12 @@ class Landing:
     def joined(self, rest: Rest, late: bool) -> "Landing":
         """With the dice that are new at this rest, and without those that have gone."""
         more = Landing.at(rest)
-        best, *rivals = sorted(
+        retold = not late and self.first is self.rest and rest.number == self.rest.number + 1
+        best, *rivals = (retold and rest.retold) or sorted(
             (
                 Rival(
                     (a.new & rest.numbers) | b.new,
-                    a.cost + b.cost + _IN_TWO_PARTS * bool(late and a.new and b.new),
+                    a.cost + b.cost + (_cost_of_late_dice(b.new) if late and a.new else 0),
                     a.moved | b.moved,
                 )
                 for a, b in product(self.stories, more.stories)
@@ -84,7 +86,9 @@ class Landing:
 
 def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) -> Landing | None:
     """`is_short` says whether a landing is waiting for more dice, however late they come."""
-    start = next((n for n, rest in enumerate(rests) if rest.new or rest.rivals), None)
+    start = next(
+        (n for n, rest in enumerate(rests) if rest.new or rest.rivals or rest.toppled), None
+    )
     if start is None:
         return None
     landing, handled = Landing.at(rests[start]), False
@@ -109,6 +113,10 @@ def first_landing(rests: Sequence[Rest], is_short: Callable[[Landing], bool]) ->
             continue
         landing, handled = landing.joined(rest, late), False
     return landing
+
+
+def _cost_of_late_dice(numbers: frozenset[int]) -> float:
+    return _IN_TWO_PARTS + _ANOTHER_LATE_DIE * (len(numbers) - 1) if numbers else 0.0
 
 
 def _as_counters(landing: Landing) -> list[Rival]:

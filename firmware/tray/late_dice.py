@@ -8,7 +8,7 @@ from firmware.table.events import Refused
 from firmware.table.record import Moment
 from firmware.tray import counters, odds, questions
 from firmware.tray.case import Case
-from firmware.tray.evidence import LastThrow, places_of
+from firmware.tray.evidence import LastThrow, is_at, places_of
 from firmware.tray.landings import Landing
 from rules import Throw, play
 from vision import Doubt
@@ -22,10 +22,16 @@ def late_dice(case: Case) -> Score | Dismiss | Refuse | Ask:
     landing, throw = case.landing, case.last.now.open_throw()
     if landing.rest.partial and not case.later:
         return Refuse(Refused("unclear", cause=Doubt.HAND), case.end)
-    if throw and (asked := _thrown_under_the_hand(case, throw)):
-        return asked
+    if not throw:
+        return Dismiss(case.end)
+    found = _toppled(case, throw) or _completing(case, throw)
+    return (isinstance(found, Dismiss) and _thrown_under_the_hand(case, throw)) or found
+
+
+def _completing(case: Case, throw: Moment) -> Score | Dismiss | Refuse | Ask:
+    landing = case.landing
     thrown, came_by_itself = landing.came(Arrival.THROWN), _came_by_itself(case)
-    if not (throw and case.count and (case.is_lying or (thrown and came_by_itself))):
+    if not (case.count and (case.is_lying or (thrown and came_by_itself))):
         return Dismiss(case.end)
     whole = _with_last_throw(case, throw)
     if whole.count not in whole.game.dice_to_throw and not whole.is_handed_on:
@@ -53,9 +59,11 @@ def late_dice(case: Case) -> Score | Dismiss | Refuse | Ask:
 def _thrown_under_the_hand(case: Case, throw: Moment) -> Ask | None:
     """The last throw was scored beside a hand. What that hid may not be a counter after all."""
     scored, landing = case.last.rest, case.landing
-    if case.count or case.doubt or not (scored and scored.partial):
+    if case.doubt or not (scored and scored.partial):
         return None
-    rival = next((each for each in landing.rivals if each.new), None)
+    if any(each.earliest > scored.time for each in landing.arrivals):
+        return None
+    rival = next((each for each in landing.stories if each.new), None)
     since = (rest for rest in case.evidence.after(scored.number) if rest.number < case.end)
     if not rival or rival.cost > odds.MAY_BE_TRUE or not all(rest.partial for rest in since):
         return None
@@ -67,6 +75,26 @@ def _thrown_under_the_hand(case: Case, throw: Moment) -> Ask | None:
         return questions.handed_on(whole, add)
     yes = Answer("yes", Vouch(Claim.COUNTS) if whole.is_handed_on else add)
     return questions.ask("extra_die", questions.no(case), yes, dice=faces_of(add.places))
+
+
+def _toppled(case: Case, throw: Moment) -> Score | Refuse | Ask | None:
+    """A die can rest on an edge for long enough to be scored, and then fall."""
+    landing, places = case.landing, case.last.places
+    fallen = [
+        each for each in landing.others if each.number in landing.first.toppled & places.keys()
+    ]
+    if case.count or not (fallen and _came_by_itself(case)):
+        return None
+    if doubt := next(filter(None, (each.die.doubt for each in fallen)), None):
+        return None if case.is_given_up else Refuse(Refused("unclear", cause=doubt), case.end)
+    amended = _amended(case, _with_last_throw(case, throw))
+    faces = faces_of(amended.places)
+    if faces == throw.game.dice:
+        return None
+    # A die that has not moved was misread, either then or now.
+    if any(is_at(each, places[each.number]) for each in fallen):
+        return questions.which_faces(case, {faces: amended, throw.game.dice: questions.no(case)})
+    return amended
 
 
 def _with_last_throw(case: Case, throw: Moment) -> Case:

@@ -24,9 +24,6 @@ _PICKED_UP = 1.5  # for each die that could have been a counter
 _HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
 _MISTAKEN_COUNTER, _ANOTHER_TIP = 4.0, 3.5
 _WORSE_COUNTERS = 2.5  # than others of the same number
-_STILL_LYING = 4.0  # for each die that scores nothing, and was picked up only after the throw
-_SOONEST_THROW = 0.3  # seconds, from picking up a die to the landing
-_PUSHED_IN_PLACE_OF_THROWN = 2.0
 
 
 def legal_stories(case: Case, within: float = MAY_BE_TRUE) -> list[Case]:
@@ -55,37 +52,6 @@ def is_far_fetched(case: Case, story: Case) -> bool:
     """A story may excuse a die that seemed to stay, but must not make up for a lost one."""
     adds_a_die = not case.left_behind and 0 < case.count < story.count
     return adds_a_die or story.landing.cost >= _LAST_RESORT
-
-
-def may_be_nothing(case: Case, story: Case) -> bool:
-    """Whether dice that were only moved explain what was seen nearly as well as this story."""
-    return _cost_of_nothing(case, story) < MAY_BE_TRUE
-
-
-def is_nothing(case: Case, story: Case) -> bool:
-    """Whether they explain it much better, since the dice had not been gathered for a throw."""
-    return bool(_still_lying(story)) and _cost_of_nothing(case, story) < -MAY_BE_TRUE
-
-
-def _cost_of_nothing(case: Case, story: Case) -> float:
-    """Above that of this story."""
-    cost = min((each.cost for each in case.landing.stories if not each.new), default=math.inf)
-    if story.landing.came(Arrival.THROWN) and not story.is_amid_handling:
-        if case.snapshot.press and not story.is_explained:
-            return math.inf
-        cost += _PUSHED_IN_PLACE_OF_THROWN * (story.landing.faces == story.dice_due)
-    return cost - story.landing.cost - _STILL_LYING * _still_lying(story)
-
-
-def _still_lying(case: Case) -> int:
-    """How many dice of the last throw that score nothing were still there as these came."""
-    landing, last = case.landing, case.last
-    came = max((d.earliest for d in landing.arrivals if d.number in landing.numbers), default=0.0)
-    if came <= 0 or not case.game.mid_turn:
-        return 0
-    late = (d.number for d in landing.first.departures if d.after > came - _SOONEST_THROW)
-    scoring = {face for choice in case.game.choices for face in choice.dice}
-    return sum(n in last.places and last.places[n].face not in scoring for n in late)
 
 
 def _oddness(case: Case) -> float:

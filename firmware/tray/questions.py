@@ -69,6 +69,12 @@ def which_thrown(case: Case, stories: list[Case]) -> Ask:
     )
 
 
+def which_faces(case: Case, choices: dict[Faces, Command], *more: Answer) -> Ask:
+    """The same question, where the answers are not all stories of this landing."""
+    answers = (Answer(code_of(dice), then, dice) for dice, then in choices.items())
+    return ask("which_thrown", PutOff(case.end), *answers, *more)
+
+
 def which_kept(case: Case, scores: Iterable[tuple[Counters, Score]]) -> Ask:
     answers = (Answer(code_of(kept.dice), score, kept.dice) for kept, score in scores)
     return ask("which_kept", PutOff(case.evidence.latest.number), *answers)

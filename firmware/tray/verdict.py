@@ -5,7 +5,7 @@ from dataclasses import replace
 from firmware.table.commands import Answer, Ask, Claim, Dismiss, PutOff, Refuse, Score
 from firmware.table.events import Refused
 from firmware.table.passing import after_bank
-from firmware.tray import counters, hindsight, odds, questions
+from firmware.tray import counters, handling, hindsight, odds, questions
 from firmware.tray.case import Case
 from firmware.tray.evidence import lies_at
 from firmware.tray.late_dice import late_dice
@@ -37,9 +37,9 @@ def verdict(case: Case) -> Verdict:
     story, *others = stories
     if progress.dice or case.claimed(Claim.THROWN):
         return _legal(story)
-    if story.is_put_down or odds.is_nothing(case, story):
+    if story.is_put_down or handling.is_nothing(case, story):
         return Dismiss(case.end)
-    doubtful = story.is_doubtful or odds.may_be_nothing(case, story)
+    doubtful = story.is_doubtful or handling.may_be_nothing(case, story)
     far_fetched = odds.is_far_fetched(case, story)
     if doubtful and story.was_left_lying:
         return Dismiss(case.end)
@@ -49,8 +49,9 @@ def verdict(case: Case) -> Verdict:
         return questions.which_thrown(case, odds.stories_to_offer(case))
     if doubtful or far_fetched:
         return questions.same_faces(story)
-    if story.kept and (shown := counters.shown_instead(story.last, story.landing, story.kept)):
-        scores = ((kept, story.score_keeping(kept)) for kept in (shown, story.kept))
+    other = story.kept and counters.others_as_likely(story.last, story.landing, story.kept)
+    if story.kept and other and counter_choices(story.landing.faces, story.game.rules):
+        scores = ((kept, story.score_keeping(kept)) for kept in (other, story.kept))
         return questions.which_kept(case, scores)
     return _legal(story)
 
@@ -115,10 +116,11 @@ def _unread(case: Case) -> Verdict:
 def _is_no_throw(case: Case) -> bool:
     """For dice that were never seen clearly, going by what was done next."""
     if not case.was_left_lying:
-        return case.is_given_up and case.is_put_down
+        handled = case.is_amid_handling and not handling.was_gathered(case)
+        return case.is_given_up and (case.is_put_down or handled)
     faces = case.landing.faces
     all_score = faces and any(c.dice == faces for c in counter_choices(faces, case.game.rules))
-    return not all_score or case.is_explained or odds.may_be_nothing(case, case)
+    return not all_score or case.is_explained or handling.may_be_nothing(case, case)
 
 
 def _is_dropped(case: Case) -> bool:

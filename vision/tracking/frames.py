@@ -76,6 +76,11 @@ def on_log_scale(values: NDArray[Any]) -> Picture:
     return as_bytes(cv2.LUT(values, _LOG))
 
 
+def off_log_scale(values: NDArray[Any]) -> NDArray[Any]:
+    """Grey levels again, and a little more, so that black is not 0."""
+    return np.asarray(16 * np.exp(values / 64) - 12)
+
+
 def above(values: NDArray[Any], limit: int) -> Mask:
     """Where any colour is above the limit."""
     blue, green, red = cv2.split(values)

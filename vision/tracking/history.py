@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.reading import Picture
-from vision.tracking.frames import Mask
+from vision.tracking.frames import Mask, off_log_scale
 
 SURELY_BARE = 0.25  # seconds
 _FRAMES = 120  # eight seconds of motion
@@ -22,6 +22,7 @@ _PRESENT_STRENGTH = 0.55, 1.8
 _ABSENT_STRENGTH = 0.35
 _FAINTEST_DIE = 2.5  # its spread on the log scale
 _FELT_SPREAD = 20
+_FELT_TINT, _FELT_LIGHT = 0.14, 0.8  # the most that a shadow changes: a share, and a logarithm
 _FEWEST_OF_A_DIE = 6  # pixels
 _TUMBLE_SECONDS = 0.7
 
@@ -77,6 +78,7 @@ class Spot:
         floor = moment.log[wide][handless[wide]]
         felt = np.median(floor, axis=0) if floor.size else 0
         is_felt = np.abs(shifted[0] - felt).max(axis=2) < _FELT_SPREAD
+        self._felt = off_log_scale(np.broadcast_to(felt, 3))
         self._telling = on_die | (is_felt & handless[self._window])
         self._looks = self._centred(shifted)
         self._spreads = np.linalg.norm(self._looks, axis=1) + 1e-3
@@ -99,7 +101,15 @@ class Spot:
         enough = np.where(covered, _PRESENT_LIKENESS_BY_A_HAND, _PRESENT_LIKENESS)
         present = (likeness.max(axis=1) > enough) & (least < strength) & (strength < most)
         absent = (strength < _ABSENT_STRENGTH) & ~covered
+        # The hand's mask has gaps where dice lay, so the spot must also have the felt's colour.
+        absent &= self._is_felt(moments) | np.array([m.hand is None for m in moments])
         return present & self.is_visible, absent & self.is_visible
+
+    def _is_felt(self, moments: list[Moment]) -> Flags:
+        tops = off_log_scale(np.array([m.log[self._top] for m in moments]).mean(axis=(1, 2)))
+        light = tops.sum(axis=1, keepdims=True) / self._felt.sum()
+        tint = np.abs(tops / light - self._felt).sum(axis=1) / self._felt.sum()
+        return np.asarray((tint < _FELT_TINT) & (np.abs(np.log(light[:, 0])) < _FELT_LIGHT))
 
     def _centred(self, windows: list[Picture]) -> NDArray[np.float32]:
         """One row each, less each colour's mean: on the log scale, that takes the light away."""
@@ -154,6 +164,13 @@ class History:
             by_hand=any(spot.is_beside(moment.hand) for moment in between),
             bare_seconds=max((seconds for _, seconds, _ in runs), default=0.0),
         )
+
+    def unseen(self, spot: Spot, since: float, last: Moment) -> Passage:
+        """When a die can have been swapped for another, though its spot always looked the same."""
+        moments = self.between(since, last)
+        hidden = [moment for moment in moments if spot.is_under(moment.hand)]
+        after = (hidden or moments[-2:])[0].start
+        return Passage(after, last.start, by_hand=bool(hidden), hand_in_view=bool(hidden))
 
     def coming(self, spot: Spot, last: Moment) -> Passage:
         """How the die that lies here in the last moment got here."""

@@ -11,21 +11,14 @@ from statistics import fmean
 from vision.reading import Die, Reading
 from vision.tracking.history import SURELY_BARE, Passage, Spot
 from vision.tracking.motion import REST_SECONDS
+from vision.tracking.moves import Colour, Move, Surroundings, is_same_spot, look_alike, widths_apart
 from vision.tracking.rest import Arrival, Departure, Rival, TrackedDie
 from vision.tracking.shot import Shot
-from vision.tracking.stories import (
-    Colour,
-    Move,
-    Origin,
-    Story,
-    is_same_spot,
-    likely_stories,
-    look_alike,
-    widths_apart,
-)
+from vision.tracking.stories import Origin, Story, likely_stories
 
 _SHORTEST_FLIGHT, _LONG_BARE = 0.3, 1.5  # seconds
 _EXACT, _UNMOVED, _TOUCHING = 0.06, 0.1, 0.8  # in widths of a die
+_EXACTLY_BACK = 2.5  # the cost of a throw that does so
 _MOST_RIVALS = 30
 _LATELY_LEFT, _FEWEST_FOR_A_PATTERN = 12, 3  # dice
 
@@ -37,12 +30,14 @@ class _Lying:
     spot: Spot | None = None  # none for a die that is only remembered
     colour: Colour | None = None
     seen: float = -math.inf
+    pushed: bool = False  # to where it lies
 
 
 @dataclass(frozen=True)
 class Found:
     dice: tuple[TrackedDie, ...]
     rivals: tuple[Rival, ...] = ()
+    retold: tuple[Rival, ...] = ()
     suspects: tuple[Die, ...] = ()  # those that are neither a known die nor under a hand
     departures: tuple[Departure, ...] = ()
 
@@ -53,6 +48,8 @@ class Identities:
         self._lying = [_Lying(next(self._numbers), die) for die in remembered]
         self._in_hand: dict[int, Move] = {}  # dice that may yet come out from under it
         self._vacated: list[_Lying] = []  # as they lay before the hand that is still in view
+        # The dice that were paired beside a hand, and all that came then. Its going may tell more.
+        self._unsure: tuple[dict[int, Move], dict[int, Move]] = {}, {}
         self._left: deque[tuple[int, Move]] = deque(maxlen=_LATELY_LEFT)
 
     def unchanged(self) -> Found:
@@ -84,14 +81,20 @@ class Identities:
         missing = {n: move for n, move in self._in_hand.items() if not blind and n not in back}
         for old in gone:
             if old.spot and old.spot.is_visible and not blind:
-                missing[old.number] = Move(old.die, old.colour, went[old.number])
+                passage = went[old.number]
+                if passage.after >= shot.time and not partial:
+                    # The frames cannot tell it from the die that now lies just there.
+                    passage = history.unseen(old.spot, old.seen, shot.moment)
+                    came = [_in_its_place(new, old, passage) for new in came]
+                missing[old.number] = Move(old.die, old.colour, passage)
         numbers = list(missing)
         lying = [old.die for old in stayed]
-        was_bare = cache(lambda way: shot.was_bare(way, lying))
+        aside = tuple(old.die for old in stayed if old.pushed)
+        around = Surroundings(len(lying), aside, partial, cache(lambda w: shot.was_bare(w, lying)))
         stories: dict[Story, float] = (
             {(Origin.OUTSIDE,) * len(came): 0.0}
             if blind
-            else likely_stories(list(missing.values()), came, len(stayed), partial, was_bare)
+            else likely_stories(list(missing.values()), came, around)
         )
         best = next(iter(stories))
         paired = {numbers[index] for index in best if isinstance(index, int)}
@@ -114,41 +117,74 @@ class Identities:
                 alike = frozenset(n for n, old in self._left if look_alike(old, new))
                 each = TrackedDie(next(self._numbers), new.die, arrival, resembles=alike)
             else:
-                pushed = missing[numbers[index]].passage.by_hand and new.passage.by_hand
-                each = TrackedDie(
-                    numbers[index], new.die, Arrival.PUSHED if pushed else Arrival.KNOCKED
-                )
-            moved.append(replace(each, earliest=new.passage.after))
+                was = missing[numbers[index]]
+                pushed = was.passage.by_hand and new.passage.by_hand
+                arrival = Arrival.PUSHED if pushed else Arrival.KNOCKED
+                tipped = was.die.face != new.die.face
+                each = TrackedDie(numbers[index], new.die, arrival, tipped=tipped)
+            moved.append(replace(each, earliest=new.passage.after, latest=new.passage.before))
+        arrived = {each.number: new for each, new in zip(moved, came, strict=True)}
+        retold = () if blind else self._retold(missing, arrived, stayed, shot, partial)
+        self._unsure = ({n: missing[n] for n in paired}, arrived) if partial else ({}, {})
         vacated = (*(o for o in self._vacated if o.number not in back), *gone)
         self._vacated = [old for old in vacated if partial and old not in hidden]
         self._lying = stayed + hidden
         self._lying += [
-            _Lying(each.number, each.die, spots[each.die], new.colour, shot.time)
-            for each, new in zip(moved, came, strict=True)
+            _Lying(
+                e.number, e.die, spots[e.die], new.colour, shot.time, e.arrival is Arrival.PUSHED
+            )
+            for e, new in zip(moved, came, strict=True)
         ]
-        rivals: dict[tuple[frozenset[int], frozenset[int]], float] = {}
-        for story, cost in stories.items():
-            pairs = zip(moved, story, strict=True)
-            outside = (each.number for each, old in pairs if old is Origin.OUTSIDE)
-            inside = (numbers[old] for old in story if isinstance(old, int))
-            rivals.setdefault((frozenset(outside), frozenset(inside)), cost)
-        (best_new, best_moved), *_ = rivals
-        for old in stayed:
-            if (best_new or not partial) and _may_have_landed_there(old, went[old.number], shot):
-                rivals[best_new | {old.number}, best_moved] = 0.0
-        _, *others = sorted(rivals, key=rivals.__getitem__)
+        likeliest, *rivals = _as_rivals(stories, numbers, list(arrived))
+        if likeliest.new or not partial:
+            rivals += (
+                replace(likeliest, new=likeliest.new | {old.number}, cost=cost)
+                for old in stayed
+                if (cost := _cost_of_landing_there(old, went[old.number], before, shot)) < math.inf
+            )
         return Found(
             dice=(
                 *(TrackedDie(old.number, old.die) for old in stayed),
                 *(TrackedDie(old.number, old.die, hidden=True) for old in hidden),
                 *moved,
             ),
-            rivals=tuple(Rival(new, rivals[new, old], old) for new, old in others[:_MOST_RIVALS]),
+            rivals=tuple(sorted(rivals, key=lambda rival: rival.cost)[:_MOST_RIVALS]),
+            retold=retold,
             suspects=tuple(filter(is_news, reading.suspects)),
             departures=tuple(
-                Departure(n, d.passage.after, d.passage.before) for n, d in left.items()
+                Departure(n, d.passage.after, min(d.passage.before, shot.time))
+                for n, d in left.items()
             ),
         )
+
+    def _retold(
+        self,
+        missing: dict[int, Move],
+        arrived: dict[int, Move],
+        stayed: list[_Lying],
+        shot: Shot,
+        partial: bool,
+    ) -> tuple[Rival, ...]:
+        """As if the last picture had not been taken, in which a hand hid a part of the story."""
+        went, came = self._unsure
+        if not (came and came.keys() <= {old.number for old in stayed}):
+            return ()
+        went, came = went | missing, came | arrived
+        lying = [old.die for old in stayed if old.number not in came]
+        aside = tuple(old.die for old in stayed if old.pushed and old.number not in came)
+        around = Surroundings(len(lying), aside, partial, cache(lambda w: shot.was_bare(w, lying)))
+        stories = likely_stories(list(went.values()), list(came.values()), around)
+        return tuple(_as_rivals(stories, list(went), list(came))[:_MOST_RIVALS])
+
+
+def _as_rivals(stories: dict[Story, float], went: list[int], came: list[int]) -> list[Rival]:
+    """By the dice's numbers, and without those that differ only in which old die is which."""
+    costs: dict[tuple[frozenset[int], frozenset[int]], float] = {}
+    for story, cost in stories.items():
+        outside = (n for n, origin in zip(came, story, strict=True) if origin is Origin.OUTSIDE)
+        inside = (went[origin] for origin in story if isinstance(origin, int))
+        costs.setdefault((frozenset(outside), frozenset(inside)), cost)
+    return [Rival(new, cost, moved) for (new, moved), cost in costs.items()]
 
 
 def _shifted_together(before: list[_Lying], dice: Sequence[Die]) -> list[_Lying] | None:
@@ -171,6 +207,11 @@ def _going(old: _Lying, shot: Shot, blind: bool) -> Passage:
     if blind or not old.spot:
         return Passage(old.seen, math.inf, by_hand=True)
     return shot.motion.history.going(old.spot, old.seen, shot.moment)
+
+
+def _in_its_place(new: Move, old: _Lying, passage: Passage) -> Move:
+    swapped = is_same_spot(old.die, new.die) and new.passage.before <= old.seen
+    return replace(new, passage=passage) if swapped else new
 
 
 def _by_hand(gone: Move) -> Move:
@@ -197,7 +238,12 @@ def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying 
     if went.bare_seconds >= (_LONG_BARE if exact else SURELY_BARE):
         return None
     if not (there and is_same_spot(old.die, there)):
-        return old if in_the_frames and apart > _TOUCHING else None
+        # A shadow can look like a die in a small frame, so a sure reading counts for more.
+        return (
+            old
+            if in_the_frames and apart > _TOUCHING and (shot.shows_hand or reading.doubt)
+            else None
+        )
     if there.face != old.die.face and not (there.doubt or old.die.doubt):
         return None
     spot = shot.spot(there)
@@ -206,17 +252,22 @@ def _stayer(old: _Lying, went: Passage, shot: Shot, reading: Reading) -> _Lying 
     read_better_before = there.doubt and (
         there.face == old.die.face or in_the_frames or shot.shows_hand
     )
-    return _Lying(
-        old.number, old.die if read_better_before else there, spot, shot.colour(there), shot.time
-    )
+    die = old.die if read_better_before else there
+    return replace(old, die=die, spot=spot, colour=shot.colour(there), seen=shot.time)
 
 
-def _may_have_landed_there(stayer: _Lying, went: Passage, shot: Shot) -> bool:
-    """Whether its spot seemed bare, and it was next seen a flight later, as dice tumbled."""
+def _cost_of_landing_there(
+    stayer: _Lying, went: Passage, before: list[_Lying], shot: Shot
+) -> float:
+    """For a die whose spot seemed bare, and which was next seen a flight later, as dice tumbled."""
     if not (stayer.spot and went.bare_seconds):
-        return False
+        return math.inf
     came = shot.motion.history.coming(stayer.spot, shot.moment)
-    return came.tumbled and max(went.bare_seconds / 2, came.before - came.after) >= _SHORTEST_FLIGHT
+    if not came.tumbled or max(went.bare_seconds / 2, came.before - came.after) < _SHORTEST_FLIGHT:
+        return math.inf
+    # A glove of the felt's colour makes a spot seem bare, and then the die lies just as it did.
+    exact = any(_is_exactly(old.die, stayer.die) for old in before)
+    return _EXACTLY_BACK if exact and went.bare_seconds < _LONG_BARE / 2 else 0.0
 
 
 def _is_exactly(old: Die, new: Die) -> bool:

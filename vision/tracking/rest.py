@@ -39,6 +39,8 @@ class TrackedDie:
     arrival: Arrival = Arrival.STAYED
     hidden: bool = False  # under a hand, and not seen to go
     earliest: float = -math.inf  # that it can have got here, unless it stayed
+    latest: float = math.inf
+    tipped: bool = False  # it is an old die, and shows another face
     resembles: frozenset[int] = frozenset()  # if it is new: the dice that have lately left
 
 
@@ -72,6 +74,8 @@ class Rest:
     watched: bool = True  # all the time since the rest before
     handled: bool = False  # a hand has been in since the rest before
     rivals: tuple[Rival, ...] = ()  # likeliest first
+    # If the rest before was partial: the stories of both together, the likeliest first.
+    retold: tuple[Rival, ...] = ()
     departures: tuple[Departure, ...] = ()  # since the rest before
     suspects: int = 0  # things that may be dice, and were not read as such
 
@@ -80,6 +84,11 @@ class Rest:
         """Whether the doubt is about more than the faces of the dice that it has."""
         about_faces = any(each.die.doubt is self.doubt for each in self.dice) and not self.suspects
         return self.doubt is not None and not about_faces
+
+    @property
+    def toppled(self) -> frozenset[int]:
+        """The dice that show another face, though no hand has been in."""
+        return frozenset(each.number for each in self.dice if each.tipped and not self.handled)
 
     @property
     def numbers(self) -> frozenset[int]:

@@ -12,7 +12,7 @@ from vision.tracking.frames import Frame, Mask
 from vision.tracking.hands import Disc
 from vision.tracking.history import Moment, Spot
 from vision.tracking.motion import Motion
-from vision.tracking.stories import Colour, Way
+from vision.tracking.moves import Colour, Way
 
 # What seems a hand, but lies so still and is none to the reader, is a change in the scenery.
 SCENERY_SECONDS = 0.7

@@ -140,6 +140,7 @@ class Tracker:
             watched=not self._blind,
             handled=partial or any(moment.hand is not None for moment in since),
             rivals=found.rivals,
+            retold=found.retold,
             departures=found.departures,
             suspects=len(found.suspects),
         )
