@@ -4,7 +4,8 @@ import math
 
 from vision import Die
 from vision.tracking.history import Passage
-from vision.tracking.stories import Move, Origin, likely_stories
+from vision.tracking.moves import Move, Surroundings
+from vision.tracking.stories import Origin, likely_stories
 
 OUTSIDE, STRAY = Origin
 
@@ -15,7 +16,8 @@ def came(face, x, at, by_hand=False):
 
 
 def stories(departures, arrivals, stayed=0):
-    return likely_stories(departures, arrivals, stayed, hand=False, was_bare=lambda _: False)
+    around = Surroundings(stayed, aside=(), hand=False, was_bare=lambda _: False)
+    return likely_stories(departures, arrivals, around)
 
 
 def test_a_die_that_lay_under_a_hand_long_before_a_throw_is_no_part_of_it():
