@@ -171,7 +171,7 @@ class CameraLoop:
         if not self._shots:
             return math.inf
         first = self._shots[0]
-        hurry = self._hurried_at > first.time - _HAND_SHOT_SECONDS or not self._shots[-1].shows_hand
+        hurry = self._hurried_at > first.time - _HAND_SHOT_SECONDS or not self._shots[-1].can_wait
         return -math.inf if hurry else first.time + _HAND_SHOT_SECONDS
 
     def _collect(self) -> bool:
@@ -257,9 +257,7 @@ class CameraLoop:
             self._shots.pop()
         if len(self._shots) >= _WAITING_SHOTS:
             # The reader cannot keep up. A picture with a hand in it has the least to tell.
-            with_hand = next(
-                (each for each in self._shots if each.shows_hand and each.watched), None
-            )
+            with_hand = next((each for each in self._shots if each.can_wait and each.watched), None)
             if with_hand:
                 self._shots.remove(with_hand)
             else:

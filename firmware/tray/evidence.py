@@ -113,10 +113,12 @@ class LastThrow:
 
     def explains(self, faces: Faces, lying: Faces) -> bool:
         """Whether these faces could be dice in play that were put back beside those lying."""
-        if not without(faces, without(self.faces_in_play, lying)):
-            return True
         as_read = tuple(place.misread_as or place.face for place in self.places.values())
-        return bool(as_read) and not without(faces, without(as_read, lying))
+        with_tipped_counters = faces_shown((self.rest or self.evidence.remembered).dice)
+        return any(
+            not without(faces, without(in_play, lying))
+            for in_play in (self.faces_in_play, as_read, with_tipped_counters)
+        )
 
     def was_turn_seen_whole(self, dropped: int) -> bool:
         """`dropped` is the rest of the last throw that was dismissed."""

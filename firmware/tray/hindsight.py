@@ -33,9 +33,9 @@ def thrown_before_the_bank(case: Case) -> Ask | None:
 def last_throw_was_counters(case: Case) -> Ask | None:
     """Counters that tip over as they are pushed aside can pass for a throw, until the real one."""
     last, landing = case.last, case.landing
-    throw = last.now.open_throw()
+    throw, rest = last.now.open_throw(), last.rest
     # The dice are not seen to be gathered for such a throw.
-    amid_handling = last.rest and last.rest.handled and last.rest.departures
+    amid_handling = rest and ((rest.handled and rest.departures) or not rest.watched)
     if not (throw and amid_handling) or case.is_explained or case.doubt or not case.is_lying:
         return None
     instead = Case(case.snapshot, LastThrow(throw.before_throw(), case.evidence), landing)

@@ -314,6 +314,13 @@ def test_a_throw_that_lay_for_a_quarter_of_a_second_under_a_passing_shadow_is_sc
     has(table("take 5 3 6; wait 2"), turn=1050)
 
 
+def test_a_throw_in_a_heap_as_large_as_a_palm_is_scored_though_it_is_gathered_at_once(at):
+    table = at(hands_free=True)
+    table("wait 1")
+    table.tray.toss([1, 1, 1, 2, 3, 4], [(x, 0) for x in range(-75, 76, 30)], seconds=0.4)
+    has(table("wait 0.7; hand on; wait 0.2; take 2 3 4; wait 0.3; hand off; wait 3"), turn=1000)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_toss_straight_after_a_take_is_scored(at, seed):
     table = at(seed=seed)

@@ -83,6 +83,17 @@ def test_a_tipped_counter_is_asked_about_only_if_its_points_matter(table, throw,
     has(table(f"wait 2; toss {throw}; wait 3"), asks=asks, player=int(not asks))
 
 
+def test_a_tipped_counter_that_was_moved_while_nothing_watched_is_no_throw(table):
+    lay_out(table, 5, 5, 2, 3, 4, 6)
+    table("take 2 3 4 6; wait 1; toss 1 1 2 3; wait 2; take 2 3; wait 1")
+    table.tray.toss([5, 2], [(80, 50), (80, -50)], seconds=0.5)
+    table("wait 0.3")
+    tip(table, 0, face=4, way=12)
+    has(table("wait 3; take 2; wait 1"), turn=350, asks=None)
+    tip(table, 0, face=4, way=-25)
+    has(table("restart; wait 5"), turn=350, player=0)
+
+
 @pytest.mark.parametrize(("faces", "turn"), [((1, 1, 1, 2, 3, 4), 1000), ((1, 1, 1, 2, 3), 0)])
 def test_a_thing_unlike_a_die_holds_up_a_throw_only_if_a_die_is_missing(table, faces, turn):
     coin = Die(1, 640, 700, 60, doubt=Doubt.UNREADABLE)

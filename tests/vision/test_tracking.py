@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from hardware.camera import GLANCE_WIDTH
 from hardware.virtual import Hand, VirtualTray
 from tests.support.rig import TruthReader
 from vision.tracking import Activity, Arrival, Rival, Tracker
+from vision.tracking.motion import Motion
 
 SPOTS = [(-60, -30), (0, -30), (60, -30)]
 
@@ -144,3 +146,15 @@ def test_dice_in_their_old_pattern_are_the_old_ones_after_a_knock(scene, faces, 
     scene.tray.clear()
     scene.tray.toss([*map(int, faces)], [(x + 8, y + 28) for x, y in SPOTS])
     assert {each.arrival for each in scene.watch(1).values()} == {arrival}
+
+
+def test_a_hand_that_moves_over_a_patterned_table_is_not_taken_for_one_that_has_left():
+    table = np.full((120, GLANCE_WIDTH, 3), 60, np.uint8)
+    table[np.arange(120) % 8 < 3] = 160
+    motion = Motion(table, 0, None)
+    for step in (1, 2, 3):
+        frame = table.copy()
+        frame[-60 + 8 * step :, 50:110] = (60, 100, 150)
+        motion.update(frame, step / 15)
+        assert motion.history.latest.hand is not None
+        assert not motion.hand_has_left

@@ -53,16 +53,14 @@ def foreground(
     # A glove may be the felt's colour, only lighter. So is a lifting shadow, but it has no edges.
     lighter = above(cv2.subtract(light, usual_light), _GLOVE_STEP) & grown(edges & no_dice, 8)
     changed = as_bytes(cv2.medianBlur(solid | edges | lighter, 3))
-    height, width = changed.shape
     hand = np.zeros_like(changed)
     for outline in _outlines(grown(changed & no_dice, 1)):
         left, top, across, down = cv2.boundingRect(outline)
-        reaches_in = min(left, top, width - left - across, height - top - down) == 0
         area, box = cv2.contourArea(outline), np.s_[top : top + down, left : left + across]
         # Dice where a shadow has lifted make a patch as large as a palm, but a nearly plain one.
         is_palm = area > _SMALLEST_PALM * changed.size
         is_palm = is_palm and cv2.countNonZero(solid[box] | edges[box]) > area / 3
-        if is_palm or (reaches_in and area > _SMALLEST_HAND * changed.size):
+        if is_palm or (area > _SMALLEST_HAND * changed.size and _is_at_edge(outline, changed)):
             cv2.drawContours(hand, [outline], -1, (255,), cv2.FILLED)
     if hand.any():
         hand |= changed & ~no_dice & grown(hand, 5)  # where it reaches over a die
@@ -78,6 +76,16 @@ def has_left(seemed: Mask, frame: Frame, clear: Frame, dice: Iterable[Disc]) -> 
     now = cv2.countNonZero(rim & frame.detail & frame.beyond(clear))
     before = cv2.countNonZero(rim & clear.detail & clear.beyond(frame))
     return before > max(_CLEARER * now, _LEAST_OUTLINE * cv2.countNonZero(rim))
+
+
+def reaches_in(hand: Mask) -> bool:
+    return _is_at_edge(hand, hand)
+
+
+def _is_at_edge(thing: cv2.typing.MatLike, frame: Mask) -> bool:
+    """For an outline or a mask."""
+    left, top, across, down = cv2.boundingRect(thing)
+    return min(left, top, frame.shape[1] - left - across, frame.shape[0] - top - down) == 0
 
 
 def _without(mask: Mask, dice: Iterable[Disc]) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.reading import Picture
 from vision.tracking.frames import Frame, Mask, grown
-from vision.tracking.hands import Disc, foreground, has_left
+from vision.tracking.hands import Disc, foreground, has_left, reaches_in
 from vision.tracking.history import History, Moment
 from vision.tray import Tray
 
@@ -16,6 +16,7 @@ _FEWEST_PIXELS = 3  # of a motion; a die is 6 to 12 pixels wide
 _FEWEST_NEW_PIXELS = 10
 _WIDEST_DIE_IN_MOTION = 36  # pixels, from where it was to where it is
 _FRAMES_OF_A_THROW = 3  # fingertips at the edge look like a tumble for fewer
+_LARGEST_HEAP = 0.16  # of the frame
 _LONGEST_TUMBLE = 1.5  # whatever moves for longer must not hide the dice that lie still
 
 
@@ -30,6 +31,7 @@ class Motion:
         self._clear, self._clear_dice = self.frame, list[Disc]()
         self._new = np.zeros_like(self.inside)
         self._pictured: Frame | None = None
+        self._pictured_at = -math.inf
         self._changed = True  # since the last picture
         self._motions: list[tuple[float, Mask]] = []
         self._tumbling_since = self.tumbled_at = -math.inf
@@ -48,7 +50,17 @@ class Motion:
     def hand_has_left(self) -> bool:
         """Whether the hand that the latest frame seems to show is in the clear frame instead."""
         hand = self.history.latest.hand
-        return hand is not None and has_left(hand, self.frame, self._clear, self._clear_dice)
+        if hand is None or cv2.countNonZero(hand & self._moving()) >= _FEWEST_PIXELS:
+            return False  # one that moves hides the edges of the tray's wall in just this way
+        return has_left(hand, self.frame, self._clear, self._clear_dice)
+
+    @property
+    def hand_may_be_dice(self) -> bool:
+        """Whether it lies still, and could be a throw that has landed in a heap."""
+        hand = self.history.latest.hand
+        if hand is None or self.still_seconds < REST_SECONDS or hand.mean() > 255 * _LARGEST_HEAP:
+            return False
+        return self.tumbled_at > self._pictured_at or not reaches_in(hand)
 
     def update(self, small: Picture, time: float) -> None:
         frame = Frame(small)
@@ -78,7 +90,8 @@ class Motion:
         if not self._changed:
             return False
         still = self.still_seconds >= REST_SECONDS
-        if still and (hand is None or self._pictured is None or self.hand_has_left):
+        no_hand = still and (hand is None or self.hand_has_left or self.hand_may_be_dice)
+        if no_hand or (still and self._pictured is None):
             return True
         if self.is_tumbling and now - self._tumbling_since < _LONGEST_TUMBLE:
             return False
@@ -87,10 +100,7 @@ class Motion:
             return False
         if self._pictured:
             new = new & self.frame.beyond(self._pictured)
-        for time, moved in self._motions:
-            if now - time < REST_SECONDS:
-                new = new & ~grown(moved, 4)
-        return cv2.countNonZero(new) >= _FEWEST_NEW_PIXELS
+        return cv2.countNonZero(new & ~grown(self._moving(), 4)) >= _FEWEST_NEW_PIXELS
 
     def new_things(self) -> Mask:
         """What the latest frame shows clear of any hand, and the last clear one did not."""
@@ -98,6 +108,7 @@ class Motion:
 
     def note_picture(self) -> None:
         self._pictured, self._changed = self.frame, False
+        self._pictured_at = self.history.latest.end
 
     def forget_picture(self) -> None:
         self._pictured, self._changed = None, True
@@ -111,6 +122,14 @@ class Motion:
     def note_clear(self, frame: Frame, dice: list[Disc]) -> None:
         """This frame is known to show no hand, and these dice."""
         self._clear, self._clear_dice = frame, dice
+
+    def _moving(self) -> Mask:
+        """Where things have not yet come to rest."""
+        now, moving = self.history.latest.end, np.zeros_like(self.inside)
+        for time, moved in self._motions:
+            if now - time < REST_SECONDS:
+                moving |= moved
+        return moving
 
     def _within_reach(self, hand: Mask | None) -> Mask | None:
         return hand if hand is not None and (hand & self.inside).any() else None

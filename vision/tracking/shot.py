@@ -31,14 +31,20 @@ class Shot:
     new_things: Mask
     watched: bool  # all the time since the shot before
     hand_has_left: bool  # so what seems one is the place where it passed for scenery
+    hand_may_be_dice: bool = False
 
     @property
     def shows_hand(self) -> bool:
         return self.moment.hand is not None and not self.hand_has_left
 
+    @property
+    def can_wait(self) -> bool:
+        """For a better one, which may take its place."""
+        return self.shows_hand and not self.hand_may_be_dice
+
     def replaces(self, older: "Shot") -> bool:
         """Whether all that the older one has to tell can be read in this one."""
-        if not (older.shows_hand and older.watched and older.motion is self.motion):
+        if not (older.can_wait and older.watched and older.motion is self.motion):
             return False
         if older.time - older.moment.start >= SCENERY_SECONDS:
             return False  # it may show no hand after all

@@ -90,10 +90,11 @@ class Tracker:
         """The picture that was wanted."""
         assert self._motion
         motion, watched = self._motion, self._watched
+        moment, new = motion.history.latest, motion.new_things()
+        hand = motion.hand_has_left, motion.hand_may_be_dice
         motion.note_picture()
         self._watched, self._retry_at, self._shot_still = True, math.inf, motion.still_seconds
-        moment, new, left = motion.history.latest, motion.new_things(), motion.hand_has_left
-        return Shot(picture, moment.end, motion.frame, moment, motion, new, watched, left)
+        return Shot(picture, moment.end, motion.frame, moment, motion, new, watched, *hand)
 
     def follow(self, shot: Shot, reading: Reading) -> Rest | None:
         """What has become of each die by this shot; None if one of them was still moving."""
