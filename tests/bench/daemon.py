@@ -17,6 +17,7 @@ import cv2
 
 import rules
 from hardware import Button
+from hardware.virtual import VirtualTray
 from tests.firmware.stored_games import store_copies
 from tests.soak.quick_frames import draw_quickly
 from tests.support.rig import Rig
@@ -148,17 +149,17 @@ def store_games(folder, games):
     store_copies(folder / "state", [record], games - 1)
 
 
-def memory_over_games():
-    """In a fresh process. Every 25th reading is also rendered and read for real."""
+def memory_over_games(photo):
+    """In a fresh process, with no renderer. At every 25th reading the reader reads a photo."""
     with tempfile.TemporaryDirectory() as folder:
-        rig, reader, random = Rig(folder, coach=True), Reader(), Random(3)
-        render = type(rig.tray).picture
-        draw_quickly(rig)
+        rig, reader, random = Rig(folder, pictures="dots", coach=True), Reader(), Random(3)
 
-        def sometimes_real(reading):
-            return reading if rig.reader.reads % 25 else reader.read(render(rig.tray))
+        def with_a_real_one(reading):
+            if rig.reader.reads % 25 == 1:
+                assert len(reader.read(cv2.imread(photo)).dice) == 6
+            return reading
 
-        rig.reader.distort = sometimes_real
+        rig.reader.distort = with_a_real_one
         sizes = []
         for games in (2, 8, 10):
             play_games(rig, random, games)
@@ -198,8 +199,12 @@ def main():
         print(f"idle: {share:.2%} of a core (limit 1%), {peak:.0f} MB")
         share, peak = idle_cost(few, "--hands-free")
         print(f"watching a still tray: {share:.2%} of a core (limit 1%), {peak:.0f} MB", flush=True)
-    fresh = "from tests.bench.daemon import memory_over_games; memory_over_games()"
-    subprocess.run([sys.executable, "-c", fresh], check=True)
+
+        tray, photo = VirtualTray(1), str(Path(scratch, "throw.png"))
+        tray.throw(rules.FACES)
+        cv2.imwrite(photo, tray.picture())
+        fresh = f"from tests.bench.daemon import memory_over_games; memory_over_games({photo!r})"
+        subprocess.run([sys.executable, "-c", fresh], check=True)
 
 
 if __name__ == "__main__":
