@@ -35,7 +35,8 @@ def no_camera(game: Game) -> Dialog:
 
 def _words(question: Question, now: Moment) -> tuple[str, str, dict[str, str]]:
     """The title, the text and each answer's label."""
-    game, points = now.game, now.game.turn_points
+    game = question.game_at(now)
+    points = game.turn_points
     stay = {"counters": "Counters stay in"}
     match question.code:
         case "extra_die":

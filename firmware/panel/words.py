@@ -7,6 +7,7 @@ from datetime import date
 import rules
 from firmware.panel.dialogs import Notice
 from firmware.table import events
+from firmware.table.passing import after_bank
 from firmware.table.record import Moment, Step
 from firmware.table.snapshot import Fault, Hint
 from rules import DICE, Game, RuleSet
@@ -186,7 +187,8 @@ def _what_to_throw(game: Game, lying: int) -> str:
     if game.mid_turn and lying < len(game.dice) and lying in game.dice_to_throw:
         return f"Throw the other {lying}"
     if game.counters and not game.hot_dice:
-        return f"Throw the other {game.dice_left(game.counters)}, or BANK"
+        bank = ", or BANK" if after_bank(game) else ""
+        return f"Throw the other {game.dice_left(game.counters)}{bank}"
     return f"Throw {dice_count(game.dice_to_throw[-1])}"
 
 

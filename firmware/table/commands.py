@@ -7,8 +7,8 @@ from typing import Literal
 
 from firmware.config.preferences import Choice, Preference
 from firmware.table.events import Refused
-from firmware.table.record import Place
-from rules import Move, Player, RuleSet
+from firmware.table.record import Moment, Place
+from rules import Game, Move, Player, RuleSet
 
 Faces = tuple[int, ...]
 PhonesAction = Literal["show", "forget", "off"]
@@ -187,6 +187,12 @@ class Question:
     code: str
     answers: tuple[Answer, ...]
     dice: Faces = ()
+
+    def game_at(self, now: Moment) -> Game:
+        """The game that it is about: that before the last throw, if an answer would replace it."""
+        amends = any(isinstance(a.command, Score) and a.command.amends for a in self.answers)
+        throw = now.open_throw() if amends else None
+        return (throw.before_throw() if throw else now).game
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,12 @@ class Case:
         game = self.game
         return game.mid_turn and self.has_every_die and self.count not in game.dice_to_throw
 
+    @property
+    def may_be_handed_on_short(self) -> bool:
+        """Whether these are all the dice but one, though more counters than one were set aside."""
+        short = self.game.mid_turn and self.count == self.game.rules.dice - 1
+        return short and counters.more_were_set_aside(self.last, self.landing)
+
     @cached_property
     def left_behind(self) -> bool:
         return counters.left_behind(self.last, self.landing)

@@ -5,10 +5,10 @@ from functools import partial
 
 from firmware.table.commands import Faces
 from firmware.table.corrections import faces_of
-from firmware.tray.evidence import LastThrow, faces_shown, lies_at
+from firmware.tray.evidence import LastThrow, faces_shown, is_at, lies_at
 from firmware.tray.landings import Landing
 from rules import Counters, Game, Phase, without
-from vision.tracking import TrackedDie
+from vision.tracking import Rest, TrackedDie
 
 _PAUSE_SECONDS = 0.6
 _BRUSHED = 2.5  # widths that a die may move, if it is overlooked as the others are picked up
@@ -68,28 +68,45 @@ def others_as_likely(last: LastThrow, landing: Landing, kept: Counters) -> Count
 def seen_kept(last: LastThrow, landing: Landing) -> Counters | None:
     """The counters, if the tray was seen without them alone, or with them alone."""
     choices = {choice.dice: choice for choice in possible_counters(last, landing)}
-    stayed = landing.moved.union(each.number for each in landing.others)
     thrown = landing.numbers - landing.moved  # a rival story takes an old number for a new die
-    between = last.evidence.after(last.rest.number if last.rest else 0)
-    views = [
-        rest.numbers & last.places.keys()
-        for rest in between
-        if rest.number < landing.first.number and not rest.partial
-    ]
-    lifted_first = [last.places.keys() - (lying - stayed) for lying in views if lying - stayed]
-    lifted_first += (
-        lifted | (stayed & last.places.keys()) for lifted in _lifted_before_a_pause(last, landing)
-    )
-    for numbers in (*lifted_first, *views):
+    for numbers in _seen_apart(last, landing):
         if thrown.isdisjoint(numbers) and (choice := choices.get(_faces(last, numbers))):
             return choice
     return None
+
+
+def more_were_set_aside(last: LastThrow, landing: Landing) -> bool:
+    """Whether it took more dice for this throw than the counters that were seen would leave."""
+    if landing.others or seen_kept(last, landing):
+        return False
+    game, apart = last.now.game, _seen_apart(last, landing)
+    for rest in _clear_rests_between(last, landing):
+        moved = (d for d in rest.dice if d.number in last.pushed and d.number in last.places)
+        apart.append({d.number for d in moved if not is_at(d, last.places[d.number], _BRUSHED)})
+    more = {choice.dice for choice in game.choices if game.dice_left(choice) < len(landing.numbers)}
+    return any(_faces(last, numbers) in more for numbers in apart)
 
 
 def no_counters(last: LastThrow, landing: Landing) -> list[TrackedDie]:
     """The dice of the last throw that seem to have stayed, though they score nothing."""
     scoring = {face for choice in last.now.game.choices for face in choice.dice}
     return [d for d in landing.others if d.number in last.places and d.die.face not in scoring]
+
+
+def _seen_apart(last: LastThrow, landing: Landing) -> list[set[int]]:
+    """Dice of the last throw that were lifted before the others, and then those that were left."""
+    stayed = landing.moved.union(each.number for each in landing.others)
+    views = [last.places.keys() & rest.numbers for rest in _clear_rests_between(last, landing)]
+    lifted_first = [last.places.keys() - (lying - stayed) for lying in views if lying - stayed]
+    lifted_first += (
+        lifted | (stayed & last.places.keys()) for lifted in _lifted_before_a_pause(last, landing)
+    )
+    return lifted_first + views
+
+
+def _clear_rests_between(last: LastThrow, landing: Landing) -> list[Rest]:
+    since = last.evidence.after(last.rest.number if last.rest else 0)
+    return [rest for rest in since if rest.number < landing.first.number and not rest.partial]
 
 
 def _lifted_before_a_pause(last: LastThrow, landing: Landing) -> list[set[int]]:

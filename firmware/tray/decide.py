@@ -44,7 +44,8 @@ def decide(snapshot: Snapshot, evidence: Evidence) -> Command | None:
         case = Case(snapshot, last, landing)
         if case.game.phase is Phase.ORDER or not case.count or case.is_put_down:
             return False
-        return not case.is_legal or bool(press and not case.is_complete)
+        awaited = case.may_be_handed_on_short or bool(press and not case.is_complete)
+        return not case.is_legal or awaited
 
     landing = first_landing(evidence.after(done), is_short)
     case = landing and Case(snapshot, last, landing)

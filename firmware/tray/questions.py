@@ -80,9 +80,11 @@ def which_kept(case: Case, scores: Iterable[tuple[Counters, Score]]) -> Ask:
     return ask("which_kept", PutOff(case.evidence.latest.number), *answers)
 
 
-def whose_throw(game: Game, following: Game, own: Command, theirs: Command, dice: Faces) -> Ask:
+def whose_throw(
+    game: Game, following: Game, own: Command, theirs: Command, dice: Faces, told: int = 0
+) -> Ask:
     answers = Answer(game.player.name, own), Answer(following.player.name, theirs)
-    return ask("whose_throw", PutOff(0), *answers, dice=dice)
+    return ask("whose_throw", PutOff(told), *answers, dice=dice)
 
 
 def counter_in_tray(case: Case, *more: Answer) -> Ask:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from firmware.table.commands import Answer, Ask, Claim, Dismiss, PutOff, Refuse, Score
+from firmware.table.commands import Answer, Ask, Claim, Dismiss, PutOff, Refuse, Score, Vouch
 from firmware.table.events import Refused
 from firmware.table.passing import after_bank
 from firmware.tray import counters, handling, hindsight, odds, questions
@@ -49,11 +49,22 @@ def verdict(case: Case) -> Verdict:
         return questions.which_thrown(case, odds.stories_to_offer(case))
     if doubtful or far_fetched:
         return questions.same_faces(story)
+    if asked := _ask_whose_short_throw(story):
+        return asked
     other = story.kept and counters.others_as_likely(story.last, story.landing, story.kept)
     if story.kept and other and counter_choices(story.landing.faces, story.game.rules):
         scores = ((kept, story.score_keeping(kept)) for kept in (other, story.kept))
         return questions.which_kept(case, scores)
     return _legal(story)
+
+
+def _ask_whose_short_throw(case: Case) -> Ask | None:
+    following = after_bank(case.game) if case.may_be_handed_on_short else None
+    if not following or following.player.computer or case.snapshot.progress.claims:
+        return None
+    short = Refuse(Refused("wrong_count", case.count, (case.game.rules.dice,)), case.end)
+    own, faces = Vouch(Claim.OWN), case.landing.faces
+    return questions.whose_throw(case.game, following, own, short, faces, told=case.end)
 
 
 def _may_be_next_throw(case: Case) -> bool:

@@ -50,8 +50,9 @@ def news(before: Snapshot, now: Snapshot, happened: Sequence[Event]) -> Iterator
             yield from _of_play(event, moment, happened)
     if moment and before.game is not moment.game:
         yield from _who_is_next(before.game, moment.game, happened)
-    if now.game and now.question and now.question != before.question:
-        yield Phrase(asking.question(now.question, now.game), Chime.QUESTION)
+    if now.record and now.question and now.question != before.question:
+        game = now.question.game_at(now.record.now)
+        yield Phrase(asking.question(now.question, game), Chime.QUESTION)
     prompt, earlier = now.calibrating, before.calibrating
     if prompt and prompt.code != (earlier and earlier.code) and (text := asking.prompt(prompt)):
         yield Phrase(text, Chime.QUESTION)

@@ -213,6 +213,37 @@ def test_a_late_die_shows_that_the_dice_were_handed_on(at):
     has(table("choose banked"), player=1, scores=[1050, 0], turn=100)
 
 
+@pytest.mark.parametrize("second", ["4 4 6 2 3", "4 4 4 2 3"])
+def test_after_a_late_die_the_question_is_about_the_turn_that_was_handed_on(at, second):
+    table = at(hands_free=True)
+    table(f"throw 1 1 5 2 3 4; wait 2; throw {second}; wait 2.5; add 6; wait 3")
+    assert "Ann" in table.dialog.text
+    assert "Banked 250" in [option.label for option in table.dialog.options]
+
+
+@pytest.mark.parametrize("apart", ["aside 1 1 5; wait 1; take 1 1 5", "take 1 1 5; wait 1"])
+@pytest.mark.parametrize(
+    ("then", "scores"),
+    [
+        ("choose Ann", [0, 0]),
+        ("choose Bob; toss 1; wait 3", [250, 0]),
+        ("toss 1; wait 3", [250, 0]),
+        ("choose Bob; throw 1 2 3 4 6 6; wait 3; choose no; choose banked", [250, 0]),
+    ],
+)
+def test_five_dice_after_three_counters_may_be_the_next_players(at, apart, then, scores):
+    table = at(hands_free=True, auto_bank=True, counters_stay=True)
+    table(f"toss 1 1 5 2 3 4; wait 2; {apart}; take 2 3 4; wait 1")
+    has(table("toss 4 4 6 2 3; wait 3"), asks="whose_throw", turn=250)
+    has(table(f"{then}; wait 2"), scores=scores, player=1, asks=None)
+
+
+def test_a_player_who_may_not_bank_is_not_told_to(at):
+    table = at(rules=named_rules())
+    has(table("toss 1 5 2 3 4 4; roll; roll"), refused="not_thrown")
+    assert table.notice.detail == "Throw the other 4"
+
+
 def test_a_cocked_die_is_named_within_two_seconds_and_thrown_again(at):
     table = at(hands_free=True)
     table.reader.distort = cocking(6)

@@ -10,7 +10,7 @@ import "./photos.js";
 import { onTrouble, post } from "./requests.js";
 import { clatter, tune } from "./sound.js";
 
-const STOPPED = "The table has stopped. Start it again with: tenk play";
+const STOPPED = "The table has stopped. Start it again with the same command.";
 
 let state = {};
 let trouble = "";
