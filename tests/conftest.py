@@ -1,10 +1,27 @@
 import os
 from contextlib import nullcontext
+from functools import lru_cache
+from unittest.mock import patch
 
 import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 pytest.register_assert_rewrite("tests.support", "tests.soak")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _small_dice_are_drawn_once():
+    """Most tests begin with the same throws, and drawing them is much of their time."""
+    from hardware.camera import GLANCE_WIDTH
+    from hardware.virtual.sprites import die_sprites
+
+    remembered = lru_cache(maxsize=20_000)(die_sprites)
+
+    def sprites(die, lens):
+        return (remembered if lens.width == GLANCE_WIDTH else die_sprites)(die, lens)
+
+    with patch("hardware.virtual.tray.die_sprites", sprites):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -81,7 +81,7 @@ def at_the_table(monkeypatch):
     """A camera over six dice, and a person who types this."""
 
     def sit(typed):
-        camera = VirtualCamera(VirtualTray())
+        camera = VirtualCamera(VirtualTray(1))
         camera.photo = box()
         monkeypatch.setattr("firmware.cli.calibrate.open_camera", lambda settings: camera)
         monkeypatch.setattr(sys, "stdin", io.StringIO(typed))

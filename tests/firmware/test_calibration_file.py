@@ -36,7 +36,7 @@ def load(tmp_path):
 
 
 def test_format_1_loads_and_still_knows_its_tray():
-    calibration, tray = load_calibration(FORMAT_1), VirtualTray()
+    calibration, tray = load_calibration(FORMAT_1), VirtualTray(1)
     assert calibration.tuning == Tuning(3.7, 50, 71_000)
     assert (
         calibration.tray.depth(200, 480, 1280, 960) > 0 > calibration.tray.depth(60, 480, 1280, 960)
@@ -63,7 +63,7 @@ def test_an_outline_alone_will_do_with_its_corners_in_any_order(load):
     calibration = load(LEAST)
     assert calibration.tray.depth(200, 40, 400, 300) == 10
     assert (calibration.tuning, calibration.tray.die_sizes) == (Tuning(), None)
-    assert calibration.camera_moved(VirtualTray().picture()) is None
+    assert calibration.camera_moved(VirtualTray(1).picture()) is None
 
 
 def test_a_picture_of_another_shape_is_another_view(load):

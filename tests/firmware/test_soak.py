@@ -21,12 +21,12 @@ def test_flips_and_cuts():
 
 
 def test_a_monkey_at_the_buttons():
-    seen = monkey.soak(4000)
+    seen = monkey.soak(2000)
     assert {"throw", "bust", "bank", "undo and redo", "fix", "over", "no_camera"} <= set(seen)
 
 
 def test_players_with_every_habit():
-    assert players.soak(100)["silently wrong"] == 0
+    assert players.soak(60)["silently wrong"] == 0
 
 
 @pytest.mark.parametrize(

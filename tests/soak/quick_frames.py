@@ -71,7 +71,7 @@ def draw_quickly(rig):
             for sprite in layer:
                 sprite.paint(picture)
         if tray.hand:
-            hand_sprite(tray.hand, lens).paint(picture)
+            hand_sprite(Hand() if tray.hand is True else tray.hand, lens).paint(picture)
         if tray.shadow is not None:
             scenery.shade(picture, tray.shadow, lens)
         if any(tray.shift):

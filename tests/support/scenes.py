@@ -16,6 +16,7 @@ from firmware.panel.view import View
 from firmware.table.network import Network, Phones
 from firmware.table.snapshot import Prompt, Snapshot
 from rules import named_rules, parse_rules
+from tests.soak.quick_frames import draw_quickly
 from tests.support.rig import Rig
 from vision import Doubt, Reading
 from vision.calibration import Outline
@@ -198,6 +199,8 @@ def all_screens():
 def screen_of(name):
     script, options = SCENES[name]
     with tempfile.TemporaryDirectory() as folder, closing((rig := Rig(folder, **options)).box):
+        if "pictures" not in options:
+            draw_quickly(rig)
         rig(script)
         return rig.box.panel.screen()
 

@@ -13,7 +13,7 @@ from vision.calibration import find_outline
 
 @pytest.fixture(scope="module")
 def outline():
-    return find_outline(VirtualTray().picture())
+    return find_outline(VirtualTray(0).picture())
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_no_shift_passes_one_wall_off_as_another(module):
 
 
 def test_the_resolution_does_not_matter(outline):
-    assert outline.moved(VirtualTray().picture(640)) is False
+    assert outline.moved(VirtualTray(1).picture(640)) is False
 
 
 @pytest.mark.parametrize("shape", ["rectangle", "round"])

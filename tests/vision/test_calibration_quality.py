@@ -32,7 +32,7 @@ def test_noise_is_not_sharp():
 
 
 def test_glare_is_placed_but_a_white_die_or_a_white_tray_is_none():
-    lit = cv2.circle(VirtualTray().picture(), (384, 288), 55, (250, 250, 250), cv2.FILLED)
+    lit = cv2.circle(VirtualTray(1).picture(), (384, 288), 55, (250, 250, 250), cv2.FILLED)
     assert measure_light(lit, WHOLE, []).glare == (pytest.approx((0.3, 0.3), abs=0.01),)
     assert measure_light(lit, WHOLE, [Die(1, 384, 288, 80)]).glare == ()
     assert measure_light(np.full_like(lit, 230), WHOLE, []).glare == ()
@@ -41,7 +41,7 @@ def test_glare_is_placed_but_a_white_die_or_a_white_tray_is_none():
 def test_bands_show_but_a_change_of_exposure_or_a_moved_die_does_not(picture):
     bands = 1 + 0.05 * np.sin(np.linspace(0, 15, len(picture)))[:, None, None]
     assert banding(picture, (picture * bands * 0.9).astype(np.uint8)) > 0.02
-    assert banding(picture, (VirtualTray().picture() * 0.9).astype(np.uint8)) < 0.005
+    assert banding(picture, (VirtualTray(1).picture() * 0.9).astype(np.uint8)) < 0.005
 
 
 @pytest.mark.parametrize("millimetres", [10, 16, 25])
