@@ -24,7 +24,9 @@ def verdict(case: Case) -> Verdict:
         return _legal(case)  # a player has said what they show
     elif case.follows_last_throw and not _may_be_next_throw(case):
         found = late_dice(case)
-        return (isinstance(found, Dismiss) and hindsight.last_throw_was_counters(case)) or found
+        if not isinstance(found, Dismiss):
+            return found
+        return hindsight.last_throw_was_counters(case) or _ask_if_thrown_too(case) or found
     elif asked := hindsight.thrown_before_the_bank(case) or hindsight.cocked_die_thrown_again(case):
         return asked
     if case.game.phase is Phase.OVER:
@@ -70,6 +72,15 @@ def _ask_whose_short_throw(case: Case) -> Ask | None:
 def _may_be_next_throw(case: Case) -> bool:
     """Although every die of the last throw seems to lie there still."""
     return case.claimed(Claim.THROWN) or _is_most_of_a_throw(case) or _all_seem_pushed(case)
+
+
+def _ask_if_thrown_too(case: Case) -> Ask | None:
+    """Dice tumbled in, and in a rival story some of those that seem to have stayed did too."""
+    if not case.landing.came(Arrival.THROWN) or case.was_left_lying or case.doubt:
+        return None
+    likely = (s for s in odds.legal_stories(case) if s.landing.cost <= odds.MAY_BE_TRUE)
+    story = next((each for each in likely if not each.follows_last_throw), None)
+    return questions.same_faces(story) if story else None
 
 
 def _all_seem_pushed(case: Case) -> bool:

@@ -40,6 +40,8 @@ def test_players_with_every_habit():
         pytest.param(7234, 15, id="the next player's sixth die is late, and five are not legal"),
         pytest.param(9037, 4, id="five dice land beside a hand, and the sixth is late"),
         pytest.param(10154, 35, id="a late bank and its throw are undone, and ROLL is pressed"),
+        pytest.param(13129, 25, id="hot dice show their faces again, and the last seems pushed"),
+        pytest.param(13248, 18, id="a die lands on its old spot in a throw that a hand half hides"),
     ],
 )
 def test_evenings_with_a_rare_throw(seed, throws):

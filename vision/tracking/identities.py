@@ -28,6 +28,15 @@ _LATELY_LEFT = 12  # dice
 
 
 @dataclass(frozen=True)
+class _Unsure:
+    """What a picture with a hand in it told, by the dice's numbers. The next may tell more."""
+
+    went: dict[int, Move]  # the dice that were paired
+    came: dict[int, Move]
+    landed_there: dict[int, float]  # the cost that a die which seemed to stay was thrown
+
+
+@dataclass(frozen=True)
 class Found:
     dice: tuple[TrackedDie, ...]
     rivals: tuple[Rival, ...] = ()
@@ -42,8 +51,7 @@ class Identities:
         self._lying = [Lying(next(self._numbers), die) for die in remembered]
         self._in_hand: dict[int, Move] = {}  # dice that may yet come out from under it
         self._vacated: list[Lying] = []  # as they lay before the hand that is still in view
-        # The dice that were paired beside a hand, and all that came then. Its going may tell more.
-        self._unsure: tuple[dict[int, Move], dict[int, Move]] = {}, {}
+        self._unsure: _Unsure | None = None
         self._left: deque[tuple[int, Move]] = deque(maxlen=_LATELY_LEFT)
 
     def unchanged(self) -> Found:
@@ -106,8 +114,10 @@ class Identities:
             for new, origin in zip(came, best, strict=True)
         ]
         arrived = {each.number: new for each, new in zip(moved, came, strict=True)}
-        retold = () if blind else self._retold(missing, arrived, stayed, shot, partial)
-        self._unsure = ({n: missing[n] for n in paired}, arrived) if partial else ({}, {})
+        costs = {o.number: cost_of_landing_there(o, went[o.number], before, shot) for o in stayed}
+        told = _Unsure(missing, arrived, {n: c for n, c in costs.items() if c < math.inf})
+        retold = () if blind else self._retold(told, stayed, shot, partial)
+        self._unsure = replace(told, went={n: missing[n] for n in paired}) if partial else None
         vacated = (*(o for o in self._vacated if o.number not in back), *gone)
         self._vacated = [old for old in vacated if partial and old not in hidden]
         self._lying = stayed + hidden
@@ -117,18 +127,14 @@ class Identities:
         ]
         likeliest, *rivals = _as_rivals(stories, numbers, list(arrived))
         if likeliest.new or not partial:
-            rivals += (
-                replace(likeliest, new=likeliest.new | {old.number}, cost=cost)
-                for old in stayed
-                if (cost := cost_of_landing_there(old, went[old.number], before, shot)) < math.inf
-            )
+            rivals += _on_old_spots(likeliest, told.landed_there)
         return Found(
             dice=(
                 *(TrackedDie(old.number, old.die) for old in stayed),
                 *(TrackedDie(old.number, old.die, hidden=True) for old in hidden),
                 *moved,
             ),
-            rivals=tuple(sorted(rivals, key=lambda rival: rival.cost)[:_MOST_RIVALS]),
+            rivals=_likeliest(rivals),
             retold=retold,
             suspects=tuple(filter(is_news, reading.suspects)),
             departures=tuple(
@@ -154,21 +160,28 @@ class Identities:
         return replace(each, earliest=new.passage.after, latest=new.passage.before)
 
     def _retold(
-        self,
-        missing: dict[int, Move],
-        arrived: dict[int, Move],
-        stayed: list[Lying],
-        shot: Shot,
-        partial: bool,
+        self, told: _Unsure, stayed: list[Lying], shot: Shot, partial: bool
     ) -> tuple[Rival, ...]:
         """As if the last picture had not been taken, in which a hand hid a part of the story."""
-        went, came = self._unsure
-        if not (came and came.keys() <= {old.number for old in stayed}):
+        first, lying = self._unsure, {old.number for old in stayed}
+        if not (first and first.came and first.came.keys() <= lying):
             return ()
-        went, came = went | missing, came | arrived
+        went, came = first.went | told.went, first.came | told.came
         around = _surroundings([old for old in stayed if old.number not in came], shot, partial)
         stories = likely_stories(list(went.values()), list(came.values()), around)
-        return tuple(_as_rivals(stories, list(went), list(came))[:_MOST_RIVALS])
+        rivals = _as_rivals(stories, list(went), list(came))
+        costs = first.landed_there | told.landed_there
+        unmoved = {n: cost for n, cost in costs.items() if n in lying and n not in came}
+        return _likeliest(rivals + _on_old_spots(rivals[0], unmoved))
+
+
+def _on_old_spots(story: Rival, costs: dict[int, float]) -> list[Rival]:
+    """The same story with one more die thrown, which landed just where it had lain."""
+    return [replace(story, new=story.new | {number}, cost=cost) for number, cost in costs.items()]
+
+
+def _likeliest(rivals: list[Rival]) -> tuple[Rival, ...]:
+    return tuple(sorted(rivals, key=lambda rival: rival.cost)[:_MOST_RIVALS])
 
 
 def _surroundings(stayed: list[Lying], shot: Shot, partial: bool) -> Surroundings:
