@@ -75,12 +75,17 @@ def _may_be_next_throw(case: Case) -> bool:
 
 
 def _ask_if_thrown_too(case: Case) -> Ask | None:
-    """Dice tumbled in, and in a rival story some of those that seem to have stayed did too."""
-    if not case.landing.came(Arrival.THROWN) or case.was_left_lying or case.doubt:
+    """In a rival story, some of the last throw's dice did not stay but were thrown again."""
+    if case.was_left_lying or case.doubt:
         return None
-    likely = (s for s in odds.legal_stories(case) if s.landing.cost <= odds.MAY_BE_TRUE)
-    story = next((each for each in likely if not each.follows_last_throw), None)
-    return questions.same_faces(story) if story else None
+    tumbled, in_view = case.landing.came(Arrival.THROWN), not case.landing.rest.partial
+    for story in odds.legal_stories(case):
+        # People have no reason to push about just the dice that they are to throw.
+        those_due = in_view and story.kept and story.landing.faces == story.dice_due
+        likely = story.landing.cost <= odds.MAY_BE_TRUE and not story.follows_last_throw
+        if likely and (tumbled or (those_due and not story.has_every_die)):
+            return questions.same_faces(story)
+    return None
 
 
 def _all_seem_pushed(case: Case) -> bool:
@@ -160,9 +165,11 @@ def _illegal(case: Case) -> Verdict:
     legal_with_them = unmoved and case.about(case.landing.taken_as(Rival(numbers, 0))).is_legal
     odd = case.left_behind and not (case.has_legal_count or legal_with_them)
     only_moved = odd and not all(each.new for each in case.landing.stories)
-    if not case.count or ((only_moved or case.is_put_down) and not case.claimed(Claim.THROWN)):
-        return Dismiss(case.end)
     given_up = case.is_given_up
+    but_for_one = legal_with_them and len(unmoved) == 1 and not (given_up or case.is_explained)
+    put_down = case.is_put_down and not but_for_one
+    if not case.count or ((only_moved or put_down) and not case.claimed(Claim.THROWN)):
+        return Dismiss(case.end)
     if given_up and case.has_legal_count and snapshot.progress.told < case.end:
         return questions.missed_throw(case, case.landing.faces)
     if given_up and _is_dropped(case):

@@ -42,6 +42,8 @@ def test_players_with_every_habit():
         pytest.param(10154, 35, id="a late bank and its throw are undone, and ROLL is pressed"),
         pytest.param(13129, 25, id="hot dice show their faces again, and the last seems pushed"),
         pytest.param(13248, 18, id="a die lands on its old spot in a throw that a hand half hides"),
+        pytest.param(14136, 31, id="two dice come from under a hand, and a third seems unmoved"),
+        pytest.param(14175, 29, id="the one die to throw shows its face again, and seems pushed"),
     ],
 )
 def test_evenings_with_a_rare_throw(seed, throws):
