@@ -80,10 +80,10 @@ def _ask_if_thrown_too(case: Case) -> Ask | None:
         return None
     tumbled, in_view = case.landing.came(Arrival.THROWN), not case.landing.rest.partial
     for story in odds.legal_stories(case):
+        likely = tumbled and story.landing.cost <= odds.MAY_BE_TRUE
         # People have no reason to push about just the dice that they are to throw.
-        those_due = in_view and story.kept and story.landing.faces == story.dice_due
-        likely = story.landing.cost <= odds.MAY_BE_TRUE and not story.follows_last_throw
-        if likely and (tumbled or (those_due and not story.has_every_die)):
+        those_due = in_view and not story.has_every_die and story.landing.faces == story.dice_due
+        if (likely or those_due) and not story.follows_last_throw:
             return questions.same_faces(story)
     return None
 

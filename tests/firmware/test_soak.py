@@ -44,6 +44,7 @@ def test_players_with_every_habit():
         pytest.param(13248, 18, id="a die lands on its old spot in a throw that a hand half hides"),
         pytest.param(14136, 31, id="two dice come from under a hand, and a third seems unmoved"),
         pytest.param(14175, 29, id="the one die to throw shows its face again, and seems pushed"),
+        pytest.param(14251, 40, id="it does so half a width from where it lay"),
     ],
 )
 def test_evenings_with_a_rare_throw(seed, throws):
