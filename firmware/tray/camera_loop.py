@@ -57,6 +57,7 @@ class CameraLoop:
         self._fault: str | None = None
         self._failed_at: float | None = None
         self._frame_at = self._last_frame = self._hurried_at = -math.inf
+        self._framed_at = -math.inf  # when the last frame that has been reported was asked for
         self._read_again = False
         self._shots: deque[Shot] = deque()  # waiting for the reader
         self._being_read: Shot | None = None
@@ -107,6 +108,7 @@ class CameraLoop:
             self.activity,
             settled=bool(report and report.settled and not reading),
             reading=reading,
+            fresh=self._is_fresh,
             still_seconds=report.still_seconds if report else 0.0,
             failed_at=(self._failed_at if self._fault else now) if self.has_failed else None,
         )
@@ -160,6 +162,11 @@ class CameraLoop:
         """Waits for the camera to be let go. `poll` takes it up again."""
         self._report = self._orders = None
         self._camera_worker.finish(self._watch.stop)
+
+    @property
+    def _is_fresh(self) -> bool:
+        """Whether a frame has been taken since `look_now`."""
+        return self._framed_at >= self._hurried_at
 
     @property
     def _in_lull(self) -> bool:
@@ -239,6 +246,7 @@ class CameraLoop:
             self._queue(report.shot)
         if not framed:
             return
+        self._framed_at = self._last_frame
         if report.fault != self._fault:
             log.log(
                 logging.ERROR if report.fault else logging.INFO,
@@ -249,7 +257,7 @@ class CameraLoop:
         if report.fault:
             self._failed_at = now
             self._frame_at = -math.inf if self._read_again else now + _RETRY_SECONDS
-        elif self._in_lull and not self._read_again:
+        elif self._in_lull and self._is_fresh and not self._read_again:
             self._frame_at = self._last_frame + _LULL_FRAME_SECONDS
 
     def _queue(self, shot: Shot) -> None:

@@ -69,6 +69,8 @@ def _is_waiting(press: Press, evidence: Evidence) -> bool:
     hand_moves = evidence.activity is Activity.HAND and not evidence.still_seconds
     if hand_moves and waited < _THROW_SECONDS:
         return True  # dice may be leaving it
+    if isinstance(press.command, do.BankTurn) and not evidence.fresh and waited < PATIENCE_SECONDS:
+        return True  # they may have landed since the last frame
     return not evidence.settled and waited < (
         _LONGEST_WAIT if evidence.reading else PATIENCE_SECONDS
     )

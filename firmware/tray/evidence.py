@@ -21,6 +21,7 @@ class Evidence:
     activity: Activity | None = None  # none while the camera rests
     settled: bool = False  # no dice are on their way, and no picture waits to be read
     reading: bool = False  # a picture does
+    fresh: bool = True  # a frame has been taken since a button last went down
     still_seconds: float = 0.0
     failed_at: float | None = None  # when the camera last failed, unless it works again
 

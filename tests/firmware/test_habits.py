@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from firmware.table.passing import after_bank
+from hardware import Button
 from hardware.virtual import Hand
 from rules import FACES, Phase, Throw, named_rules, parse_rules, play
 from tests.soak.quick_frames import draw_quickly
@@ -331,6 +332,19 @@ def test_bank_waits_for_dice_that_tumble(at, hands_free):
     table("throw 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait 1")
     table.tray.toss([2, 3, 6], seconds=1)
     has(table("bank"), event="bust", scores=[0, 0])
+
+
+@pytest.mark.parametrize("phase", [0, 0.1, 0.2])
+def test_a_tap_on_bank_between_two_frames_waits_for_the_next(at, phase):
+    table = at()
+    table(f"throw 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait {6 + phase}")
+    table.box.fingers.push(Button.BANK)
+    table.actor.wait(0.001)
+    table.tray.toss([2, 3, 6], seconds=0.6)
+    table.box.loop.camera.look_now()  # as the virtual table's hand does
+    table.actor.wait(0.04)
+    table.box.fingers.release(Button.BANK)
+    has(table("wait 3"), scores=[0, 0], player=1)
 
 
 def test_a_throw_that_lay_for_a_quarter_of_a_second_under_a_passing_shadow_is_scored(at):
