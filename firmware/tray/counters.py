@@ -80,8 +80,9 @@ def more_were_set_aside(last: LastThrow, landing: Landing) -> bool:
     if landing.others or seen_kept(last, landing):
         return False
     game, apart = last.now.game, _seen_apart(last, landing)
+    pushed = last.pushed & last.places.keys()
     for rest in _clear_rests_between(last, landing):
-        moved = (d for d in rest.dice if d.number in last.pushed and d.number in last.places)
+        moved = (d for d in rest.dice if d.number in pushed)
         apart.append({d.number for d in moved if not is_at(d, last.places[d.number], _BRUSHED)})
     more = {choice.dice for choice in game.choices if game.dice_left(choice) < len(landing.numbers)}
     return any(_faces(last, numbers) in more for numbers in apart)

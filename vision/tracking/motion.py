@@ -89,9 +89,9 @@ class Motion:
         now, hand = self.history.latest.end, self.history.latest.hand
         if not self._changed:
             return False
-        still = self.still_seconds >= REST_SECONDS
-        no_hand = still and (hand is None or self.hand_has_left or self.hand_may_be_dice)
-        if no_hand or (still and self._pictured is None):
+        if self.still_seconds >= REST_SECONDS and (
+            hand is None or self._pictured is None or self.hand_has_left or self.hand_may_be_dice
+        ):
             return True
         if self.is_tumbling and now - self._tumbling_since < _LONGEST_TUMBLE:
             return False

@@ -31,7 +31,7 @@ class Shot:
     new_things: Mask
     watched: bool  # all the time since the shot before
     hand_has_left: bool  # so what seems one is the place where it passed for scenery
-    hand_may_be_dice: bool = False
+    hand_may_be_dice: bool
 
     @property
     def shows_hand(self) -> bool:
