@@ -34,6 +34,7 @@ movie: $(VENV)/.has-test  ## Film the README's turn on the page; it needs Chromi
 bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench PHOTOS=folder
 	$(BIN)/python -m tests.bench.reader $(PHOTOS)
 	$(BIN)/python -m tests.bench.pictures
+	$(BIN)/python -m tests.bench.tracking
 	$(BIN)/python -m tests.bench.daemon
 	MALLOC_ARENA_MAX=1 $(BIN)/python -m tests.bench.phones
 	$(BIN)/python -m tests.bench.solver
@@ -44,7 +45,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.damage 1000
 	$(BIN)/python -m tests.soak.monkey 25000
 	$(BIN)/python -m tests.soak.page_monkey 5000
-	$(BIN)/python -m tests.soak.players 20000
+	$(BIN)/python -m tests.soak.players 100000
 
 box:
 	$(MAKE) -C hardware/box

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from rules.combinations import Faces
 from rules.ruleset import RuleSet, Tie
@@ -83,7 +84,7 @@ class Game:
     def scores(self) -> tuple[int, ...]:
         return tuple(player.score for player in self.players)
 
-    @property
+    @cached_property
     def choices(self) -> tuple[Counters, ...]:
         """The legal counters of the throw in play, best first."""
         choices = counter_choices(self.dice, self.rules) if self.mid_turn else ()

@@ -43,7 +43,7 @@ def photograph_phones():
     strip = Image.new("RGB", (376 * len(views) + 16, 672), "#2b2a2c")
     with ExitStack() as stack:
         folder, random = stack.enter_context(tempfile.TemporaryDirectory()), Random(5)
-        with closing((rig := Rig(folder, "Ann,Bob,Cy", "dots")).box):
+        with closing((rig := Rig(folder, "Ann,Bob,Cy", "quick")).box):
             play_games(rig, random, 1)
             while rig.game.winners or rig.game.round < 9 or rig.game.mid_turn:
                 rig.actor.press(next_press(rig, random))

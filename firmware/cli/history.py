@@ -31,6 +31,7 @@ from firmware.stats import (
 from firmware.stats.rows import game_row
 from firmware.stats.tables import Row, as_columns, spaced
 from firmware.storage import Archive
+from firmware.table.marks import unsure_turns
 from firmware.table.record import GameRecord
 from rules import Game, Outcome, Player
 
@@ -77,7 +78,9 @@ def command(
     if chart:
         save_file(chart, race_chart(record).encode())
     if as_json or as_csv:
-        print_rows([_turn_row(number, turn, as_json) for turn in played_turns(record)], as_json)
+        turns, unsure = enumerate(played_turns(record)), unsure_turns(record)
+        rows = [{**_turn_row(number, t, as_json), "unsure": at in unsure} for at, t in turns]
+        print_rows(rows, as_json)
     elif chart:
         click.echo(f"Game {number} is drawn in {chart}.")
     else:
@@ -124,12 +127,11 @@ def _game_list(games: Mapping[int, Summary]) -> str:
 
 
 def _turn_list(number: int, record: GameRecord) -> str:
-    rows = []
-    for turn in played_turns(record):
+    rows, unsure = [], unsure_turns(record)
+    for at, turn in enumerate(played_turns(record)):
         rows += _notes(turn.corrections)
-        rows.append(
-            [str(turn.round), turn.player.name, _ending(turn), f"{turn.score:,}", _throws(turn)]
-        )
+        ending = _ending(turn) + " ?" * (at in unsure)
+        rows.append([str(turn.round), turn.player.name, ending, f"{turn.score:,}", _throws(turn)])
     rows += _notes(last_corrections(record))
     table = as_columns(["round", "player", "turn", "score", "throws [kept]"], rows, "><<><")
     heading = f"Game {number}, {_started(record)}, {record.game.rules.name}"

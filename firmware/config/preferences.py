@@ -6,9 +6,7 @@ from typing import Any, Literal, Protocol, get_args
 from firmware.config.settings import GameSettings
 from rules import RuleSet, named_rules, rule_names, rules_as_values, rules_from_values
 
-Preference = Literal[
-    "rules", "coach", "hands_free", "counters_stay", "auto_bank", "large_type", "sound", "volume"
-]
+Preference = Literal["rules", "coach", "hands_free", "auto_bank", "large_type", "sound", "volume"]
 Choice = RuleSet | bool | int | str
 
 

@@ -28,10 +28,9 @@ _IdleSeconds = Annotated[int, whole_number(5, 86_400)]
 class GameSettings:
     players: tuple[Player, ...] = ()
     rules: RuleSet = _DEFAULT_RULES
-    hands_free: bool = False
+    hands_free: bool = True  # throws are scored with no ROLL
     coach: bool = False
-    counters_stay: bool = False  # counters may stay in the tray
-    auto_bank: bool = False  # the next player's throw banks the last turn
+    auto_bank: bool = True  # the next player's throw banks the last turn
     large_type: bool = False  # between turns, one score at a time
     sound: Literal["off", "chimes", "voice"] = "voice"
     volume: Annotated[int, whole_number(1, LOUDEST)] = 4
@@ -88,7 +87,7 @@ class Settings:
 
     @property
     def state_dir(self) -> Path:
-        """The folder of the games, the calibration and the doubted pictures."""
+        """The folder of the games, the calibration and the clips."""
         own = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tenk"
         return self.paths.state or (SYSTEM_STATE if SYSTEM_STATE.is_dir() else own)
 
@@ -132,7 +131,7 @@ def load_display_settings(given: Path | None = None) -> DisplaySettings:
 
 def _settings(document: dict[str, object], folder: Path) -> Settings:
     return from_toml(
-        document,
+        {name: _without_retired_keys(section) for name, section in document.items()},
         Settings,
         {
             tuple[Player, ...]: _players,
@@ -142,6 +141,13 @@ def _settings(document: dict[str, object], folder: Path) -> Settings:
             str: lambda name: _text(name, "a device's name"),
         },
     )
+
+
+def _without_retired_keys(section: object) -> object:
+    """Older files may have `counters_stay`. Counters may now always stay in the tray."""
+    if not isinstance(section, dict):
+        return section
+    return {key: value for key, value in section.items() if plain(key) != "counters_stay"}
 
 
 def _text(value: object, wanted: str) -> str:

@@ -1,11 +1,11 @@
-"""One zip file with what a bug report needs. The saved games stay out of it."""
+"""One zip file with what a bug report needs. The saved games and the names stay out of it."""
 
-import os
 import zipfile
 from pathlib import Path
 
 from firmware.doctor.examination import Examination
 from firmware.doctor.host import BOOT_CONFIG
+from firmware.tray.clips import saved_clips
 
 _LOG_LINES = 5000
 
@@ -20,9 +20,7 @@ def save_bundle(path: Path, examination: Examination, report: str) -> list[str]:
         "calibration.toml": settings.calibration_file,
         "config.txt": host.root / BOOT_CONFIG,
     }
-    pictures = settings.state_dir / "pictures"
-    if os.access(pictures, os.R_OK):
-        files |= {f"pictures/{picture.name}": picture for picture in sorted(pictures.glob("*"))}
+    files |= {f"clips/{clip.name}": clip for clip in saved_clips(settings.state_dir)}
     with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as bundle:
         missing = ""
         for name, source in files.items():

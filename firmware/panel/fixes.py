@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from firmware.panel import words
-from firmware.panel.dialogs import Dialog, Option, Then, dialog, withholding
+from firmware.panel.dialogs import Dialog, Option, Then, dialog
 from firmware.table import commands as do
 from firmware.table.commands import Command, Faces
 from firmware.table.passing import after_bank
@@ -77,8 +77,8 @@ def _counters(title: str, choices: Sequence[Counters], then: Callable[[Faces], C
 def _handed_on(game: Game) -> Dialog:
     banked = Option("banked", f"Banked {game.turn_points}", do.GiveToNext(Bank()))
     bust = Option("bust", "Bust", do.GiveToNext(EndTurn(bust=True)))
-    asked = dialog("handed_on", "Dice handed on?", [banked, bust], words.what_happened(game))
-    return asked if after_bank(game) else withholding(asked, "banked")
+    options = [banked, bust] if after_bank(game) else [bust]
+    return dialog("handed_on", "Dice handed on?", options, words.what_happened(game.player.name))
 
 
 def _by_hand(game: Game, then: Callable[[Faces], Command]) -> Dialog:

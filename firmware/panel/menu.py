@@ -11,7 +11,8 @@ from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.panel.fixes import fixes, late_fixes
 from firmware.panel.house_rules import house_rules
 from firmware.panel.sheet import sheet
-from firmware.table.commands import Play, PowerOff, Redo, SetPreference
+from firmware.table.commands import Ask, Play, PowerOff, Redo, SetPreference
+from firmware.table.questions import oldest
 from firmware.table.record import GameRecord, Moment
 from firmware.table.snapshot import Snapshot
 from rules import DICE, FEWEST_DICE, EndTurn, Game, Phase, SetDice
@@ -32,6 +33,7 @@ def menu(snapshot: Snapshot) -> Dialog:
         *(_lost_die(snapshot.game) if snapshot.game else ()),
         *(_late_fix(now) if now and not any(fixes(now)) else ()),
         Option("box", "The box", partial(_box, snapshot)),
+        *_doubt(snapshot),
     ]
     return dialog("menu", "Menu", options, cancel="Back")
 
@@ -41,7 +43,8 @@ def shortcuts(snapshot: Snapshot, record: GameRecord) -> Dialog:
     now = record.now
     possible = {option.code: option for option in (*fixes(now), *late_fixes(now))}
     options = [
-        *([seating.same_players(now.game, "Play again")] if now.game.winners else ()),
+        *([seating.same_players(now.game, "Play again")] if snapshot.winners else ()),
+        *_doubt(snapshot),
         _sheet(record),
         *(possible[code] for code in _COMMON_FIXES if code in possible),
         *([] if snapshot.calibrated else [calibrating.START]),
@@ -63,6 +66,11 @@ def _corrections(snapshot: Snapshot, now: Moment) -> Iterator[Option]:
     yield Option("players", "Players", partial(seating.players, game, snapshot))
     if game.phase is not Phase.OVER:
         yield new_game
+
+
+def _doubt(snapshot: Snapshot) -> Iterator[Option]:
+    if question := snapshot.record and oldest(snapshot.record, snapshot.preferences.auto_bank):
+        yield Option("unsure", "Settle the ?", Ask(question))
 
 
 def _sheet(record: GameRecord) -> Option:
@@ -99,7 +107,6 @@ def _box(snapshot: Snapshot) -> Dialog:
         calibrating.START,
         Option("sound", f"Sound: {snapshot.preferences.sound}", partial(_sound, snapshot)),
         _switch(snapshot, "large_type"),
-        _switch(snapshot, "counters_stay"),
         _switch(snapshot, "auto_bank"),
         date_option(snapshot),
         phones.option(snapshot.phones),

@@ -48,7 +48,8 @@ class Panel:
         if not self._snapshot.game or not self.dialog or self.dialog.code == phones.PAIRING:
             return False
         glanced_at = self._question or self.dialog.code in ("menu", "shortcuts")
-        return not glanced_at or len(self._dialogs) > 1 or self.dialog.selected > 0
+        moved = self.dialog.options[self.dialog.selected].code not in ("cancel", questions.BANK)
+        return not glanced_at or len(self._dialogs) > 1 or moved
 
     @property
     def deadline(self) -> float:
@@ -121,7 +122,7 @@ class Panel:
         elif not record:
             self._dialogs = [seating.setup(snapshot)]
         elif snapshot.question:
-            self._dialogs = [questions.worded(snapshot.question, record.now)]
+            self._dialogs = [questions.at_the_box(snapshot.question, record)]
 
     def view(self) -> View:
         snapshot, now = self._snapshot, self._now()
@@ -142,6 +143,8 @@ class Panel:
             needs_bank=(preferences.auto_bank or preferences.hands_free) and self._needs_bank,
             banked=bank.game if bank else None,
             warning=words.warning(snapshot.faults[0]) if snapshot.faults else "",
+            unsure=snapshot.unsure,
+            undecided=bool(game and game.winners and not snapshot.winners),
             activity=snapshot.activity if game and preferences.hands_free else None,
         )
 

@@ -1,31 +1,66 @@
 """The table's questions, in the OLED's words."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from firmware.panel import fixes, words
-from firmware.panel.dialogs import Dialog, Option, dialog, withholding
-from firmware.table.commands import Faces, Question, Vouch
-from firmware.table.record import Moment
-from rules import FACES, Game, without
+from firmware.panel.dialogs import Dialog, Option, dialog
+from firmware.panel.sheet import sheet
+from firmware.table.commands import Answer, BankTurn, Faces, Question
+from firmware.table.passing import after_bank
+from firmware.table.questions import ABOUT_ONE_THROW, with_faces
+from firmware.table.record import GameRecord
+from rules import DICE, FACES, Game, without
+
+BANK = "bank"  # the option that does what BANK does in play
+_TITLES = {
+    "best_guess": "Is this right?",
+    "same_faces": "Were these thrown?",
+    "which_thrown": "Which were thrown?",
+    "which_kept": "Which were kept?",
+    "whose_throw": "Whose throw?",
+    "handed_on": "Dice handed on?",
+    "lost_die": "A die is lost?",
+    "bank_unread": "Bank anyway?",
+    "who_starts": "Who starts?",
+}
 
 
-def worded(question: Question, now: Moment) -> Dialog:
-    game, dice = now.game, question.dice
-    title, text, labels = _words(question, now)
-    options = [
-        Option(
-            each.code,
-            labels.get(each.code, "" if each.dice else each.code),
-            each.command,
-            each.dice,
-        )
+def worded(question: Question) -> Dialog:
+    """Each account with its dice, and with the points that it gives the player."""
+    code, title = question.code, _TITLES[question.code]
+    if code == "lost_die" and len(question.dice) == DICE:
+        title = "The die is found?"
+    texts = {
+        "handed_on": words.what_happened(question.player),
+        "bank_unread": "A throw was not read",
+    }
+    options = tuple(
+        Option(each.code, _label(question, each), each.command, each.dice, _note(question, each))
         for each in question.answers
-    ]
-    options[0] = Option("cancel", labels.get("cancel", "Cancel"), question.answers[0].command)
-    if question.code == "best_guess":
-        return _best_guess(game, dice, options[0])
-    impossible = [each.code for each in question.answers if not each.possible]
-    return withholding(Dialog(question.code, title, tuple(options), text, dice), *impossible)
+    )
+    dice = () if code in ("handed_on", "which_kept") else question.dice
+    return Dialog(code, title, options, texts.get(code, question.player), dice)
+
+
+def at_the_box(question: Question, record: GameRecord) -> Dialog:
+    """With ways to enter another account. A BANK that was meant for play still banks."""
+    asked, game = worded(question), record.game
+    if not question.mark:
+        return asked
+    options = [*asked.options]
+    if question.code in ABOUT_ONE_THROW:
+        options += _changes(question, question.dice)
+    else:
+        other = [*fixes.fixes(record.now), Option("sheet", "Score sheet", partial(sheet, record))]
+        options.append(
+            Option("other", "Something else", partial(dialog, "fix", "Fix what?", other))
+        )
+    if not after_bank(game) or game.player.computer:
+        return replace(asked, options=tuple(options))
+    bank = Option(BANK, f"Later. Bank {game.turn_points}", BankTurn())
+    return replace(asked, options=(bank, *options))
 
 
 def no_camera(game: Game) -> Dialog:
@@ -33,62 +68,42 @@ def no_camera(game: Game) -> Dialog:
     return dialog("no_camera", "No camera", [enter], "Is its cable in?")
 
 
-def _words(question: Question, now: Moment) -> tuple[str, str, dict[str, str]]:
-    """The title, the text and each answer's label."""
-    game = question.game_at(now)
-    points = game.turn_points
-    stay = {"counters": "Counters stay in"}
-    match question.code:
-        case "extra_die":
-            return "A die came back?", "", {"cancel": "No", "yes": "Add it to the throw"}
-        case "same_faces":
-            last = now.last_real_throw()
-            same = last and not without(question.dice, last.game.dice)
-            title = "Same faces. Thrown?" if same else "Were these thrown?"
-            return title, "", {"cancel": "No", "yes": "Yes, a new throw"}
-        case "counter_in_tray":
-            scoring = {1, 5, *(face for choice in game.choices for face in choice.dice)}
-            counter = game.mid_turn and scoring.issuperset(question.dice)
-            title = "Counter left in?" if counter else "Left in the tray?"
-            return (
-                title,
-                "not thrown",
-                {"cancel": "I'll lift it out", "yes": "It was thrown"} | stay,
-            )
-        case "handed_on":
-            labels = {"banked": f"Banked {points}", "bust": "Bust", "always": "Bank, and never ask"}
-            return "Dice handed on?", words.what_happened(game), labels | stay
-        case "missed_throw":
-            labels = {"yes": "Yes, count it", "no": "No, drop it", "none": "Drop all but the last"}
-            return "Count this throw?", "was missed", labels
-        case "which_thrown":
-            return "Which were thrown?", "", {"no": "None: no throw"}
-        case "which_kept":
-            return "Which were kept?", "", {}
-        case "whose_throw":
-            names = {answer.code: f"{answer.code} threw it" for answer in question.answers[1:]}
-            return "Whose throw?", "", names
-        case "bank_unread":
-            return "Bank anyway?", "A throw was not read", {"yes": f"Bank {points}"}
-        case "who_starts":
-            return "Who starts?", "", {}
-        case _:
-            return "", "", {}
+def _label(question: Question, answer: Answer) -> str:
+    match question.code, answer.code.rstrip("+"):
+        case _, "cancel":
+            return "Later" if question.mark else "Cancel"
+        case "handed_on", code:
+            labels = {"banked": "Banked", "bust": "No points", "always": "Banked. Never ask"}
+            return labels.get(code, "Is still playing")
+        case "lost_die", code:
+            return f"Yes, play with {len(question.dice)}" if code == "yes" else "No"
+        case "bank_unread", _:
+            return "Bank"
+        case _, "yes":
+            return "Yes"
+        case _, "no":
+            return "No throw"
+        case "whose_throw", _:
+            return f"{answer.player} threw it"
+        case _, code:
+            return "" if answer.dice else code
 
 
-def _best_guess(game: Game, dice: Faces, cancel: Option) -> Dialog:
-    """The reader's guess, which can be put right one die at a time before it is scored."""
+def _note(question: Question, answer: Answer) -> str:
+    """The points, where they tell one account from another."""
+    plain = answer.code == "cancel" or question.code in ("who_starts", "whose_throw", "lost_die")
+    return "" if plain else str(answer.points)
 
-    def changed(out: Faces, into: Faces) -> partial[Dialog]:
-        return partial(_best_guess, game, tuple(sorted((*without(dice, out), *into))), cancel)
 
-    options = [cancel]
-    if len(dice) in (*game.dice_to_throw, game.rules.dice):
-        options.append(Option("yes", "Yes, score it", Vouch(faces=dice)))
-    if dice:
-        which = partial(fixes.which_die, dice, (), lambda wrong, right: changed((wrong,), (right,)))
-        options.append(Option("face", "Change a face", which))
-    if len(dice) < game.rules.dice:
+def _changes(question: Question, dice: Faces) -> list[Option]:
+    """The throw can be put right one die at a time, before it is confirmed."""
+
+    def changed(out: Faces, into: Faces) -> Callable[[], Dialog]:
+        return partial(_changed, question, tuple(sorted((*without(dice, out), *into))))
+
+    which = partial(fixes.which_die, dice, (), lambda wrong, right: changed((wrong,), (right,)))
+    options = [Option("face", "Change a face", which)]
+    if len(dice) < DICE:
         more = [fixes.face_option(face, changed((), (face,))) for face in FACES]
         options.append(Option("add", "One die more", partial(dialog, "which_face", "Which?", more)))
     if len(dice) > 1:
@@ -96,4 +111,12 @@ def _best_guess(game: Game, dice: Faces, cancel: Option) -> Dialog:
         options.append(
             Option("remove", "One die less", partial(dialog, "which_die", "Which?", fewer))
         )
-    return Dialog("best_guess", "Is this right?", tuple(options), dice=dice)
+    return options
+
+
+def _changed(question: Question, dice: Faces) -> Dialog:
+    options = [
+        Option("yes", "Yes, score it", with_faces(question, dice)),
+        *_changes(question, dice),
+    ]
+    return dialog("best_guess", _TITLES["best_guess"], options, dice=dice)

@@ -7,6 +7,7 @@ from functools import partial
 import rules
 from firmware.panel.dialogs import Dialog, Option, dialog, withholding
 from firmware.table.commands import Play
+from firmware.table.marks import unsure_turns
 from firmware.table.record import GameRecord
 from firmware.table.turns import PlayedThrow, PlayedTurn, played_turns
 from rules import Game, Outcome
@@ -15,13 +16,13 @@ _DICE_IN_A_ROW, _ROWS = 12, 3
 
 
 def sheet(record: GameRecord) -> Dialog:
-    turns = list(played_turns(record))
+    turns, unsure = list(played_turns(record)), unsure_turns(record)
     options = [
         Option(
             str(len(turns) - number),
             turn.player.name,
             partial(_turn, record.game, turns, number),
-            note=f"{_gain(turn)} = {turn.score}",
+            note=f"{'? ' * (number in unsure)}{_gain(turn)} = {turn.score}",
         )
         for number, turn in reversed(list(enumerate(turns)))
     ]

@@ -20,4 +20,6 @@ class View:
     large: int | None = None  # in large type: how many seats on from the last turn's to show
     banked: Game | None = None  # as the bank left it, if this throw banked the turn before
     warning: str = ""  # a fault that lasts, in a word or two
+    unsure: bool = False  # the game has a ? on it
+    undecided: bool = False  # which could change the winner
     activity: Activity | None = None  # in the tray, when playing hands-free

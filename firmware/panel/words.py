@@ -16,24 +16,23 @@ from vision import Doubt
 SWITCHES = {
     "coach": "Coach",
     "hands_free": "Hands-free",
-    "counters_stay": "Counters stay",
     "auto_bank": "Auto-bank",
     "large_type": "Large type",
     "sound": "Sound",
     "volume": "Volume",
 }
 _DOUBTS: dict[str, tuple[str, str]] = {
-    Doubt.HAND: ("A hand is in the way", "Take it out, then ROLL"),
-    Doubt.MOVING: ("Dice are moving", "Let them rest, then ROLL"),
+    Doubt.HAND: ("A hand is in the way", "Take it out of the tray"),
+    Doubt.MOVING: ("Dice are moving", "Let them come to rest"),
     Doubt.BLURRED: ("Picture is blurred", "Check the lens and focus"),
-    Doubt.DARK: ("Too dark to see", "More light, then ROLL"),
+    Doubt.DARK: ("Too dark to see", "It needs more light"),
     Doubt.STACKED: ("Dice are stacked", "Throw the top one again"),
     Doubt.COCKED: ("A die is cocked", "Throw that one again"),
-    Doubt.CUT_OFF: ("A die is out of view", "Slide it in, then ROLL"),
+    Doubt.CUT_OFF: ("A die is out of view", "Slide it further in"),
 }
 _REFUSALS = {
     "no_camera": ("No camera", ""),
-    "nothing_to_bank": ("Nothing to bank", "Throw first, then ROLL"),
+    "nothing_to_bank": ("Nothing to bank", "Throw the dice first"),
     "already_banked": ("Already banked", "Press again for this turn"),
     "computers_turn": ("The computer's turn", "ROLL hurries it"),
     "game_over": ("The game is over", "Hold ROLL: new game"),
@@ -78,8 +77,8 @@ def day(today: date) -> str:
     return f"{today:%a %-d %b %Y}"
 
 
-def what_happened(game: Game) -> str:
-    return f"What did {game.player.name} do?"
+def what_happened(player: str) -> str:
+    return f"What did {player} do?"
 
 
 def _change_of_rules(chosen: RuleSet, was: RuleSet) -> str:
@@ -144,6 +143,8 @@ def notice(event: events.Event, game: Game | None) -> Notice | None:
             return Notice(f"Now {count} dice", _after_change_of_dice(game))
         case events.GameBegun(interrupts=True):
             return Notice("Last game is not over", "Hold BANK to go back")
+        case events.Revised("revised"):
+            return Notice("Corrected")
         case events.Woke():
             return Notice("Awake", "That press did no more")
         case events.PoweringOff():
@@ -155,13 +156,11 @@ def notice(event: events.Event, game: Game | None) -> Notice | None:
 def _refusal(refused: events.Refused, game: Game | None) -> tuple[str, str]:
     match refused.code:
         case "unclear":
-            return _DOUBTS.get(refused.cause, ("Can't read a die", "Slide it a bit, then ROLL"))
+            return _DOUBTS.get(refused.cause, ("Can't read a die", "Slide it a little"))
         case "no_dice":
-            return "No dice in the tray", f"Throw {either(refused.expected)}, then ROLL"
+            return "No dice in the tray", f"Throw {either(refused.expected)}"
         case "not_thrown" if game:
             return "Not thrown yet", _what_to_throw(game, refused.seen)
-        case "wrong_count" if refused.cause == "lost_die":
-            return f"I see {refused.seen} dice again", f"Hold ROLL: {lost_die(refused.seen)}"
         case "must_roll":
             every = "five" if game and game.rules.dice < DICE else "six"
             return "Hot dice: no banking", f"Throw all {every} again"

@@ -10,6 +10,7 @@ from firmware.errors import InputError
 from firmware.phones import orders
 from firmware.table import commands as do
 from firmware.table.events import Refusal
+from firmware.table.questions import ABOUT_ONE_THROW, oldest, with_faces
 from firmware.table.record import GameRecord
 from firmware.table.snapshot import Snapshot
 from firmware.table.turns import played_turns
@@ -38,6 +39,8 @@ def command_for(order: orders.Order, snapshot: Snapshot) -> do.Command:
             return do.Redo()
         case orders.EndTurn():
             return _play(rules.EndTurn())
+        case orders.Review():
+            return do.Ask(oldest(_record(snapshot), snapshot.preferences.auto_bank))
         case orders.Answer():
             return _answer(order, snapshot)
         case orders.Throw() | orders.Counters():
@@ -137,15 +140,12 @@ def _answer(order: orders.Answer, snapshot: Snapshot) -> do.Command:
     question = snapshot.question
     if not question or not snapshot.game:
         raise Refusal("stale")
-    if question.code == "best_guess" and order.answer:
-        dice = tuple(sorted(order.dice or question.dice))
-        if len(dice) not in (*snapshot.game.dice_to_throw, snapshot.game.rules.dice):
-            raise InputError(f"the throw cannot be of {len(dice)} dice")
-        return do.Vouch(faces=dice)
-    offered = [answer for answer in question.answers if answer.possible]
-    if not 0 <= order.answer < len(offered):
-        raise InputError(f"the answers are numbered from 0 to {len(offered) - 1}")
-    return offered[order.answer].command
+    if not 0 <= order.answer < len(question.answers):
+        raise InputError(f"the answers are numbered from 0 to {len(question.answers) - 1}")
+    answer = question.answers[order.answer]
+    if order.dice and question.code in ABOUT_ONE_THROW and answer.code == "yes":
+        return with_faces(question, tuple(sorted(order.dice)))
+    return answer.command
 
 
 def _corrected_turn(order: orders.Turn, record: GameRecord) -> rules.CorrectTurn:

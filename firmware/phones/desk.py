@@ -23,7 +23,6 @@ from firmware.panel import words
 from firmware.phones import link, orders, state
 from firmware.phones.commands import command_for
 from firmware.phones.link import Reply
-from firmware.phones.pictures import WIDTH, Pictures, as_jpeg
 from firmware.phones.sheet import Json, sheet
 from firmware.runtime.locks import borrow_devices
 from firmware.runtime.loop import Loop
@@ -31,12 +30,14 @@ from firmware.storage import Store
 from firmware.table import commands as do
 from firmware.table.events import Event, Refusal, Refused, as_values
 from firmware.table.network import Network
+from firmware.table.record import Place
 from firmware.table.snapshot import Snapshot
+from firmware.tray.clips import as_gif, as_jpeg, load_clip, saved_clips
 from vision import Picture
-from vision.tracking import Rest
 
 NEWS_KEPT = 8
 
+_VIEW_WIDTH = 960
 _PATIENCE_SECONDS = 5.0  # with the loop, and with the camera
 _PAUSE_SECONDS, _MOST_PAUSES = 0.01, 15
 _BUSY = Reply(refused="busy", text="The table is busy. Try again in a moment.")
@@ -64,11 +65,12 @@ class Desk:
         self._changes, self._numbers = 0, count(1)
         self._snapshot = loop.snapshot
         self._news: deque[_News] = deque(maxlen=NEWS_KEPT)
-        self._pictures = Pictures(self._note_change)
+        self._recorder, self._peeked = loop.camera.recorder, threading.Condition()
+        self._view_picture: Picture | None = None
         self._sheet: tuple[object, bytes] = (None, b"")
         self._sheet_lock, self._files_lock = threading.Lock(), threading.Lock()
         loop.listen(self._follow)
-        loop.camera.on_picture = self._take_picture
+        loop.camera.on_peek, self._recorder.on_change = self._take_view, self._note_recording
 
     def updates(self) -> Iterator[link.Update]:
         """One at once, and then after each change, or after a while with none."""
@@ -101,7 +103,10 @@ class Desk:
                 case link.GetRules():
                     return Reply(msgspec.json.encode(state.all_rules(self._snapshot)))
                 case link.GetPicture(name):
-                    return _picture(self._pictures.jpeg(name), "That picture is no longer kept.")
+                    jpegs = (each.jpeg for each in self._recorder.stills if each.name == name)
+                    return _picture(next(jpegs, None), "That picture is no longer kept.")
+                case link.GetClip():
+                    return self._clip(errand)
                 case link.GetView():
                     return self._view()
                 case link.Restore():
@@ -129,7 +134,7 @@ class Desk:
             is_news = _asked(before) != _asked(snapshot) or events
             if is_news and self._is_on:
                 self._news.append(_News(next(self._numbers), before, snapshot, events))
-            shown = replace(before, activity=snapshot.activity, progress=snapshot.progress)
+            shown = replace(before, activity=snapshot.activity)
             if (self._is_on and (events or shown != snapshot)) or before.phones != snapshot.phones:
                 self._note_change()
 
@@ -138,9 +143,22 @@ class Desk:
             self._changes += 1
             self._changed.notify_all()
 
-    def _take_picture(self, picture: Picture, rest: Rest | None) -> None:
+    def _note_recording(self) -> None:
         if self._is_on:
-            self._pictures.take(picture, rest)
+            self._note_change()
+
+    def _take_view(self, picture: Picture) -> None:
+        with self._peeked:
+            self._view_picture = picture
+            self._peeked.notify_all()
+
+    def _find_picture(self, places: Sequence[Place]) -> Json | None:
+        """With a ring for each die."""
+        if not (still := self._recorder.find(places)):
+            return None
+        width, height = still.size
+        rings = [(p.face, p.x / width, p.y / height, p.size / width) for p in places]
+        return {"name": still.name, "marks": [[round(part, 3) for part in ring] for ring in rings]}
 
     def _let_the_oled_go_first(self) -> None:
         """Python runs one thread at a time, and a player at the buttons is waiting."""
@@ -154,17 +172,19 @@ class Desk:
 
     def _state(self, snapshot: Snapshot, news: list[_News]) -> bytes:
         about = {"revision": self._revision(snapshot), "news": [each.json for each in news]}
-        return msgspec.json.encode(state.state(snapshot, self._pictures.find) | about)
+        return msgspec.json.encode(
+            state.state(snapshot, self._find_picture, self._recorder.clips) | about
+        )
 
     def _current_sheet(self) -> bytes:
         with self._sheet_lock:  # so that twelve phones cost one sheet
             snapshot = self._snapshot
             if not snapshot.record:
                 raise Refusal("no_game")
-            version = snapshot.revision, self._pictures.count
+            version = snapshot.revision, snapshot.record.marks, self._recorder.stills[-1:]
             if self._sheet[0] != version:
                 about = {"revision": self._revision(snapshot)}
-                turns = sheet(snapshot.record, self._pictures.find)
+                turns = sheet(snapshot.record, self._find_picture)
                 self._sheet = version, msgspec.json.encode(turns | about)
             return self._sheet[1]
 
@@ -209,12 +229,22 @@ class Desk:
 
     def _view(self) -> Reply:
         if prompt := self._snapshot.calibrating:
-            drawn = None if prompt.picture is None else as_jpeg(prompt.picture, 2 * WIDTH)
+            drawn = None if prompt.picture is None else as_jpeg(prompt.picture, _VIEW_WIDTH)
             return _picture(drawn, "The camera is being calibrated.")
         if self._loop.oled.asleep:  # and so is the camera
             self._ask(do.Request(do.Wake(), self._snapshot.revision))
-        view = self._pictures.next_view(self._loop.camera.peek, _PATIENCE_SECONDS)
+        with self._peeked:
+            self._loop.camera.peek()
+            picture = self._view_picture if self._peeked.wait(_PATIENCE_SECONDS) else None
+        view = None if picture is None else as_jpeg(picture, _VIEW_WIDTH)
         return _picture(view, "No picture: the camera is off, or the tray is not still.")
+
+    def _clip(self, errand: link.GetClip) -> Reply:
+        for path in saved_clips(self._loop.settings.state_dir):
+            if path.stem == errand.name:
+                clip = load_clip(path)
+                return Reply(as_gif(clip) if errand.as_gif else msgspec.msgpack.encode(clip))
+        return Reply(refused="missing", text="That clip is no longer kept.")
 
     def _restore(self, errand: link.Restore) -> Reply:
         """As `tenk restore` does: the table pauses, and then reads its game again."""

@@ -34,6 +34,11 @@ class GetPicture(Struct, tag=True):
     name: str
 
 
+class GetClip(Struct, tag=True):
+    name: str
+    as_gif: bool
+
+
 class GetView(Struct, tag=True):
     """What the camera sees."""
 
@@ -49,11 +54,11 @@ class Reached(Struct, tag=True):
     network: Network
 
 
-Errand = Do | GetSheet | GetRules | GetPicture | GetView | Restore | Reached
+Errand = Do | GetSheet | GetRules | GetPicture | GetClip | GetView | Restore | Reached
 
 
 class Reply(Struct):
-    """Either a body, JSON or a JPEG; or a refusal's code, with its words."""
+    """Either a body, JSON or a file; or a refusal's code, with its words."""
 
     body: bytes = b"{}"
     refused: str = ""

@@ -47,6 +47,10 @@ class EndTurn(ForTheGame, tag="end_turn", frozen=True):
     pass
 
 
+class Review(ForTheGame, tag="review", frozen=True):
+    """Ask about the game's first `?`."""
+
+
 class Answer(ForTheGame, tag="answer", frozen=True):
     answer: Number  # its place among the question's, since players' names are codes too
     dice: Faces | None = None  # for `best_guess`: what they really show
@@ -131,7 +135,7 @@ class DeleteRules(_Order, tag="delete_rules", frozen=True):
 
 
 class Switch(_Order, tag="switch", frozen=True):
-    name: Literal["coach", "hands_free", "counters_stay", "auto_bank", "large_type"]
+    name: Literal["coach", "hands_free", "auto_bank", "large_type"]
     on: bool
 
 
@@ -158,6 +162,7 @@ Order = (
     | Undo
     | Redo
     | EndTurn
+    | Review
     | Answer
     | Throw
     | Retype

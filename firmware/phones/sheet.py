@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from firmware.table.marks import is_undecided, unsure_turns
 from firmware.table.record import GameRecord, Place
 from firmware.table.turns import (
     Change,
@@ -19,7 +20,7 @@ FindPicture = Callable[[Sequence[Place]], Json | None]
 
 def sheet(record: GameRecord, find_picture: FindPicture = lambda _places: None) -> Json:
     """The players are the columns: those who are seated, and then any who left."""
-    game, turns = record.game, played_turns(record)
+    game, turns, unsure = record.game, played_turns(record), unsure_turns(record)
     places = {id(moment.move): moment.places for moment in record.now.backward()}
     seated = [player.name for player in game.players]
     names = list(dict.fromkeys([*seated, *(turn.player.name for turn in turns)]))
@@ -43,7 +44,7 @@ def sheet(record: GameRecord, find_picture: FindPicture = lambda _places: None) 
         "started": record.started.astimezone().date() if record.dated else None,
         "names": names,
         "scores": game.scores,
-        "winners": game.winners,
+        "winners": () if is_undecided(record) else game.winners,
         "turns": [
             {
                 "number": number,
@@ -54,6 +55,7 @@ def sheet(record: GameRecord, find_picture: FindPicture = lambda _places: None) 
                 "gain": turn.gain,
                 "score": turn.score,
                 "taken_over": turn.taken_over,
+                "unsure": number in unsure,
                 "corrected": turn.is_corrected,
                 "notes": turn.corrections,
                 "throws": throws(turn.changes),

@@ -1,6 +1,6 @@
 """The snapshot as the JSON that every phone is sent. docs/phones.md explains the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
 import rules
@@ -15,12 +15,14 @@ from firmware.table.snapshot import Prompt, Snapshot
 from firmware.voice.words import news as phrases
 from rules import Game, Phase
 
+Clips = Mapping[tuple[str, int], str]  # their names, by a game's key and a mark's start
 
-def state(snapshot: Snapshot, find_picture: FindPicture) -> Json:
+
+def state(snapshot: Snapshot, find_picture: FindPicture, clips: Clips) -> Json:
     record, preferences, sets = snapshot.record, snapshot.preferences, rule_sets(snapshot)
     return {
         "game": _game(record, snapshot, find_picture) if record else None,
-        "question": _question(snapshot),
+        "question": _question(snapshot, clips),
         "waiting": snapshot.press is not None and not snapshot.question,
         "faults": [
             {"code": fault.code} | vars(words.fault_notice(fault)) for fault in snapshot.faults
@@ -84,7 +86,8 @@ def _game(record: GameRecord, snapshot: Snapshot, find_picture: FindPicture) -> 
         ],
         "player": None if game.phase is Phase.OVER else game.seat,
         "ranking": game.ranking,
-        "winners": game.winners,
+        "winners": snapshot.winners,
+        "unsure": snapshot.unsure,
         "mid_turn": game.mid_turn,
         "dice": game.dice,
         "counters": game.counters.dice if game.counters else (),
@@ -141,16 +144,22 @@ def _fix(now: Moment, find_picture: FindPicture) -> Json | None:
     }
 
 
-def _question(snapshot: Snapshot) -> Json | None:
+def _question(snapshot: Snapshot, clips: Clips) -> Json | None:
     question, record = snapshot.question, snapshot.record
     if not (question and record):
         return None
-    worded = questions.worded(question, record.now)
-    answers = [{"code": o.code, "label": o.label, "dice": o.dice} for o in worded.options]
-    if question.code == "best_guess":  # whose dice the page lets a finger change
-        answers[1:] = [{"code": "yes", "label": "Score these", "dice": ()}]
-    about = {"code": question.code, "title": worded.title, "text": worded.text}
-    return about | {"dice": question.dice, "answers": answers}
+    worded = questions.worded(question)
+    return {
+        "code": question.code,
+        "title": worded.title,
+        "text": worded.text,
+        "dice": question.dice,
+        "answers": [
+            {"code": o.code, "label": o.label, "dice": o.dice, "note": o.note}
+            for o in worded.options
+        ],
+        "clip": question.mark and clips.get((record.key, question.mark.start)),
+    }
 
 
 def _prompt(prompt: Prompt) -> Json:

@@ -27,17 +27,17 @@ from firmware.storage import Store
 from firmware.table import commands as do
 from firmware.table.computer import Computer
 from firmware.table.events import Bust, Event, Refused, Thrown
-from firmware.table.snapshot import Press, Snapshot
+from firmware.table.snapshot import Snapshot
 from firmware.table.table import Table
 from firmware.tray.calibrator import Calibrator
 from firmware.tray.camera_loop import CameraLoop
-from firmware.tray.decide import decide
 from firmware.tray.reading import MakeReader
+from firmware.tray.recorder import Recorder
+from firmware.tray.referee import Referee
 from firmware.voice.voice import Voice
 from hardware import Button, DeviceError
 from rules import RuleSet
 from vision import Reader
-from vision.tracking import Rest
 
 if TYPE_CHECKING:
     from rules.strategy import Coach
@@ -84,8 +84,7 @@ class Loop:
         worker = partial(clock.worker, wake=self.wake)
         self._chores_at, self._pressed_at = clock.now(), -math.inf
         self._shown_revision = 0  # as a button went down
-        self._asked_on: tuple[Snapshot, Rest, bool] | None = None  # the open question's grounds
-        self._read_for: Press | None = None
+        self._news_at = -math.inf
         self._published: object = None
         self._stopping = False
         self._lent = True  # until the devices are ours
@@ -103,7 +102,6 @@ class Loop:
                 Preferences(self._store, settings.game, flags),
                 Computer(partial(_load_coach, settings.state_dir), random),
                 clock.now,
-                lambda: self.camera.latest_rest,
                 self._power_off,
                 lambda answer: self.calibrator.answer(answer),
                 devices.clock_is_set,
@@ -116,9 +114,12 @@ class Loop:
                 (worker("camera"), worker("reader")),
                 clock.now,
                 settings.calibration_file,
-                settings.state_dir,
+                Recorder(settings.state_dir, clock.now),
                 self.snapshot.record.tray if self.snapshot.record else (),
             )
+            self.referee = Referee(self.snapshot)
+            self.camera.on_observation = self.referee.observe
+            self.camera.recorder.follow(Snapshot(), self.snapshot, None)
             self.calibrator: Calibrator = Calibrator(
                 devices.camera, self.camera, clock.now, worker("calibration")
             )
@@ -204,6 +205,8 @@ class Loop:
             with self._guarded():
                 self.camera.poll(self._wants_camera)
                 self.calibrator.poll()
+            if self.calibrator.prompt:
+                self.camera.overlook(self._clock.now())  # the trial throws are nobody's
             self._publish([])
             self._drain()  # the redo for a stuck BANK comes before any move
             self._play_by_itself()
@@ -215,8 +218,13 @@ class Loop:
 
     @property
     def _wants_camera(self) -> bool:
-        hands_free = self.snapshot.preferences.hands_free and self.snapshot.game is not None
-        return (hands_free or not self.oled.asleep) and not self.calibrator.prompt
+        game = self.snapshot.game
+        is_open = game is not None and not self.snapshot.winners
+        return (is_open or not self.oled.asleep) and not self.calibrator.prompt
+
+    @property
+    def _throw_waits(self) -> bool:
+        return self.referee.has_waiting_throw and not self.panel.dialog
 
     @property
     def _is_calibrated(self) -> bool:
@@ -268,38 +276,35 @@ class Loop:
         self._pressed_at, asleep = self._clock.now(), self.oled.asleep
         self.oled.wake()
         with self._guarded(self.panel.close_menu):
-            if asleep:
+            self._step_aside()
+            if asleep and not (gesture in (Gesture.ROLL, Gesture.BANK) and self._throw_waits):
                 self.send(do.Request(do.Wake(), self.snapshot.revision))
             else:
                 self.panel.press(gesture, self._shown_revision)
         self._drain()  # so that the next press meets the game as this one leaves it
 
+    def _step_aside(self) -> None:
+        """A question must not take a press that was meant for the dice."""
+        if self.referee.asker.steps_aside(self.snapshot, self.camera.state()):
+            self._carry_out(do.Request(do.Ask(None), self.snapshot.revision))
+            self._shown_revision = self.snapshot.revision
+
     def _play_by_itself(self) -> None:
+        tray = self.camera.state()
+        if tray.news_at > self._news_at and tray.activity is not None:
+            if self._news_at > -math.inf:  # or they are the dice that lay there at the start
+                self.oled.wake()
+            self._news_at = tray.news_at
+        self._step_aside()
         # What a press is meant for must not change under the finger.
         while self.is_deciding or not (self._presses.pushed or self.panel.is_in_use):
-            command, evidence = None, self.camera.evidence()
-            # Weighing the stories again for each frame would keep a Zero 2 W busy.
-            grounds = self._table.snapshot, evidence.latest, evidence.settled
-            if grounds == self._asked_on:
+            command, before = None, self._table.snapshot
+            with self._guarded(partial(self.referee.forget, before)):
+                command = self.referee.decide(self.snapshot, self.camera.state())
+            if command:
+                self._carry_out(do.Request(command, self.snapshot.revision))
+            if self._table.snapshot is before:
                 break
-            with self._guarded(self._forget_tray):
-                command = decide(self.snapshot, evidence)
-            if isinstance(command, do.Ask) and command.question == self.snapshot.question:
-                self._asked_on, command = grounds, None
-            if not command:
-                break
-            before = self._table.snapshot
-            self._carry_out(do.Request(command, self.snapshot.revision))
-            if self._table.snapshot == before:
-                break
-        if self.is_deciding and self._read_for is not self.snapshot.press:
-            self._read_for = self.snapshot.press
-            if (
-                self._read_for
-                and isinstance(self._read_for.command, do.Roll)
-                and not self.camera.is_busy
-            ):
-                self.camera.read_again()
         if self._clock.now() >= self._computers_time:
             self._carry_out(do.Request(do.ComputersMove(), self.snapshot.revision))
         self._think()
@@ -315,22 +320,19 @@ class Loop:
             events = self._table.carry_out(request)
             if any(isinstance(event, Thrown | Bust) for event in events):
                 self._store.confirm()  # playing on says that the scores are right
-                if isinstance(command, do.Score):
-                    self.camera.note_scored()
-                elif isinstance(command, do.ChangeFace | do.Retype):
-                    self.camera.note_corrected()
-            elif any(isinstance(e, Refused) and e.code == "unclear" for e in events):
-                self.camera.note_doubted()
+            self._tell_tray(before, command)
             self._publish([e for e in events if tell_refusals or not isinstance(e, Refused)])
             if events or self.snapshot.revision != before.revision:
                 self.oled.wake()
             return events
         return [Refused("error")]
 
-    def _forget_tray(self) -> None:
-        """So that the same error does not come again with every frame."""
-        dismiss = do.Dismiss(self.camera.latest_rest, was_throw=True, ends_press=True)
-        self._table.carry_out(do.Request(dismiss, self._table.snapshot.revision))
+    def _tell_tray(self, before: Snapshot, command: do.Command | None) -> None:
+        now = self._table.snapshot
+        self.referee.follow(now, command)
+        self.camera.recorder.follow(before, now, command)
+        if now.press and now.press is not before.press and self.referee.wants_picture(now.press):
+            self.camera.read_again()
 
     def _publish(self, events: Sequence[Event]) -> None:
         box: dict[str, Any] = {
@@ -357,7 +359,7 @@ class Loop:
         if self.oled.asleep and self.calibrator.prompt and self.calibrator.abandon():
             self.camera.close()
         if self._lent:
-            self._table.resume()
+            self._resume()
             self._take_devices()
         self.camera.reload_calibration()
         self._saved_rules.reload()
@@ -366,9 +368,14 @@ class Loop:
         if self._store.trouble:
             self._store.catch_up()
             if not self._store.trouble:
-                self._table.resume()
+                self._resume()
         self._store.check_next()
         self._publish([])
+
+    def _resume(self) -> None:
+        before = self._table.snapshot
+        self._table.resume()
+        self._tell_tray(before, None)
 
     def _take_devices(self) -> None:
         self._presses = PressDecoder()

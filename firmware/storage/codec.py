@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 import rules
 from firmware.storage.seals import Damaged, checksum, is_intact, seal, unseal
-from firmware.table.record import GameRecord, Moment, Place, Source, Step
+from firmware.table.record import GameRecord, Mark, Moment, Place, Source, Step
 
 MOST_GAMES = 1_000_000
 
@@ -47,7 +47,6 @@ class Head(Struct, frozen=True):
     players: list[Seat]
     position: int
     doubts: int
-    unread: bool
     tray: list[Any]
     previous: str | None
     following: str | None
@@ -57,6 +56,7 @@ class Head(Struct, frozen=True):
     touched: int = 0  # the ledger's revision, when the game was last written
     forgotten: bool = False
     dated: bool = True
+    marks: list[tuple[int, int, list[list[dict[str, Any]]]]] = []  # start, end, other steps
 
     @property
     def is_listed(self) -> bool:
@@ -102,11 +102,11 @@ def encode_game(record: GameRecord, first_steps: Sequence[str] = ()) -> StoredGa
         players=[Seat(player.name, player.computer) for player in first.players],
         position=record.position,
         doubts=record.doubts,
-        unread=record.unread,
         tray=_encode_places(record.tray),
         previous=record.previous,
         following=record.following,
         dated=record.dated,
+        marks=[(m.start, m.end, [[*map(_values, o)] for o in m.others]) for m in record.marks],
     )
     new = (_encode_step(record, number) for number in range(len(first_steps), len(record.steps)))
     return StoredGame(head, ()).with_steps([*first_steps, *new])
@@ -126,11 +126,14 @@ def decode_game(stored: StoredGame) -> GameRecord:
             steps=steps,
             position=head.position,
             doubts=head.doubts,
-            unread=head.unread,
             tray=_decode_places(head.tray),
             previous=head.previous,
             following=head.following,
             dated=head.dated,
+            marks=tuple(
+                Mark(start, end, tuple(tuple(map(_decode_step, other)) for other in others))
+                for start, end, others in head.marks
+            ),
         )
     except (ValueError, TypeError, KeyError) as error:
         raise Damaged(f"it cannot be replayed: {error}") from None
@@ -169,21 +172,21 @@ def _digest(steps: Iterable[str]) -> str:
 
 
 def _encode_step(record: GameRecord, number: int) -> str:
-    step = record.steps[number]
-    return seal(
-        {
-            "moves": [{"move": _NAMES[type(move)], **vars(move)} for move in step.moves],
-            "source": step.source,
-            "places": _encode_places(step.places),
-            "replaces": step.replaces,
-        },
-        _step_slot(record.key, number),
-    )
+    return seal(_values(record.steps[number]), _step_slot(record.key, number))
+
+
+def _values(step: Step) -> dict[str, Any]:
+    return {
+        "moves": [{"move": _NAMES[type(move)], **vars(move)} for move in step.moves],
+        "source": step.source,
+        "places": _encode_places(step.places),
+        "replaces": step.replaces,
+    }
 
 
 def _decode_step(stored: dict[str, Any]) -> Step:
     return Step(
-        tuple(_MOVES[move.pop("move")](**_typed(move)) for move in stored["moves"]),
+        tuple(_MOVES[move["move"]](**_typed(move)) for move in stored["moves"]),
         Source(stored["source"]),
         _decode_places(stored["places"]),
         stored["replaces"],
@@ -204,6 +207,7 @@ def _decode_places(stored: list[Any]) -> tuple[Place, ...]:
 def _typed(values: dict[str, Any]) -> dict[str, Any]:
     """JSON has neither tuples nor enums."""
     typed = {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
+    del typed["move"]
     return typed | ({"strength": _strength(values["strength"])} if "strength" in values else {})
 
 

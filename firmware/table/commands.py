@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date, time
-from enum import StrEnum
 from typing import Literal
 
 from firmware.config.preferences import Choice, Preference
 from firmware.table.events import Refused
-from firmware.table.record import Moment, Place
-from rules import Game, Move, Player, RuleSet
+from firmware.table.record import Mark, Place, Step
+from rules import Move, Player, RuleSet
 
 Faces = tuple[int, ...]
 PhonesAction = Literal["show", "forget", "off"]
@@ -16,7 +15,7 @@ PhonesAction = Literal["show", "forget", "off"]
 
 @dataclass(frozen=True)
 class Roll:
-    """ROLL: score the throw in the tray. With `recount`, all that lies there is one."""
+    """ROLL: "that is a throw". With `recount`, all that lies there is one."""
 
     recount: bool = False
 
@@ -116,68 +115,48 @@ class PowerOff:
     pass
 
 
-# These are the tray's decisions, and the answers to its questions. `rest` is the number of the
-# tracker's last report that one of them deals with.
+# These are the referee's decisions, and the answers to its questions.
 
 
 @dataclass(frozen=True)
 class Score:
-    """Moves that follow from what the camera saw."""
+    """The best account of the dice: these steps, in place of those from `start` on."""
 
-    moves: tuple[Move, ...]
-    rest: int
-    places: tuple[Place, ...] = ()  # of the throw among the moves
-    tray: tuple[Place, ...] = ()  # of all the dice that lie there
-    amends: bool = False  # in place of the last throw
-    ends_press: bool = True  # or the press goes on to the next throw, or to the bank
-    switch_on: Preference | None = None
-    unbanks: bool = False  # in place of the bank that was the last move
-
-
-@dataclass(frozen=True)
-class Dismiss:
-    """Nothing is to be scored up to here."""
-
-    rest: int
-    was_throw: bool = False  # and so the table has not seen this turn whole
+    start: int
+    steps: tuple[Step, ...]
+    marks: tuple[Mark, ...]  # all that the game has then
+    tray: tuple[Place, ...] = ()  # all the dice that lie there
     ends_press: bool = False
-
-
-@dataclass(frozen=True)
-class PutOff:
-    """Leave the throw unscored and say no more, until a press or the next throw."""
-
-    rest: int
 
 
 @dataclass(frozen=True)
 class Refuse:
     refusal: Refused
-    rest: int = 0
-
-
-class Claim(StrEnum):
-    """What a player has said of the throw that is next to be scored."""
-
-    THROWN = "thrown"  # the dice were not just put there
-    ALL_THROWN = "all_thrown"  # and so were those that seemed to stay
-    COUNTS = "counts"  # though another throw has followed it
-    OWN = "own"  # it is not the next player's
 
 
 @dataclass(frozen=True)
-class Vouch:
-    claim: Claim | None = None
-    dice: frozenset[int] = frozenset()  # the numbers of those that were thrown
-    faces: Faces = ()  # what they show
+class Repeat:
+    """Show and say the last throw again."""
+
+
+@dataclass(frozen=True)
+class Settle:
+    """A player says that these steps happened, where the game has this mark."""
+
+    mark: Mark
+    steps: tuple[Step, ...]
+    switch_on: Preference | None = None
 
 
 @dataclass(frozen=True)
 class Answer:
+    """One account, with its dice and what it leaves to the player whose turn it was."""
+
     code: str
     command: "Command"
     dice: Faces = ()
-    possible: bool = True  # if not, the rules would refuse it, and it is not to be offered
+    player: str = ""
+    points: int = 0
 
 
 @dataclass(frozen=True)
@@ -187,18 +166,16 @@ class Question:
     code: str
     answers: tuple[Answer, ...]
     dice: Faces = ()
-
-    def game_at(self, now: Moment) -> Game:
-        """The game that it is about: that before the last throw, if an answer would replace it."""
-        amends = any(isinstance(a.command, Score) and a.command.amends for a in self.answers)
-        throw = now.open_throw() if amends else None
-        return (throw.before_throw() if throw else now).game
+    player: str = ""
+    mark: Mark | None = None  # that it is about
 
 
 @dataclass(frozen=True)
 class Ask:
-    question: Question
+    question: Question | None  # none takes the open question away
 
+
+CANCEL = Answer("cancel", Ask(None))
 
 Command = (
     Roll
@@ -219,10 +196,9 @@ Command = (
     | Wake
     | PowerOff
     | Score
-    | Dismiss
-    | PutOff
     | Refuse
-    | Vouch
+    | Repeat
+    | Settle
     | Ask
 )
 

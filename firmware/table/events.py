@@ -108,6 +108,20 @@ class PhonesSet:
 
 
 @dataclass(frozen=True)
+class Repeated:
+    """ROLL was pressed for a throw that has been scored."""
+
+    code: ClassVar = "repeat"
+
+
+@dataclass(frozen=True)
+class Revised:
+    """What follows stands in for moves that were shown, or a player has said that they stand."""
+
+    code: str  # revised or confirmed
+
+
+@dataclass(frozen=True)
 class Woke:
     code: ClassVar = "wake"
 
@@ -133,7 +147,7 @@ class Refused:
     seen: int = 0  # dice
     expected: tuple[int, ...] = ()  # numbers of dice
     missing: int = 0  # points
-    cause: str = ""  # the reader's doubt, the rules' objection, or `lost_die`
+    cause: str = ""  # the reader's doubt, or the rules' objection
 
 
 Event = (
@@ -151,6 +165,8 @@ Event = (
     | PreferenceSet
     | DateSet
     | PhonesSet
+    | Repeated
+    | Revised
     | Woke
     | PoweringOff
     | Milestone

@@ -1,10 +1,11 @@
 """A game as it is kept: its first state and every step since, with a place for undo and redo."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import reduce
 from itertools import islice
 
 from rules import Bank, EndTurn, Game, Keep, Move, Start, Throw, play
@@ -31,7 +32,11 @@ class Place:
     confidence: float = 1.0
     other_faces: tuple[int, ...] = ()  # likeliest first
     misread_as: int | None = None  # what the reader said, if a player corrected it
-    number: int | None = field(default=None, compare=False)  # the tracker's; it is not stored
+
+    @property
+    def spot(self) -> tuple[float, float]:
+        """It tells one die from another, also after a restart or a correction."""
+        return self.x, self.y
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,19 @@ class Step:
     def misread(self) -> bool:
         """Whether a player corrected a face of this step's throw."""
         return any(place.misread_as for place in self.places)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A `?` on the steps from `start` up to `end`, which may be none.
+
+    `others` are what may have happened in their place, likeliest first. With no others, the table
+    cannot say what else happened.
+    """
+
+    start: int
+    end: int
+    others: tuple[tuple[Step, ...], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +144,7 @@ class GameRecord:
     steps: tuple[Step, ...] = ()
     position: int = 0  # the steps before it stand; the rest were undone, and can be redone
     doubts: int = 0  # how often a throw was refused as unclear
-    unread: bool = False  # the latest of those still stands
+    marks: tuple[Mark, ...] = ()  # also those of undone or corrected steps
     tray: tuple[Place, ...] = ()  # all that lay there at the last throw, even an undone one
     previous: str | None = None  # the game that undoing this one's start leads back to
     following: str | None = None  # the undone new game that redo leads on to
@@ -151,12 +169,20 @@ class GameRecord:
 
     def after(self, step: Step) -> "GameRecord":
         """With this step played. Whatever was undone can no longer be redone."""
-        plays_on = not step.replaces and isinstance(step.moves[-1], PlayingOn)
         return replace(
             self,
             moments=(*self.moments[: self.position + 1], self.now.after(step)),
             steps=(*self.steps[: self.position], step),
             position=self.position + 1,
-            unread=self.unread and not plays_on,
+            marks=tuple(mark for mark in self.marks if mark.end <= self.position),
             following=None,
         )
+
+    def rewritten(self, start: int, steps: Sequence[Step]) -> "GameRecord":
+        """With these in place of the steps from `start` on. Raises `IllegalMove`."""
+        if start == self.position and not steps:
+            return self
+        earlier = replace(
+            self, moments=self.moments[: start + 1], steps=self.steps[:start], position=start
+        )
+        return reduce(GameRecord.after, steps, earlier)

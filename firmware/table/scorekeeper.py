@@ -8,8 +8,10 @@ from itertools import accumulate
 from typing import Protocol
 
 import rules
-from firmware.table.events import Event, GameBegun, Redone, Refusal, Undone, events_of_step
-from firmware.table.record import GameRecord, Moment, Place, Step
+from firmware.table.commands import Score
+from firmware.table.events import Event, GameBegun, Redone, Refusal, Revised, Undone, events_of_step
+from firmware.table.marks import settled, standing
+from firmware.table.record import GameRecord, Mark, Moment, Step
 from rules import IllegalMove, Phase, Player, RuleSet
 
 
@@ -80,10 +82,24 @@ class Scorekeeper:
                 moments = tuple(accumulate(steps, Moment.after, initial=first))
                 self._keep(replace(record, moments=moments, steps=steps))
 
-    def play(self, step: Step, tray: tuple[Place, ...] = ()) -> list[Event]:
-        record = self.current.after(step)
-        self._keep(replace(record, tray=tray or self.current.tray))
-        return list(events_of_step(record.now))
+    def play(self, step: Step) -> list[Event]:
+        self._keep(self.current.after(step))
+        return list(events_of_step(self.current.now))
+
+    def score(self, score: Score) -> list[Event]:
+        was, start = self.current, score.start
+        record = was.rewritten(start, score.steps)
+        self._keep(replace(record, marks=score.marks, tray=score.tray or was.tray))
+        if start < was.position:
+            return self._revised(start)
+        return [each for now in self._moments_from(start) for each in events_of_step(now)]
+
+    def settle(self, mark: Mark, steps: tuple[Step, ...]) -> list[Event]:
+        was = self.current
+        if mark not in standing(was):
+            raise Refusal("stale")
+        self._keep(settled(was, mark, steps))
+        return [Revised("confirmed")] if self.current.now is was.now else self._revised(mark.start)
 
     def undo(self) -> Event:
         record = self.record
@@ -113,11 +129,17 @@ class Scorekeeper:
             return Redone()
         raise Refusal("nothing_to_redo")
 
-    def mark_unread(self, unread: bool) -> None:
-        """Whether the tray holds a throw that was refused as unclear."""
-        record = self.current
-        if unread or record.unread:
-            self._keep(replace(record, unread=unread, doubts=record.doubts + unread))
+    def count_doubt(self) -> None:
+        """A throw was refused as unclear."""
+        self._keep(replace(self.current, doubts=self.current.doubts + 1))
+
+    def _moments_from(self, start: int) -> tuple[Moment, ...]:
+        return self.current.moments[start + 1 : self.current.position + 1]
+
+    def _revised(self, start: int) -> list[Event]:
+        """Of the steps that were played anew, only the last is news."""
+        last = self._moments_from(start)[-1:]
+        return [Revised("revised"), *(each for now in last for each in events_of_step(now))]
 
     def _keep(self, record: GameRecord) -> None:
         self._store.save(record)

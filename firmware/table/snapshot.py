@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from firmware.config.settings import GameSettings
-from firmware.table.commands import BankTurn, Claim, Faces, Question, Roll
+from firmware.table.commands import BankTurn, Faces, Question, Roll
+from firmware.table.marks import is_undecided, standing
 from firmware.table.network import Phones
 from firmware.table.record import GameRecord
 from rules import Counters, Game, Player, RuleSet, named_rules
@@ -18,19 +19,6 @@ class Press:
 
     command: Roll | BankTurn
     time: float
-
-
-@dataclass(frozen=True)
-class Progress:
-    """How far the table has got through the tracker's rests, by their numbers."""
-
-    done: int = 0  # every throw up to here is scored or dismissed
-    told: int = 0  # the players know that the throw up to here is unscored
-    dropped: int = 0  # the last throw that was dismissed
-    # What the players have said of the throw that is next to be scored.
-    claims: frozenset[Claim] = frozenset()
-    dice: frozenset[int] = frozenset()
-    faces: Faces = ()
 
 
 @dataclass(frozen=True)
@@ -79,7 +67,6 @@ class Snapshot:
     today: date | None = None  # if it can be trusted
     question: Question | None = None
     press: Press | None = None
-    progress: Progress = field(default_factory=Progress)
     moved_at: float = 0.0  # when the game last changed
     hint: Hint | None = None
     computer_waits: bool = False
@@ -92,3 +79,13 @@ class Snapshot:
     @property
     def game(self) -> Game | None:
         return self.record.game if self.record else None
+
+    @property
+    def unsure(self) -> bool:
+        """Whether the game has a `?` on it."""
+        return bool(self.record and standing(self.record))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Nobody, while a `?` could change that."""
+        return self.record.game.winners if self.record and not is_undecided(self.record) else ()

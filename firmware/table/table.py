@@ -10,36 +10,34 @@ from firmware.config.preferences import Choice, Preference, Preferences
 from firmware.table import commands as do
 from firmware.table.calendar import Calendar
 from firmware.table.computer import Computer
-from firmware.table.corrections import by_hand, corrected, in_place_of_last_throw
+from firmware.table.corrections import by_hand, corrected
 from firmware.table.events import (
     DateSet,
     Event,
+    Milestone,
     PhonesSet,
     PoweringOff,
     PreferenceSet,
     Redone,
     Refusal,
     Refused,
+    Repeated,
     Undone,
     Woke,
     refused,
 )
-from firmware.table.lost_die import LostDieWatch
-from firmware.table.record import Source, Step
+from firmware.table.questions import who_starts
+from firmware.table.record import Source
 from firmware.table.scorekeeper import GameStore, Scorekeeper
-from firmware.table.snapshot import Press, Progress, Snapshot
-from rules import Game, IllegalMove, Phase, Player, RuleSet, Start, Throw
+from firmware.table.snapshot import Press, Snapshot
+from rules import Game, IllegalMove, Phase, Player, RuleSet
 
 MOMENT_SECONDS = 4.0  # for which a person's last move can be seen, and fixed
 COMPUTER_SECONDS = 2.5  # between its moves
-_RACE_SECONDS = 0.6  # in which a player sees the screen change, and stops a press
 
 
 class Table:
-    """`latest_rest` gives the number of the tracker's latest report.
-
-    `power_off` says whether it worked, and `set_phones` whether the change was saved.
-    """
+    """`power_off` says whether it worked, and `set_phones` whether the change was saved."""
 
     def __init__(
         self,
@@ -47,7 +45,6 @@ class Table:
         preferences: Preferences,
         computer: Computer,
         now: Callable[[], float],
-        latest_rest: Callable[[], int] = lambda: 0,
         power_off: Callable[[], bool] = lambda: False,
         calibrate: Callable[[str], None] = lambda _answer: None,
         clock_is_set: Callable[[], bool] = lambda: True,
@@ -55,13 +52,11 @@ class Table:
     ) -> None:
         self._keeper = Scorekeeper(store)
         self._preferences, self._computer = preferences, computer
-        self._now, self._latest_rest, self._power_off = now, latest_rest, power_off
+        self._now, self._power_off = now, power_off
         self._calibrate, self._calendar = calibrate, Calendar(now, clock_is_set)
         self._set_phones = set_phones
-        self._scored_unpressed = -math.inf
         self._prepared: RuleSet | None = None
         self._hinted: Game | None = None
-        self._lost_die = LostDieWatch()
         record = self._keeper.record
         self.snapshot = Snapshot(
             record=record,
@@ -83,9 +78,9 @@ class Table:
             events = self._do(request.command)
         except (Refusal, IllegalMove) as error:
             events = [error.event if isinstance(error, Refusal) else refused(error)]
-            self._put_off(getattr(request.command, "rest", 0))
+            self._change(question=None, press=None)
         self._publish(before, events)
-        return events
+        return _with_win(events, before, self.snapshot)
 
     def computers_time(self, pressed_at: float) -> float:
         """When the computer is next to move by itself, given when a button was last pressed."""
@@ -129,14 +124,12 @@ class Table:
         return [Refused("error")]
 
     def _do(self, command: do.Command) -> list[Event]:
-        keeper, progress = self._keeper, self.snapshot.progress
+        keeper = self._keeper
         match command:
             case do.Roll() | do.BankTurn():
                 self._press(command)
             case do.Play(moves):
                 events = keeper.play(by_hand(keeper.current.now, moves))
-                if any(isinstance(move, Throw | Start) for move in moves):
-                    self._done_with(self._latest_rest())  # whatever lies there is not to count too
                 self._change(press=None)
                 return events
             case do.ChangeFace() | do.Retype() | do.ChangeKept() | do.GiveToNext():
@@ -150,7 +143,6 @@ class Table:
                 event = keeper.begin(players, rules or preferred, confirmed, time)
                 if rules and rules != preferred:
                     self._preferences.choose("rules", rules)
-                self._done_with(self._latest_rest())
                 return [event]
             case do.SetPreference(name, value):
                 return [self._prefer(name, value)]
@@ -172,23 +164,22 @@ class Table:
             case do.PowerOff():
                 return [PoweringOff() if self._power_off() else Refused("power_off")]
             case do.Score():
-                return self._score(command)
-            case do.Dismiss(rest, was_throw, ends_press):
-                self._done_with(rest, was_throw)
-                self._change(press=None if ends_press else self.snapshot.press)
-            case do.PutOff(rest):
-                self._put_off(rest)
-            case do.Refuse(refusal, rest):
-                keeper.mark_unread(refusal.code == "unclear")
-                self._put_off(rest)
-                return [self._lost_die.noticed(refusal, self.snapshot.game, rest)]
-            case do.Vouch(claim, dice, faces):
-                claims = progress.claims | {claim} if claim else progress.claims
-                dice, faces = dice or progress.dice, faces or progress.faces
-                progress = replace(progress, claims=claims, dice=dice, faces=faces)
-                self._change(question=None, progress=progress)
+                self._change(press=None if command.ends_press else self.snapshot.press)
+                return keeper.score(command)
+            case do.Settle(mark, steps, switch_on):
+                events = keeper.settle(mark, steps)
+                self._change(question=None, press=None)
+                return [self._prefer(switch_on, True), *events] if switch_on else events
+            case do.Refuse(refusal):
+                if refusal.code == "unclear":
+                    keeper.count_doubt()
+                self._change(press=None)
+                return [refusal]
+            case do.Repeat():
+                self._change(press=None, moved_at=self._now())
+                return [Repeated()]
             case do.Ask(question):
-                self._change(question=question)
+                self._change(question=question, press=None)
             case _:
                 assert_never(command)
         return []
@@ -197,30 +188,13 @@ class Table:
         if isinstance(command, do.BankTurn):
             game = self._game_in_play()
             if game.phase is Phase.ORDER:
-                self._change(question=_who_starts(game))
+                self._change(question=who_starts(game))
                 return
             if game.player.computer:
                 raise Refusal("computers_turn")
-            just_now = self._now() < self._scored_unpressed + 2 * _RACE_SECONDS
-            if just_now and self._keeper.current.now.bank_before_throw():
-                raise Refusal("already_banked")  # or it would bank the next player's turn
         elif not self._keeper.record:
             raise Refusal("no_game")
-        elif self._now() < self._scored_unpressed + _RACE_SECONDS:
-            return  # it was meant for the throw that has only just been scored
         self._change(press=Press(command, self._now()), question=None)
-
-    def _score(self, score: do.Score) -> list[Event]:
-        source = Source.CAMERA if score.places else Source.HAND
-        step = Step(score.moves, source, score.places, replaces=int(score.unbanks))
-        if score.amends:
-            step = in_place_of_last_throw(self._keeper.current.now, step)
-        events = self._keeper.play(step, score.tray)
-        if not (self.snapshot.press or self.snapshot.question):
-            self._scored_unpressed = self._now()
-        self._done_with(score.rest)
-        self._change(press=None if score.ends_press else self.snapshot.press)
-        return [self._prefer(score.switch_on, True), *events] if score.switch_on else events
 
     def _prefer(self, name: Preference, value: Choice) -> Event:
         was = getattr(self._preferences.current, name)
@@ -230,16 +204,6 @@ class Table:
         self._hinted = None
         self._change(hint=None)
         return PreferenceSet(name, value, was)
-
-    def _done_with(self, rest: int, dropped: bool = False) -> None:
-        old = self.snapshot.progress
-        progress = Progress(max(old.done, rest), old.told, rest if dropped else old.dropped)
-        self._change(question=None, progress=progress)
-
-    def _put_off(self, rest: int) -> None:
-        old = self.snapshot.progress
-        progress = Progress(old.done, max(old.told, rest), old.dropped)
-        self._change(question=None, press=None, progress=progress)
 
     def _roster(self) -> tuple[Player, ...]:
         return roster(self._preferences.settings.players, self._keeper.people)
@@ -267,6 +231,10 @@ class Table:
         self.snapshot = replace(self.snapshot, **changes)  # type: ignore[arg-type]
 
 
-def _who_starts(game: Game) -> do.Question:
-    seats = [do.Answer(p.name, do.Play((Start(seat),))) for seat, p in enumerate(game.players)]
-    return do.Question("who_starts", (do.Answer("cancel", do.PutOff(0)), *seats))
+def _with_win(events: list[Event], before: Snapshot, now: Snapshot) -> list[Event]:
+    """A win is called only once no `?` could change it."""
+    called = [each for each in events if isinstance(each, Milestone) and each.code == "win"]
+    if not now.winners:
+        return [each for each in events if each not in called]
+    waited = before.game and before.game.winners and not before.winners
+    return [*events, Milestone("win", now.winners[0])] if waited and not called else events

@@ -1,109 +1,56 @@
-"""Which of the tracker's stories of a landing may be true, given the rules and how people play.
+"""Every number that weighs one account of the dice against another.
 
-Costs are natural logarithms of odds, like the tracker's.
+`python -m training.tracker odds` fits them, and rewrites the values here.
 """
 
-import math
-from itertools import combinations
-
-from firmware.table.commands import Faces
-from firmware.table.passing import after_bank
-from firmware.tray import counters
-from firmware.tray.case import Case
-from firmware.tray.evidence import faces_shown
-from rules import Counters, without
-from vision.tracking import Arrival, Rival
-
-MAY_BE_TRUE = 3.0
-_AS_IT_SEEMED = 2.0  # more, for the tracker's likeliest story
-_MOST_OFFERED = 5
-_LAST_RESORT = 12.0  # a story that the tracker did not tell
-_ON_AN_OLD_SPOT = 6.0  # that a die of the throw landed there unseen, and with the same face
-
-_PICKED_UP = 1.5  # for each die that could have been a counter
-_HANDED_ON, _HANDED_ON_UNBANKABLE = 1.0, 4.0
-_MISTAKEN_COUNTER, _ANOTHER_TIP = 4.0, 3.5
-_WORSE_COUNTERS = 2.5  # than others of the same number
+from dataclasses import dataclass
 
 
-def legal_stories(case: Case, within: float = MAY_BE_TRUE) -> list[Case]:
-    """The likeliest first, then those that may well be true too and score differently."""
-    stories = (*case.landing.stories, *_with_counters_among_them(case), *_last_resorts(case))
-    if said := case.snapshot.progress.dice:
-        stories = (*(each for each in stories if each.new == said), Rival(said, math.inf))
-    cases = (case.about(case.landing.taken_as(story)) for story in stories if story.new)
-    legal = (each for each in cases if each.is_legal)
-    costs = [(each.landing.cost + _oddness(each) + _cost_of_tips(each), each) for each in legal]
-    costs.sort(key=lambda each: each[0])
-    scores: dict[tuple[Faces, Counters | None], Case] = {}
-    for cost, each in costs:
-        # How people usually play is a poor reason to overrule what the tracker thinks it saw.
-        if cost <= costs[0][0] + within + _AS_IT_SEEMED * (not each.landing.cost):
-            scores.setdefault((each.landing.faces, each.kept), each)
-    return list(scores.values())
+@dataclass(frozen=True)
+class Odds:
+    """Each is how likely something is, beside the usual thing in its place."""
+
+    # What a player does after a throw.
+    bank: float = 0.5  # hands the dice on, where the turn may be banked
+    bank_unseen: float = 0.006  # does so with no BANK, where that looks just like playing on
+    give_up: float = 0.03  # hands them on, where the turn may not be banked
+    unseen_bust: float = 0.3  # had bust before handing on, where the table may have missed it
+    fewer_points: float = 0.02  # keeps counters worth a quarter of the best; the rest is in between
+    not_best: float = 0.002  # keeps worse counters than the best of the same number
+    not_those_apart: float = 0.002  # keeps others than those that were seen to be set apart
+    not_so_many: float = 0.15  # keeps another number than those
+    left_lying: float = 0.003  # leaves a die lying that is neither kept nor thrown
+
+    # Dice that land, and are not simply the next throw.
+    toyed: float = 0.01  # one is toyed with, while dice that score nothing still lie there
+    idle: float = 0.00005  # they are thrown for nothing
+    early: float = 0.1  # and that was long before the computer had finished
+    short: float = 0.003  # a throw lacks a die
+    shorter: float = 0.2  # and for each further one
+    too_many: float = 0.0002  # it has a die too many
+    lost: float = 0.0003  # the die that it lacks is lost for good
+    found: float = 0.005  # a lost die is back
+    late: float = 0.05  # dice join a throw that has landed
+    picked_early: float = 0.005  # although some of its dice have been picked up
+    hasty: float = 0.01  # a throw follows the last within a second
+    cocked_again: float = 0.00003  # a die that was read with no doubt is thrown again, as cocked
+    plays_on_doubt: float = 0.1  # play goes on from dice that the reader doubts
+    wrong_guess: float = 0.2  # and its guess at them is wrong
+    missed: float = 0.3  # a throw counted that was left unscored, or came while nothing watched
+
+    # Dice that are not thrown.
+    laid_new: float = 0.3  # one is laid down with a face that no die had when it left
+    toppled_late: float = 0.5  # a face counts that came by itself, long after the throw
+    toppled_touched: float = 0.01  # or after the players had begun to handle the dice
+    stood: float = 0.002  # the old face counts, where a die toppled just after the throw
+    misread: float = 0.5  # of two sure readings of a die that lay still, the first was wrong
+
+    # Presses.
+    vain_roll: float = 0.05  # ROLL, with no new throw
+    vain_bank: float = 0.01  # BANK, where the rules refuse it
+    bank_unread: float = 0.02  # BANK for the turn without a doubted throw
+    late_bank: float = 1000  # BANK for the last turn, just as the next player's dice land
+    wrong_button: float = 0.05  # BANK for ROLL, by players who press ROLL
 
 
-def stories_to_offer(case: Case) -> list[Case]:
-    """Once it has to ask, the less likely ones are worth a line each."""
-    return legal_stories(case, within=3 * MAY_BE_TRUE)[:_MOST_OFFERED]
-
-
-def is_far_fetched(case: Case, story: Case) -> bool:
-    """A story may excuse a die that seemed to stay, but must not make up for a lost one."""
-    adds_a_die = not case.left_behind and 0 < case.count < story.count
-    return adds_a_die or story.landing.cost >= _LAST_RESORT
-
-
-def _oddness(case: Case) -> float:
-    """How unlikely it is that people play so, which the tracker cannot know."""
-    game = case.game
-    if case.is_handed_on:
-        return _HANDED_ON if after_bank(game) else _HANDED_ON_UNBANKABLE
-    if not game.mid_turn or case.has_every_die or counters.seen_kept(case.last, case.landing):
-        return 0.0
-    fewest = min(game.dice_left(choice) % game.rules.dice for choice in game.choices)
-    picked_up = case.snapshot.preferences.counters_stay * (case.count - max(1, fewest))
-    mistaken = not counters.fit(case.last, case.landing)
-    alike = (c for c in game.choices if case.kept and len(c.dice) == len(case.kept.dice))
-    worse = case.kept != next(alike, None) and not mistaken
-    return _PICKED_UP * picked_up + _MISTAKEN_COUNTER * mistaken + _WORSE_COUNTERS * worse
-
-
-def _cost_of_tips(case: Case) -> float:
-    """Of taking new dice for counters whose faces no die in play had. The story pays for one."""
-    came = {each.number for each in case.landing.arrivals}
-    faces = faces_shown(each for each in case.landing.others if each.number in came)
-    return _ANOTHER_TIP * len(without(faces, case.last.faces_in_play)[1:])
-
-
-def _last_resorts(case: Case) -> list[Rival]:
-    landing, last = case.landing, case.last
-    # The first die of a throw that came one by one may have been taken for one put back.
-    since = case.evidence.after(last.rest.number) if last.rest else ()
-    dismissed = {n for rest in since if rest.number < landing.first.number for n in rest.new}
-    # Dice that seemed to be moved about as a throw came may have been thrown with it.
-    moved = {d.number for d in landing.first.dice if d.arrival in (Arrival.KNOCKED, Arrival.PUSHED)}
-    thrown = landing.came(Arrival.THROWN) or case.count > 2
-    more = dismissed, moved if case.left_behind and thrown else set()
-    lying = (landing.rest.numbers & numbers for numbers in more)
-    stories = [Rival(landing.numbers | each, _LAST_RESORT) for each in lying if each and case.count]
-    one_short = len(landing.others) == 1 and case.count == case.game.rules.dice - 1
-    if one_short and not (case.is_legal or case.left_behind):
-        stories.append(Rival(landing.rest.numbers, _ON_AN_OLD_SPOT))
-    return stories
-
-
-def _with_counters_among_them(case: Case) -> list[Rival]:
-    """Where nothing watched, counters may have been pushed aside among the new dice."""
-    landing, game = case.landing, case.game
-    stay = case.snapshot.preferences.counters_stay and game.mid_turn
-    if not (stay and landing.came(Arrival.UNSEEN)):
-        return []
-    earlier, stories = without(case.last.faces_in_play, game.dice), []
-    for choice in game.choices:
-        aside = without((*earlier, *choice.dice), faces_shown(landing.others))
-        for dice in combinations(landing.dice, max(0, case.count - game.dice_left(choice))):
-            if dice and not without(faces_shown(dice), aside):
-                numbers = landing.numbers - {each.number for each in dice}
-                stories.append(Rival(numbers, _PICKED_UP * len(dice)))
-    return stories
+ODDS = Odds()

@@ -1,10 +1,11 @@
-"""Reads pictures, on the reader's worker."""
+"""Reads pictures and follows their dice, on the reader's worker."""
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol
 
 from firmware.calibration import Calibration
-from vision import Doubt, EmptyTray, Picture, Reading, Tray
+from vision import Die, Doubt, EmptyTray, Picture, Reading, Tray
+from vision.tracking import Observation, Shot, Tracker
 
 
 class Reads(Protocol):
@@ -14,18 +15,25 @@ class Reads(Protocol):
 MakeReader = Callable[[Tray | None], Reads]
 
 
+class Read(NamedTuple):
+    shot: Shot
+    reading: Reading
+    observation: Observation
+    knocked: bool  # the camera has been
+
+
 class TrayReader:
     """Reads within the calibrated outline, for as long as the camera has not been knocked."""
 
-    def __init__(self, make_reader: MakeReader) -> None:
-        self._make_reader = make_reader
+    def __init__(self, make_reader: MakeReader, remembered: Iterable[Die]) -> None:
+        self._make_reader, self._tracker = make_reader, Tracker(remembered)
         self._calibration: Calibration | None = None
         self._knocked = False
         self._reader: Reads | None = None
         self._empty = EmptyTray()
 
-    def read(self, picture: Picture, calibration: Calibration | None) -> tuple[Reading, bool]:
-        """The reading, and whether the camera has been knocked."""
+    def read(self, shot: Shot, calibration: Calibration | None) -> Read:
+        picture = shot.picture
         if calibration is not self._calibration:
             self._calibration, self._knocked, self._reader = calibration, False, None
         reading = self._read(picture)
@@ -35,7 +43,7 @@ class TrayReader:
             if moved is not None and moved != self._knocked:
                 self._knocked, self._reader = moved, None
                 reading = self._read(picture)
-        return reading, self._knocked
+        return Read(shot, reading, self._tracker.follow(shot, reading), self._knocked)
 
     def _read(self, picture: Picture) -> Reading:
         if not self._reader:

@@ -1,75 +1,106 @@
-"""The camera and the tracker, on the camera's worker."""
+"""The camera and the lookout, on the camera's worker."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
+import cv2
+import numpy as np
+
+from firmware.tray.clips import as_jpeg
 from hardware import Camera, CameraError, Tuning
-from vision import Die, Doubt, Picture, Reading, Tray
-from vision.tracking import Activity, Rest, Shot, Tracker
+from vision import Picture, Tray
+from vision.pictures import in_colour
+from vision.tracking import Activity, Lookout, Shot
 
-_BLACK = 4  # no lit scene is this dark everywhere
-
-
-@dataclass(frozen=True)
-class Orders:
-    """What the watch is to do next."""
-
-    readings: tuple[tuple[Shot, Reading], ...]
-    tray: Tray | None
-    tuning: Tuning
-    take_frame: bool
-    read_again: bool
-    peek: bool = False  # somebody wants to see the tray
+_MARGIN = 0.05  # of the picture's width, around the tray's outline
+_FRAME_QUALITY = 92
 
 
 @dataclass(frozen=True)
 class Report:
-    rests: tuple[tuple[Rest, Picture], ...]
-    shot: Shot | None  # to be read
+    """What the lookout knows after a frame or a picture."""
+
+    time: float
     activity: Activity
-    settled: bool
-    still_seconds: float
-    fault: str | None  # why there was no frame
+    calm_seconds: float
+    is_settled: bool
+    hidden: float
+    news_at: float
+    wants_picture: bool = False
+    frame: bytes | None = None  # as a JPEG, if it differs from the last
+    shot: Shot | None = None
     peeked: Picture | None = None
+    fault: str | None = None  # why there was no frame or picture
 
 
 class Watch:
-    def __init__(self, camera: Camera, now: Callable[[], float], remembered: Iterable[Die]) -> None:
+    def __init__(self, camera: Camera, now: Callable[[], float]) -> None:
         self._camera, self._now = camera, now
-        self._tracker = Tracker(remembered)
+        self._lookout = Lookout()
         self._tray: Tray | None = None
         self._tuning: Tuning | None = None
-        self.remembered = self._tracker.rest
 
-    def carry_out(self, orders: Orders) -> Report:
-        tracker, rests, shot, fault = self._tracker, [], None, None
-        for taken, reading in orders.readings:
-            if rest := tracker.follow(taken, reading):
-                rests.append((rest, taken.picture))
-            if reading.doubt is Doubt.DARK and taken.picture[::16, ::16].max() <= _BLACK:
-                self._camera.close()  # a camera that has failed gives black frames too
-        if orders.tray is not self._tray:
-            self._tray = orders.tray
-            tracker.aim(orders.tray)
-        if orders.tuning != self._tuning:
-            self._tuning = orders.tuning
-            self._camera.tune(orders.tuning)
-        if orders.read_again:
-            tracker.read_again()
-        peeked = None
+    def take_frame(self, tray: Tray | None, tuning: Tuning, again: bool | None) -> Report:
+        """With `again`, a picture is wanted even if nothing changes: if it is true, at once."""
+        lookout = self._lookout
+        if tray is not self._tray:
+            self._tray = tray
+            lookout.interrupt()
+        if tuning != self._tuning:
+            self._tuning = tuning
+            self._camera.tune(tuning)
+        if again is not None:
+            lookout.read_again(at_once=again)
         try:
-            if orders.take_frame and tracker.update(self._camera.glance(), self._now()):
-                shot = tracker.shoot(self._camera.picture())
-            elif orders.peek and tracker.is_settled:  # or it would cost frames of a throw
-                peeked = self._camera.picture()
+            frame, time = tray_alone(in_colour(self._camera.glance()), tray), self._now()
         except CameraError as error:
-            fault = str(error)
-            tracker.interrupt()
-        settled, still = tracker.is_settled, tracker.still_seconds
-        return Report(tuple(rests), shot, tracker.activity, settled, still, fault, peeked)
+            return self._failed(error)
+        wanted = lookout.watch(frame, time)
+        jpeg = as_jpeg(frame, quality=_FRAME_QUALITY) if lookout.changed_at == time else None
+        return self._report(wants_picture=wanted, frame=jpeg)
+
+    def take_picture(self, to_be_read: bool) -> Report:
+        try:
+            picture = self._camera.picture()
+        except CameraError as error:
+            return self._failed(error)
+        if to_be_read:
+            return self._report(shot=self._lookout.shoot(picture))
+        return self._report(peeked=picture)
+
+    def reopen(self) -> None:
+        self._camera.close()
 
     def stop(self) -> None:
         """Let the camera rest, or another program use it."""
-        self._tracker.interrupt()
+        self._lookout.interrupt()
         self._tuning = None  # calibration may try others
         self._camera.close()
+
+    def _failed(self, error: CameraError) -> Report:
+        self._lookout.interrupt()
+        return self._report(fault=str(error))
+
+    def _report(self, **news: object) -> Report:
+        sees = self._lookout
+        known = sees.activity, sees.calm_seconds, sees.is_settled, sees.hidden, sees.news_at
+        return Report(sees.time, *known, **news)  # type: ignore[arg-type]
+
+
+def tray_alone(picture: Picture, tray: Tray | None) -> Picture:
+    """Black beyond the tray, so that nothing there is watched or recorded."""
+    if not tray:
+        return picture
+    return np.asarray(cv2.copyTo(picture, _mask(tray, *picture.shape[:2])), np.uint8)
+
+
+@lru_cache(maxsize=1)
+def _mask(tray: Tray, height: int, width: int) -> Picture:
+    mask, corners = (
+        np.zeros((height, width), np.uint8),
+        tray.corners(width, height).astype(np.int32),
+    )
+    cv2.fillConvexPoly(mask, corners, (255,))
+    cv2.polylines(mask, [corners], True, (255,), round(2 * _MARGIN * width))
+    return mask

@@ -9,17 +9,17 @@ from firmware.errors import InputError
 from firmware.panel.presses import HOLD_SECONDS
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.hands import Hands
+from firmware.virtual.replay import replay
 from firmware.virtual.script import Line
 from firmware.virtual.video import Video
 from hardware import Button
-from rules import Throw
 from vision import load_picture
 
 _PRESS_SECONDS = 0.1  # down, and as long again before it
 _EMPTY_SECONDS = 0.5  # while the dice are shaken
 _TUMBLE_SECONDS = 0.6
 _SLIDE_SECONDS = 0.3
-_PRINTING = ("roll", "bank", "both", "hold", "choose", "wait", "restart", "video")
+_PRINTING = ("roll", "bank", "both", "hold", "choose", "wait", "restart", "video", "replay")
 
 
 class Actor:
@@ -31,6 +31,8 @@ class Actor:
     def perform(self, line: Line) -> dict[str, Any] | None:
         """The state afterwards, for the lines that print it."""
         box, tray = self.box, self.box.tray
+        if line.faces or line.command in ("photo", "video"):
+            box.recording = None
         match line.command:
             case "throw":
                 self._empty_tray()
@@ -61,6 +63,8 @@ class Actor:
                 box.camera.photo = load_picture(line.file)
             case "video":
                 self._show_video(line)
+            case "replay":
+                replay(line.file, box, self.wait)
             case "roll" | "bank":
                 self.press(Button(line.command))
             case "both":
@@ -94,8 +98,6 @@ class Actor:
         """Press ROLL until that answer is selected, then BANK."""
         question = self.box.loop.panel.dialog
         if not question:
-            if _bare(wanted) == "yes" and self._scored:
-                return  # the table saw the throw, and had no need to ask
             raise InputError(f"cannot choose {wanted!r}: nothing is being asked")
         codes = [answer.code for answer in question.options]
         # Spaces do not count, so `choose 1 5` is 15 and `choose end turn` is end_turn.
@@ -126,12 +128,6 @@ class Actor:
         clock.sleep(max(min(loop.deadline, end) - clock.now(), 1e-6))
         loop.poll()
 
-    @property
-    def _scored(self) -> bool:
-        """Whether the last thing that happened in the game was a throw."""
-        record = self.box.loop.snapshot.record
-        return record is not None and isinstance(record.now.move, Throw)
-
     def _let_take_be_seen(self) -> None:
         """No hand swaps dice in no time."""
         if self._taken_at == self.box.clock.now():
@@ -145,9 +141,9 @@ class Actor:
     def _show_video(self, line: Line) -> None:
         with closing(Video(line.file)) as video:
             start = self.box.clock.now()
-            for index, frame in enumerate(video.frames(), 1):
+            for frame, ends in video.frames():
                 self.box.camera.photo = frame
-                self.wait(start + index * video.frame_seconds - self.box.clock.now())
+                self.wait(start + ends - self.box.clock.now())
 
 
 def _bare(code: str) -> str:

@@ -31,6 +31,8 @@ def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool
         return Tip("", "Pick an answer; or ROLL moves to the next, and BANK chooses it.")
     if any(fault.code == "no_camera" for fault in snapshot.faults):
         return Tip("The camera is gone.", "Plug it in, or press ROLL to enter a throw.", "roll")
+    if game.phase is Phase.OVER and not snapshot.winners:
+        return Tip("A turn with a ? could change the winner.", "Press ROLL to settle it.", "roll")
     if game.phase is Phase.OVER:
         winners = " and ".join(game.players[seat].name for seat in game.winners)
         return Tip(f"{winners} won.", "Play again, or pick other players in the menu.", "throw")

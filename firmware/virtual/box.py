@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, Protocol
+
+import numpy as np
 
 from firmware.clock import Clock
 from firmware.config.settings import Settings
@@ -16,6 +18,23 @@ from hardware import Camera, Display, Speaker
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
 from rules import Player
 from vision import EmptyTray, Picture, Reader, Reading, Tray
+
+# Of a read's time. On a Zero 2 W, whose reads take 0.4 s, a frame is 48 ms late and a picture 24.
+_FRAME_DELAY, _PICTURE_DELAY = 0.12, 0.06
+
+
+class Recorded(np.ndarray[Any, np.dtype[np.uint8]]):
+    """Stands for a picture of which only the reading was kept."""
+
+    reading: Reading
+
+
+class Recording(Protocol):
+    read_seconds: float
+
+    def glance(self) -> Picture: ...
+
+    def picture(self) -> Picture: ...
 
 
 class VirtualBox:
@@ -33,7 +52,8 @@ class VirtualBox:
     ) -> None:
         self.clock, self.state_dir = clock, settings.state_dir
         self.tray = VirtualTray(seed, now=clock.now)
-        self.camera = VirtualCamera(self.tray)
+        self.camera = _SlowCamera(self)
+        self.recording: Recording | None = None  # seen in place of the tray
         self.panel = VirtualPanel(settings.display.driver)
         self.fingers = VirtualFingers(settings.buttons.roll, settings.buttons.bank, clock.now)
         self.read_seconds = 0.0  # that each read takes, on top of its own time
@@ -47,12 +67,15 @@ class VirtualBox:
             speaker,
             lambda: self.online,
         )
-        random, chosen = Random(None if seed is None else f"computer {seed}"), flags or {}
+        random, self._flags = (
+            Random(None if seed is None else f"computer {seed}"),
+            {**(flags or {})},
+        )
 
         def slow_reader(tray: Tray | None) -> Reads:
             return _SlowReader(make_reader(tray), self)
 
-        self._boot = partial(Loop, settings, devices, clock, chosen, random, slow_reader)
+        self._boot = partial(Loop, settings, devices, clock, self._flags, random, slow_reader)
         self._start()
 
     def begin(self, players: Sequence[Player]) -> None:
@@ -62,9 +85,10 @@ class VirtualBox:
         self.loop.poll()
         self.line.forget()
 
-    def restart(self) -> None:
+    def restart(self, **flags: object) -> None:
         """Closing saves nothing, so this is as good as a power cut."""
         self.loop.close()
+        self._flags.update(flags)
         self._start()
 
     def throw(self, faces: Sequence[int], seconds: float = 0.0) -> None:
@@ -87,10 +111,36 @@ class VirtualBox:
         self.loop.voice.on_said = self.line.hear
 
 
+class _SlowCamera(VirtualCamera):
+    def __init__(self, box: VirtualBox) -> None:
+        super().__init__(box.tray)
+        self._box = box
+
+    def glance(self) -> Picture:
+        return (
+            self._box.recording.glance()
+            if self._box.recording
+            else self._late(super().glance(), _FRAME_DELAY)
+        )
+
+    def picture(self) -> Picture:
+        return (
+            self._box.recording.picture()
+            if self._box.recording
+            else self._late(super().picture(), _PICTURE_DELAY)
+        )
+
+    def _late(self, picture: Picture, delay: float) -> Picture:
+        self._box.clock.sleep(delay * self._box.read_seconds)
+        return picture
+
+
 class _SlowReader:
     def __init__(self, reader: Reads, box: VirtualBox) -> None:
         self._reader, self._box = reader, box
 
     def read(self, picture: Picture, empty: EmptyTray | None = None) -> Reading:
-        self._box.clock.sleep(self._box.read_seconds)
-        return self._reader.read(picture, empty)
+        self._box.clock.sleep((self._box.recording or self._box).read_seconds)
+        return (
+            picture.reading if isinstance(picture, Recorded) else self._reader.read(picture, empty)
+        )

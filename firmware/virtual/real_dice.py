@@ -55,24 +55,21 @@ class _Live:
         return np.zeros((9, 16, 3), np.uint8) if latest is None else latest
 
     def scene(self) -> Scene:
-        camera, progress = self._loop.camera, self._loop.snapshot.progress
-        evidence, (width, height) = camera.evidence(), camera.picture_size
-        dice = [each.die for each in evidence.latest.dice if not each.hidden]
-        arrived = {number for rest in evidence.after(progress.done) for number in rest.new}
-        unread = not arrived.isdisjoint(evidence.latest.numbers)
-        still = evidence.activity is Activity.STILL and evidence.settled
+        tray, (width, height) = self._loop.camera.state(), self._loop.camera.picture_size
+        referee, still = self._loop.referee, tray.activity is Activity.STILL and tray.is_settled
+        dice, unread = referee.seen.dice.values(), referee.has_waiting_throw
         return Scene(
             "webcam",
-            picture="" if evidence.activity is None else "live",
+            picture="" if tray.activity is None else "live",
             tray=tuple(
                 ShownDie(
                     int(d.face), float(d.x / width), float(d.y / height), float(d.size / width)
                 )
                 for d in (dice if still else ())
             ),
-            moving=evidence.activity is Activity.MOVING,
+            moving=tray.activity is Activity.MOVING,
             unread=unread,
-            disputed=unread and progress.told > progress.done,
+            disputed=unread and referee.has_refused,
         )
 
 

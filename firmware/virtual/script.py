@@ -7,6 +7,7 @@ from pathlib import Path
 
 from firmware.config.text import parse_faces, plain, suggestion
 from firmware.errors import InputError
+from firmware.virtual.replay import check_clip
 from firmware.virtual.video import Video
 from hardware.virtual import MOST_DICE
 from vision import PictureError, load_photo
@@ -15,7 +16,7 @@ LONGEST_WAIT = 86_400
 SLOWEST_READ = 5
 HARDEST_KNOCK = 99  # mm
 _WITH_FACES = ("throw", "toss", "take", "aside", "add")
-_COMMANDS = [*_WITH_FACES, "nudge", "hand", "photo", "video", "slow", "knock"]
+_COMMANDS = [*_WITH_FACES, "nudge", "hand", "photo", "video", "replay", "slow", "knock"]
 _COMMANDS += ["roll", "bank", "both", "hold", "choose", "wait", "restart"]
 
 
@@ -59,11 +60,13 @@ def _try_file(line: Line) -> None:
         load_photo(line.file, of_tray=True)
     elif line.command == "video":
         Video(line.file).close()
+    elif line.command == "replay":
+        check_clip(line.file)
 
 
 def _without_comment(typed: str) -> str:
     """A # starts a comment, except inside a file's name."""
-    takes_file = plain(typed).startswith(("photo_", "video_"))
+    takes_file = plain(typed).startswith(("photo_", "video_", "replay_"))
     return typed.replace("\t", " ").partition(" #" if takes_file else "#")[0]
 
 
@@ -83,9 +86,9 @@ def _parse(number: int, command: str, rest: str, folder: Path) -> Line:
             raise InputError(
                 f"{command} takes {'on or off' if command == 'hand' else 'roll or bank'}"
             )
-        case "photo" | "video" | "choose", "":
+        case "photo" | "video" | "replay" | "choose", "":
             raise InputError(f"{command} needs {'an answer' if command == 'choose' else 'a file'}")
-        case "photo" | "video", _:
+        case "photo" | "video" | "replay", _:
             return Line(number, command, file=folder / rest.strip('"'))
         case "choose", _:
             return Line(number, command, word=rest)

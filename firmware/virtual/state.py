@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from firmware.panel.dialogs import Dialog
-from firmware.table.events import Event, Milestone, Refused, as_values
+from firmware.table.events import Event, Milestone, Refused, Repeated, as_values
 from firmware.table.snapshot import Snapshot
 from rules import Game, Phase
 
@@ -39,7 +39,9 @@ class StateLine:
     def state(self, dialog: Dialog | None) -> dict[str, Any]:
         news = self._news
         game = news.snapshot.game
-        latest = next((e for e in reversed(news.events) if not isinstance(e, Milestone)), None)
+        told = [e for e in news.events if not isinstance(e, Milestone)]
+        # A press that races the camera must not hide the throw that it was for.
+        latest = ([e for e in told if not isinstance(e, Repeated)] or told or [None])[-1]
         refused = isinstance(latest, Refused)
         question = dialog and {
             "code": dialog.code,
@@ -48,11 +50,12 @@ class StateLine:
         }
         return (
             _NO_GAME
-            | (_game_state(game) if game else {})
+            | (_game_state(game, news.snapshot.winners) if game else {})
             | {
                 "event": latest.code if latest and not refused else None,
                 "refused": latest.code if latest and refused else None,
                 "question": question,
+                "unsure": news.snapshot.unsure,
                 "faults": [fault.code for fault in news.snapshot.faults],
                 "events": [as_values(e) for e in news.events if not isinstance(e, Refused)],
                 "said": " ".join(news.said) or None,
@@ -78,7 +81,7 @@ _NO_GAME: dict[str, Any] = {
 }
 
 
-def _game_state(game: Game) -> dict[str, Any]:
+def _game_state(game: Game, winners: tuple[int, ...]) -> dict[str, Any]:
     return {
         "phase": game.phase.value,
         "player": None if game.phase is Phase.OVER else game.seat,
@@ -86,8 +89,8 @@ def _game_state(game: Game) -> dict[str, Any]:
         "turn": game.turn_points,
         "kept": list(game.kept.dice if game.kept else ()),
         "dice": list(game.dice),
-        "winner": game.winners[0] if game.winners else None,
-        "winners": list(game.winners),
+        "winner": winners[0] if winners else None,
+        "winners": list(winners),
         "names": [player.name for player in game.players],
         "rules": game.rules.name,
         "dice_in_play": game.rules.dice,

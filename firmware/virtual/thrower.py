@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
-from firmware.table import commands as do
 from firmware.table.commands import Faces
 from firmware.table.events import Event, Redone, Refused, Undone
 from firmware.table.record import Moment, Step
@@ -46,7 +45,6 @@ class _Throwing:
 class _Unread:
     """A throw that the table has yet to score."""
 
-    after: int  # the number of the last rest before it
     landed: bool = False  # and the camera has seen that
     disputed: bool = False
 
@@ -149,7 +147,7 @@ class Thrower:
     @property
     def _is_seen(self) -> bool:
         camera = self._loop.camera
-        return not camera.is_overlooking and camera.evidence().latest.time > self._changed_at
+        return not camera.is_overlooking and self._loop.referee.seen.time > self._changed_at
 
     @property
     def _is_moving(self) -> bool:
@@ -210,6 +208,8 @@ class Thrower:
         throwing = self._throwing
         if self._unread:
             self._unread.landed = True
+            if not (self._loop.referee.has_waiting_throw or self._loop.camera.is_busy):
+                self._dispute(self._unread)  # it was taken for no throw
         if throwing and not throwing.in_hand:
             self.dice.keep_faces(throwing.plan.keep, throwing.aside)
             self.dice.pick_up(everything=throwing.plan.afresh)
@@ -218,7 +218,7 @@ class Thrower:
         elif throwing and self._box.clock.now() >= self._changed_at + _SHAKE_SECONDS:
             self._box.camera.photo = throwing.photo
             self.dice.toss(throwing.faces or self._fair_faces(throwing.plan.count))
-            self._throwing, self._unread = None, _Unread(self._loop.camera.latest_rest)
+            self._throwing, self._unread = None, _Unread()
             self._note_change()
 
     def _follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
@@ -227,10 +227,10 @@ class Thrower:
             self._follow_calibration(before.calibrating)
         elif snapshot.game is not before.game:
             self._follow_game(before, any(isinstance(e, Undone | Redone) for e in events))
-        elif self._unread and not self._unread.disputed:
-            self._follow_dispute(self._unread, events)
-        elif snapshot.press and snapshot.press is not before.press and not self._unread:
-            self._refuse_laid_dice(snapshot.press.command)
+        elif self._unread and any(
+            isinstance(each, Refused) and each.code in _REFUSALS_OF_A_THROW for each in events
+        ):
+            self._dispute(self._unread)
 
     def _follow_game(self, before: Snapshot, taken_back: bool) -> None:
         """The dice are left alone if they agree with the game, or if a throw still waits."""
@@ -275,19 +275,10 @@ class Thrower:
             self.dice.keep_faces(named.dice, aside=False)
             self._note_laid()
 
-    def _follow_dispute(self, unread: _Unread, events: Sequence[Event]) -> None:
-        progress = self._snapshot.progress
-        refused = any(isinstance(e, Refused) and e.code in _REFUSALS_OF_A_THROW for e in events)
-        if refused or max(progress.done, progress.told) > unread.after:
+    def _dispute(self, unread: _Unread) -> None:
+        if not unread.disputed:
             self.put_back(self.dice.every)  # ROLL may yet score what lies there
             unread.disputed = True
-
-    def _refuse_laid_dice(self, pressed: do.Roll | do.BankTurn) -> None:
-        """Dice that were laid are new to the tracker, so ROLL could take them for a throw."""
-        lying = self._box.tray.dice
-        if pressed == do.Roll() and self._is_persons_turn and lying:
-            refusal = do.Refuse(Refused("not_thrown", seen=len(lying)))
-            self._loop.send(do.Request(refusal, self._snapshot.revision))
 
     def _follow_calibration(self, before: Prompt | None) -> None:
         """It does what each step asks for. A throw that waited stays as the table saw it."""
@@ -316,12 +307,13 @@ class Thrower:
         self._throwing = self._unread = self._box.camera.photo = None
         self._photo_until = math.inf
         self.dice.lay(layout_at(self._now))
-        self._note_laid(after=self._snapshot.progress.done)
+        self._loop.referee.forget(self._snapshot)
+        self._note_laid()
 
-    def _note_laid(self, after: int | None = None) -> None:
+    def _note_laid(self) -> None:
         camera, sliding = self._loop.camera, self._box.tray.moving
         until = self._box.clock.now() + (SLIDE_SECONDS if sliding else 0) + FRAME_SECONDS
-        camera.overlook(camera.latest_rest if after is None else after, until)
+        camera.overlook(until)
         self._note_change()
 
     def _note_keeping(self) -> None:

@@ -18,6 +18,7 @@ _USUAL_RATE = 30.0
 _LONGEST_SIDE = 1920  # a larger frame is reduced
 # Seconds of video. A machine that falls behind plays it slowly, and so skips no throw.
 _LONGEST_STEP = 0.3
+_LONGEST_FRAME = 600.0  # seconds
 
 
 class Video:
@@ -38,15 +39,22 @@ class Video:
         except PictureError as error:
             raise InputError(f"{path}: {error}") from None
         rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.frame_seconds = 1 / (rate if 0 < rate <= 1000 else _USUAL_RATE)
+        self._frame_seconds = 1 / (rate if 0 < rate <= 1000 else _USUAL_RATE)
 
-    def frames(self) -> Iterator[Picture]:
-        found, frame = self._capture.retrieve()
+    def frames(self) -> Iterator[tuple[Picture, float]]:
+        """Each with the time at which the next takes its place, since some stand for longer."""
+        (found, frame), ends, first = self._capture.retrieve(), 0.0, self._seconds
         while found:
             if (scale := _LONGEST_SIDE / max(frame.shape)) < 1:
                 frame = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            yield np.asarray(frame, np.uint8)
-            found, frame = self._capture.read()
+            shown, (found, frame) = np.asarray(frame, np.uint8), self._capture.read()
+            lasts = self._seconds - first - ends if found else 0
+            ends += min(lasts, _LONGEST_FRAME) if lasts > 0 else self._frame_seconds
+            yield shown, ends
+
+    @property
+    def _seconds(self) -> float:
+        return self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
 
     def close(self) -> None:
         self._capture.release()
@@ -63,19 +71,19 @@ class VideoCamera:
     def _start(self) -> None:
         self._video = Video(self._path)
         self._frames = self._video.frames()
-        self.latest: Picture = next(self._frames)
-        self._looked_at, self._due = self._now(), 0.0
+        self.latest, self._ends = next(self._frames)
+        self._looked_at, self._played = self._now(), 0.0
         self.ended = self.rewind = False
 
     def glance(self) -> Picture:
         if self.rewind:
             self._start()
         looked_at, self._looked_at = self._looked_at, self._now()
-        self._due += min(self._looked_at - looked_at, _LONGEST_STEP) * self.playing
-        while self._due >= self._video.frame_seconds and not self.ended:
-            self._due -= self._video.frame_seconds
-            frame = next(self._frames, None)
-            self.latest, self.ended = (self.latest, True) if frame is None else (frame, False)
+        self._played += min(self._looked_at - looked_at, _LONGEST_STEP) * self.playing
+        while self._played >= self._ends and not self.ended:
+            following = next(self._frames, None)
+            self.latest, self._ends = following or (self.latest, self._ends)
+            self.ended = not following
         return shrink(self.latest)
 
     def picture(self) -> Picture:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from firmware.table.commands import Question
 from firmware.table.events import Refused
 from firmware.table.snapshot import Prompt
-from rules import DICE, Game
 from vision import Doubt
 
 FAULTS = {
@@ -46,14 +45,12 @@ _REFUSALS = {
 }
 # {dice} are those that it is about, and {name} is the player's.
 _QUESTIONS = {
-    "extra_die": "Did a die come back?",
     "same_faces": "Were these thrown: {dice}?",
-    "counter_in_tray": "Was this left in the tray: {dice}?",
-    "handed_on": "Dice handed on? Did {name} bank, or bust?",
-    "missed_throw": "I missed a throw: {dice}. Does it count?",
+    "handed_on": "Did {name} bank?",
     "which_thrown": "Which dice were thrown?",
     "which_kept": "Which counters were kept?",
     "whose_throw": "Whose throw is that?",
+    "lost_die": "Are you playing with {count} dice now?",
     "bank_unread": "A throw was not read. Bank anyway?",
     "best_guess": "Is this right: {dice}?",
     "who_starts": "Who starts?",
@@ -77,8 +74,9 @@ _PROMPTS = {
 }
 
 
-def question(asked: Question, game: Game) -> str:
-    return _QUESTIONS[asked.code].format(dice=_listed(asked.dice) or "none", name=game.player.name)
+def question(asked: Question) -> str:
+    dice = asked.dice
+    return _QUESTIONS[asked.code].format(dice=_listed(dice), count=len(dice), name=asked.player)
 
 
 def prompt(asked: Prompt) -> str:
@@ -89,9 +87,6 @@ def refusal(refused: Refused) -> str:
     match refused.code:
         case "unclear":
             return _DOUBTS.get(refused.cause, "I cannot read a die.")
-        case "wrong_count" if refused.cause == "lost_die":
-            which = "lost" if refused.seen < DICE else "found"
-            return f"I see {refused.seen} dice again. If a die is {which}, say so in the menu."
         case "wrong_count":
             seen = f"{refused.seen} {'die' if refused.seen == 1 else 'dice'}"
             return f"I see {seen}, and expected {' or '.join(map(str, refused.expected))}."

@@ -16,7 +16,6 @@ from rules import Game, Phase, RuleSet
 _SWITCHES = {
     "coach": "Coach",
     "hands_free": "Hands free",
-    "counters_stay": "Counters stay",
     "auto_bank": "Auto bank",
     "large_type": "Large type",
     "sound": "Sound:",
@@ -50,9 +49,8 @@ def news(before: Snapshot, now: Snapshot, happened: Sequence[Event]) -> Iterator
             yield from _of_play(event, moment, happened)
     if moment and before.game is not moment.game:
         yield from _who_is_next(before.game, moment.game, happened)
-    if now.record and now.question and now.question != before.question:
-        game = now.question.game_at(now.record.now)
-        yield Phrase(asking.question(now.question, game), Chime.QUESTION)
+    if now.question and now.question != before.question:
+        yield Phrase(asking.question(now.question), Chime.QUESTION)
     prompt, earlier = now.calibrating, before.calibrating
     if prompt and prompt.code != (earlier and earlier.code) and (text := asking.prompt(prompt)):
         yield Phrase(text, Chime.QUESTION)
@@ -75,6 +73,8 @@ def _of_any(event: Event, game: Game | None) -> Iterator[Phrase]:
             yield Phrase(f"Today is {today:%-d %B %Y}.")
         case events.PhonesSet(action):
             yield Phrase(_PHONES[action])
+        case events.Revised(code):
+            yield Phrase("Corrected." if code == "revised" else "Confirmed.")
         case events.Woke():
             yield Phrase("Awake.")
         case events.PoweringOff():
@@ -104,7 +104,16 @@ def _of_play(event: Event, now: Moment, happened: Sequence[Event]) -> Iterator[P
         case events.Banked(seat, points, score):
             total = f", total {score}" * (score != points)
             yield Phrase(f"{name(seat)} banks {points}{total}.", Chime.BANK)
-        case events.Kept(_, _):
+        case events.Repeated() if game.phase is Phase.ORDER:
+            yield Phrase(f"{game.dice[0]}.", Chime.THROW)
+        case events.Repeated() if not game.mid_turn:
+            yield Phrase(
+                f"Bust. {game.player.name} is next."
+                if game.ending
+                else f"{game.player.name} starts.",
+                Chime.THROW,
+            )
+        case events.Kept() | events.Repeated():
             yield Phrase(f"{game.turn_points}.", Chime.THROW)
         case events.TurnEnded(seat):
             yield Phrase(f"No points for {name(seat)}.")

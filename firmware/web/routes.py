@@ -59,6 +59,14 @@ def phone_page(table: Table, cache: Path | None = None) -> Blueprint:
     def picture(name: str) -> Response:
         return relay(link.GetPicture(name), _JPEG)
 
+    @page.get("/clips/<name>.gif")
+    def clip_to_watch(name: str) -> Response:
+        return relay(link.GetClip(name, as_gif=True), "image/gif")
+
+    @page.get("/clips/<name>.clip")
+    def clip(name: str) -> Response:
+        return relay(link.GetClip(name, as_gif=False), "application/octet-stream")
+
     @page.get("/camera.jpg")
     def camera() -> Response:
         return relay(link.GetView(), _JPEG)

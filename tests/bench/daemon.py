@@ -19,7 +19,6 @@ import rules
 from hardware import Button
 from hardware.virtual import VirtualTray
 from tests.firmware.stored_games import store_copies
-from tests.soak.quick_frames import draw_quickly
 from tests.support.rig import Rig
 from tests.support.service import VIRTUAL, as_a_service
 from vision import Reader
@@ -68,10 +67,9 @@ def press_times(folder, **game):
     Also how many reads these presses started, and how many waited because a frame had flickered.
     A throw lies for a second before its press.
     """
-    rig, random, times, reads, waits = Rig(folder, "4", **game), Random(1), [], 0, 0
+    rig, random, times, reads, waits = Rig(folder, "4", hands_free=False, **game), Random(1), [], 0, 0
     box = rig.box
     box.read_seconds = 0.4
-    draw_quickly(rig)
     devices = [(box.camera, "picture"), (box.camera, "glance"), (box.panel, "data")]
     others = Stopwatch(*devices, (box.panel, "command"))
     with closing(box):
@@ -152,7 +150,7 @@ def store_games(folder, games):
 def memory_over_games(photo):
     """In a fresh process, with no renderer. At every 25th reading the reader reads a photo."""
     with tempfile.TemporaryDirectory() as folder:
-        rig, reader, random = Rig(folder, pictures="dots", coach=True), Reader(), Random(3)
+        rig, reader, random = Rig(folder, pictures="quick", coach=True), Reader(), Random(3)
 
         def with_a_real_one(reading):
             if rig.reader.reads % 25 == 1:
@@ -165,7 +163,7 @@ def memory_over_games(photo):
             play_games(rig, random, games)
             sizes.append(f"{megabytes():.1f}")
         print(f"memory after 2, 10 and 20 games: {', '.join(sizes)} MB;", end=" ")
-        print(f"peak {megabytes(key='VmHWM'):.0f} MB (limit 150)")
+        print(f"peak {megabytes(key='VmHWM'):.0f} MB (limit 130)")
 
 
 def main():
@@ -196,9 +194,8 @@ def main():
         with closing((rig := Rig(few / "state")).box):
             rig.start()
         share, peak = idle_cost(few)
-        print(f"idle: {share:.2%} of a core (limit 1%), {peak:.0f} MB")
-        share, peak = idle_cost(few, "--hands-free")
-        print(f"watching a still tray: {share:.2%} of a core (limit 1%), {peak:.0f} MB", flush=True)
+        print(f"watching a still tray: {share:.2%} of a core (limit 0.5%),", end=" ")
+        print(f"{peak:.0f} MB (limit 130)", flush=True)
 
         tray, photo = VirtualTray(1), str(Path(scratch, "throw.png"))
         tray.throw(rules.FACES)

@@ -9,7 +9,7 @@ from firmware.table.passing import after_bank
 from hardware import Button
 from hardware.virtual import Hand
 from rules import FACES, Phase, Throw, named_rules, parse_rules, play
-from tests.soak.quick_frames import draw_quickly
+from tests.support.quick_frames import draw_quickly
 from tests.support.rig import has
 from vision import Doubt
 

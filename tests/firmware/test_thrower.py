@@ -18,7 +18,7 @@ from tests.support.rig import has
 
 @pytest.fixture
 def seated(rig):
-    def seat(*arguments, pictures="dots", **options):
+    def seat(*arguments, pictures="quick", **options):
         return Player(rig(*arguments, pictures=pictures, **options).start().box)
 
     return seat

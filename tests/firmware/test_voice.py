@@ -130,7 +130,7 @@ QUESTIONS = {
 
 @pytest.fixture
 def table(rig):
-    return rig(pictures="dots").start()
+    return rig(pictures="quick").start()
 
 
 def said_after(table, command):

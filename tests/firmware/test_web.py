@@ -25,7 +25,7 @@ FOCUS = "() => document.activeElement.ariaLabel ?? document.activeElement.id"
 
 @pytest.fixture
 def ann(rig):
-    return Player(rig(pictures="dots").start().box)
+    return Player(rig(pictures="quick").start().box)
 
 
 @pytest.fixture

@@ -14,8 +14,6 @@ from firmware.storage import saved_games
 from rules import Throw
 from tests.support.browser import Server
 
-HABITS = ["--hands-free", "--counters-stay", "--auto-bank"]
-
 
 def press(server, button):
     for way in ("down", "up"):
@@ -25,7 +23,7 @@ def press(server, button):
 def outcome(path, folder):
     throws = json.loads(path.read_text())["throws"]
     (folder / "rules.toml").write_text('opening = "none"')
-    options = ["--players", 2, "--rules", folder / "rules.toml", "--state", folder, *HABITS]
+    options = ["--players", 2, "--rules", folder / "rules.toml", "--state", folder]
     with closing(Server("--camera", path.with_suffix(".mp4"), *options)) as server:
         for button in ("bank", "roll", "bank"):  # the first player starts, and with that the film
             press(server, button)
@@ -40,7 +38,7 @@ def outcome(path, folder):
     moves = [moment.move for moment in record.now.backward()][::-1]
     scored = [list(move.dice) for move in moves if isinstance(move, Throw)]
     due = [throw["faces"] for throw in throws]
-    if (state["question"] or state["disputed"]) and scored == due[: len(scored)]:
+    if state["unsure"] or (state["disputed"] and scored == due[: len(scored)]):
         return "asked"
     banks = [throw for throw in throws if throw["then"] == "bank"]
     scores = [sum(each["turn"] for each in banks if each["seat"] == seat) for seat in (0, 1)]

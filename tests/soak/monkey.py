@@ -218,7 +218,7 @@ def evening(seed, seen, actions=EVENING, real=False):
         patch.object(screens, "draw", screens.draw if real or seed % 4 == 0 else lambda _: BLANK),
         patch.object(Display, "show", show if real else lambda display, *_: display.check()),
     ):
-        pictures, game = "all" if real else "dots", {"rules": random.choice(RULES)}
+        pictures, game = "all" if real else "quick", {"rules": random.choice(RULES)}
         rig = Rig(folder, random.choice(PLAYERS), pictures, seed, **game)
         with closing(rig.box):
             monkey = Monkey(rig, random, seen)

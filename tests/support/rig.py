@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from firmware.clock import VirtualClock
@@ -17,9 +16,9 @@ from firmware.virtual.script import parse_line
 from hardware.camera import GLANCE_WIDTH
 from hardware.virtual import Hand
 from hardware.virtual.scenery import hand_sprite
+from tests.support.quick_frames import draw_quickly
 from vision import Die, Doubt, Reader, Reading
 
-FELT = np.full((120, GLANCE_WIDTH, 3), (60, 110, 40), np.uint8)
 
 
 class Labelled(np.ndarray):
@@ -40,11 +39,8 @@ class TruthReader:
 
     def labelled(self, picture):
         """It is read as the tray is now, however much later that happens."""
-        picture = picture.copy().view(Labelled)
+        picture = picture.view(Labelled)
         picture.truth = self._truth()
-        for die in self.tray.dice_now():  # the tracker looks at a die's colour
-            seen = self._seen(die)
-            cv2.circle(picture, (int(seen.x), int(seen.y)), int(seen.size * 0.6), die.make.body, -1)
         return picture
 
     def _truth(self):
@@ -76,10 +72,10 @@ class TruthReader:
 
 
 class Rig:
-    """`pictures` is what gets drawn: "all", for the real reader; "small" frames; or "dots"."""
+    """`pictures` is what gets drawn: "all", for the real reader; "small" frames; or "quick" ones."""
 
     def __init__(
-        self, folder, players="Ann,Bob", pictures="small", seed=1, known=(), speaker=None, **game
+        self, folder, players="Ann,Bob", pictures="quick", seed=1, known=(), speaker=None, **game
     ):
         settings = Settings(game=GameSettings(known, **game))
         self.folder = Path(folder)
@@ -90,9 +86,10 @@ class Rig:
         )
         self.tray = self.reader.tray = self.box.tray
         self.actor = Actor(self.box)
-        if pictures != "all":
-            small = partial(self.tray.picture, GLANCE_WIDTH)
-            self.draw_with(small if pictures == "small" else self._dots)
+        if pictures == "small":
+            self.draw_with(partial(self.tray.picture, GLANCE_WIDTH))
+        elif pictures == "quick":
+            draw_quickly(self)
         if players:
             self.box.begin(parse_players(players))
 
@@ -100,16 +97,6 @@ class Rig:
         lens, labelled = self.tray.lens, self.reader.labelled
         blank = np.full((lens.height, lens.width, 3), 128, np.uint8)
         self.tray.picture = lambda width=0: frame() if width == GLANCE_WIDTH else labelled(blank)
-
-    def _dots(self):
-        """The least that shows the tracker a change."""
-        frame, lens = FELT.copy(), replace(self.tray.lens, width=GLANCE_WIDTH)
-        for die in self.tray.dice_now():
-            x, y = lens.project((die.x, die.y, die.make.size))
-            cv2.circle(frame, (int(x), int(y)), 4, (240, 240, 240), -1)
-        if self.tray.hand:
-            frame[60:, 60:110] = Hand().skin
-        return frame if self.tray.light > 0.05 else frame // 64
 
     def __call__(self, script):
         """Play lines, split at ; too, and return the last state printed."""

@@ -16,7 +16,7 @@ from firmware.panel.view import View
 from firmware.table.network import Network, Phones
 from firmware.table.snapshot import Prompt, Snapshot
 from rules import named_rules, parse_rules
-from tests.soak.quick_frames import draw_quickly
+from tests.support.quick_frames import draw_quickly
 from tests.support.rig import Rig
 from vision import Doubt, Reading
 from vision.calibration import Outline
@@ -43,7 +43,7 @@ FAMILY = {"players": None, "known": named_players(CROWD.split(","))}
 PICK = "choose pick; choose Zoë; choose Ångström"
 SPELL = "choose pick; choose new; choose klmno; choose m; choose abcde; choose a"
 CALIBRATE = "both; bank"
-QUICK_CROWD = {"players": CROWD, "pictures": "dots"}
+QUICK_CROWD = {"players": CROWD, "pictures": "quick"}
 LARGE = {"large_type": True}
 
 SCENES = {

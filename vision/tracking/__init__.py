@@ -1,10 +1,18 @@
-"""Timed frames in; which dice were thrown, lifted or moved out. docs/tracking.md has the method.
+"""Frames and readings in, observations out. It knows no game. docs/tracking.md has the method."""
 
-It serves the firmware, and is not yet among the names that are promised to last.
-"""
-
-from vision.tracking.rest import Activity, Arrival, Departure, Rest, Rival, TrackedDie
-from vision.tracking.shot import Shot
+from vision.tracking.lookout import Activity, Lookout, Shot, Shots
+from vision.tracking.observation import Departure, Explanation, Observation, Origin, Way
 from vision.tracking.tracker import Tracker
 
-__all__ = ["Activity", "Arrival", "Departure", "Rest", "Rival", "Shot", "TrackedDie", "Tracker"]
+__all__ = [
+    "Activity",
+    "Departure",
+    "Explanation",
+    "Lookout",
+    "Observation",
+    "Origin",
+    "Shot",
+    "Shots",
+    "Tracker",
+    "Way",
+]

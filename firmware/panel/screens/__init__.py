@@ -22,6 +22,8 @@ def draw(view: View) -> Image.Image:
         raise ValueError("with no game there is always a question")
     elif game.phase is Phase.ORDER:
         board.order(canvas, view, game)
+    elif view.undecided:
+        board.undecided(canvas, view, game)
     elif game.phase is Phase.OVER:
         board.win(canvas, view, game)
     elif game.mid_turn:

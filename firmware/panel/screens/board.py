@@ -47,6 +47,12 @@ def scoreboard(canvas: Canvas, view: View, game: Game) -> None:
     canvas.buttons("menu", "back")
 
 
+def undecided(canvas: Canvas, view: View, game: Game) -> None:
+    canvas.text("No winner yet", 0, 0, canvas.corner(view), BOLD)
+    _scores(canvas, game)
+    canvas.buttons("settle the ? first")
+
+
 def glimpse(canvas: Canvas, game: Game, seat: int) -> None:
     """Two lines: everyone's score, or the leader's, this seat's, the next and a count."""
     count = len(game.players)

@@ -58,12 +58,12 @@ class Canvas:
         return x
 
     def corner(self, view: View) -> int:
-        """The warning and the sign of the watch, at the top right. Returns the room left."""
+        """The warning, any ? and the sign of the watch, at the top right. Returns the room left."""
         right = WIDTH
         if view.activity:
             right = self.put_right(art.ACTIVITIES[view.activity], 1) - 3
-        if view.warning:
-            left = self.put_right(SMALL.render(view.warning), 1, right - 2) - 2
+        for badge in filter(None, ("?" * view.unsure, view.warning)):
+            left = self.put_right(SMALL.render(badge), 1, right - 2) - 2
             self.invert(left, 0, right - left, 8)
             right = left - 3
         return right

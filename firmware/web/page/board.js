@@ -45,12 +45,16 @@ function felt(state) {
     shown && h("div.throw", { onclick: fixable ? () => openFix(state) : undefined }, shown),
     h("p.figure", { style: { "--letters": Math.max(5, figure.length) } }, figure),
     h("p.line", {}, state.waiting ? "Reading the dice…" : line),
+    game.unsure && button("? A turn is in doubt. Settle it", () => order(state, { do: "review" }), "quiet doubt"),
     game.hint && h("p.hint", {}, `Coach: ${game.hint}`),
   );
 }
 
 function scene(game) {
   const { players, ending } = game;
+  if (game.phase === "over" && !game.winners.length) {
+    return { label: "Game over", who: "No winner yet", figure: "?", line: "A turn with a ? could change who has won", kind: "between" };
+  }
   if (game.phase === "over") {
     const who = game.winners.flatMap((seat, at) => [at ? " & " : "", name(players[seat].name)]);
     const [first, second] = game.ranking.map((seat) => players[seat].score);
@@ -86,19 +90,25 @@ function needs(game) {
 }
 
 function question(state) {
-  const { title, text, code, answers } = state.question;
-  const editor = code === "best_guess" && diceEditor(state.question.dice, [...state.game.to_throw, state.game.rules.dice]);
+  const { title, text, code, answers, clip } = state.question;
+  const editor = ["best_guess", "same_faces"].includes(code) && diceEditor(state.question.dice, [1, 2, 3, 4, 5, 6]);
   const buttons = answers.map((answer, at) => {
     const work = () => order(state, { do: "answer", answer: at, dice: editor && at ? editor.faces() : undefined });
-    return button([answer.dice.length ? dice(answer.dice) : null, answer.label], work, at ? "" : "quiet");
+    const worth = answer.note && h("b", {}, answer.note === "0" ? "no points" : points(Number(answer.note)));
+    return button([answer.dice.length ? dice(answer.dice) : null, answer.label, worth || null], work, at ? "" : "quiet");
   });
+  const shown = clip && [
+    h("img", { src: `/phone/clips/${clip}.gif`, alt: "The throw again, at half speed" }),
+    h("a", { href: `/phone/clips/${clip}.clip`, download: `${clip}.clip` }, "Save this clip"),
+  ];
   return h(
     "section.felt.question",
     { role: "alert" },
     h("h1", {}, title),
-    editor || (state.question.dice.length ? dice(state.question.dice) : null),
     text && h("p.line", {}, text),
+    editor || (state.question.dice.length ? dice(state.question.dice) : null),
     h("div.answers", {}, buttons.slice(1), buttons[0]),
+    shown && h("div.clip", {}, shown),
   );
 }
 

@@ -8,7 +8,6 @@ import { button, card, closing, following, heading, link, name, open, pointsForm
 const HABITS = {
   hands_free: ["Hands-free", "Scores each throw with no ROLL"],
   auto_bank: ["Auto-bank", "The next player’s throw banks the turn"],
-  counters_stay: ["Counters stay", "They may be left in the tray"],
   coach: ["Coach", "Shows the best play"],
 };
 

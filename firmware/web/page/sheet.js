@@ -102,10 +102,11 @@ function cell(sheet, turn, extra) {
     open(
       [name(who), `, round ${turn.round}`],
       h("div.row", {}, h("span.outcome", {}, outcome(turn)), extra(turn)),
+      turn.unsure ? note("The table is not sure of this turn.") : null,
       turn.taken_over ? note(`It began on the last player’s ${points(turn.taken_over)}.`) : null,
       throws(turn.throws, turn.outcome === "bust"),
     );
-  const content = [h("small", {}, gain, turn.corrected && "*"), h("b", {}, points(turn.score))];
+  const content = [h("small", {}, gain, turn.corrected && "*", turn.unsure && " ?"), h("b", {}, points(turn.score))];
   return button(content, show, `turn.${turn.gain > 0 ? "" : "nothing"}`, { "aria-label": `${who}, round ${turn.round}: ${gain}` });
 }
 

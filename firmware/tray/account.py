@@ -1,0 +1,226 @@
+"""One account of the last turn or two, and the accounts that each observation may lead to."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+
+from firmware.table.commands import Faces
+from firmware.table.corrections import faces_of
+from firmware.table.record import Place
+from firmware.tray.landing import Landed, Landing, Version, versions
+from firmware.tray.odds import Odds
+from firmware.tray.sheet import Sheet
+from vision import Die, Doubt
+from vision.tracking import Departure, Explanation, Observation, Origin, Way
+
+_HASTY_SECONDS = 0.5  # from one throw's rest to the next
+_TOPPLING_SECONDS = 3.0  # for which a die may still be coming to rest
+_APART_SECONDS = 0.5  # between lifting the counters and lifting the rest
+FAINTEST = 1e-5  # beside the likeliest; anything fainter is dropped
+UNSURE = 0.5  # the most confidence that a doubted die is given
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """A sheet, the landing that follows it, and what each die in the tray is.
+
+    A die is known by the `Place` where it landed, with the face that it counts for.
+    """
+
+    odds: Odds
+    auto_bank: bool
+    sheet: Sheet
+    landing: Landing | None = None
+    dice: Mapping[int, Place] = field(default_factory=dict)  # by the observation's numbers
+    left: Mapping[Place, Departure] = field(default_factory=dict)  # since the landing
+    pushed: frozenset[Place] = frozenset()  # likewise
+    missed: float = 0.0  # the probability that a throw since the landing was not seen
+
+    @cached_property
+    def versions(self) -> list[Version]:
+        if not self.landing:
+            return [Version(1.0, self.sheet)]
+        every = versions(self.sheet, self.landing, self.odds, self.auto_bank)
+        return [each for each in every if each.weight > 0]
+
+    @cached_property
+    def whole(self) -> float:
+        return sum(version.weight for version in self.versions)
+
+    @property
+    def likely_versions(self) -> list[Version]:
+        return [each for each in self.versions if each.weight > self.whole * FAINTEST]
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Accounts with the same key have the same future."""
+        moves = tuple(step.moves for step in self.sheet.steps)
+        return moves, self.sheet.throw, self.landing, frozenset(self.dice.items())
+
+    def apart(self, sheet: Sheet, lying: tuple[Place, ...]) -> frozenset[Faces]:
+        """The parts of a throw that still lie, or lie with those that were lifted well before the rest."""
+        spots = sheet.spots
+        stayed = [place for place in lying if place.spot in spots]
+        gone = sorted((each for each in self.left if each.spot in spots), key=self.left.__getitem__)
+        parts, lifted = [stayed], [*stayed]
+        for place, following in pairwise(gone):
+            lifted = [*lifted, place]
+            latest = max(self.left[each].before for each in lifted[len(stayed) :])
+            parts += [lifted] * (self.left[following].after - latest >= _APART_SECONDS)
+        return frozenset(faces_of(part) for part in parts if part)
+
+
+Weighed = tuple[float, Account]
+
+
+def successors(
+    account: Account, seen: Observation, explanation: Explanation, more: float
+) -> Iterator[Weighed]:
+    """`more` is the probability that the landing had dice which were yet to be seen."""
+    weight, account, thrown = _followed(account, seen, explanation)
+    if not thrown:
+        yield from ((weight * w, each) for w, each in _with_new_faces(account, seen, explanation))
+        return
+    for w, each in _as_next_landing(account, thrown, seen):
+        yield weight * w * (1 - min(more, 0.99)), each
+    for w, mended in _with_new_faces(account, seen, explanation) if account.landing else ():
+        for v, each in _as_same_landing(mended, thrown, seen, more):
+            yield weight * w * v, each
+
+
+def place_of(die: Die) -> Place:
+    confidence = round(min(float(die.confidence), UNSURE if die.doubt else 1), 4)
+    spot = (round(float(each), 1) for each in (die.x, die.y, die.size))
+    x, y, size = spot
+    return Place(int(die.face), x, y, size, confidence, tuple(map(int, die.other_faces)))
+
+
+def _landed(die: Die) -> Landed:
+    return Landed(place_of(die), die.doubt, die.doubt is Doubt.COCKED)
+
+
+def _followed(
+    account: Account, seen: Observation, explanation: Explanation
+) -> tuple[float, Account, tuple[Landed, ...]]:
+    """With each die where the explanation has it; and the dice that it says were thrown."""
+    origins = dict(zip(seen.dice, explanation.origins, strict=True))
+    known = {n: o for n, o in origins.items() if o.way is Way.KNOWN and o.number in account.dice}
+    dice = {number: account.dice[origin.number] for number, origin in known.items()}
+    pushed = account.pushed.union(dice[n] for n, origin in known.items() if origin.pushed > 0.5)
+    weight, left, found = 1.0, dict(account.left), set(dice.values())
+    for number, place in account.dice.items():
+        if place not in found and place not in left:
+            left[place] = seen.departures.get(number, Departure(seen.time, seen.time))
+        if place not in found and number in seen.hidden:
+            dice[number] = place
+    thrown = []
+    for number, origin in origins.items():
+        if origin.way is Way.THROWN:
+            thrown.append(_landed(seen.dice[number]))
+            dice[number] = thrown[-1].place
+        elif origin.way is not Way.UNREAL and number not in known:
+            # One that is laid down with the face of one that left is taken for that die.
+            away = (place for place in left if place not in found)
+            same = next((place for place in away if place.face == seen.dice[number].face), None)
+            weight = weight * (1.0 if same else account.odds.laid_new)
+            dice = {n: place for n, place in dice.items() if place != same}
+            dice[number] = same or place_of(seen.dice[number])
+            found.add(dice[number])
+    left = {place: departure for place, departure in left.items() if place not in found}
+
+    landing, in_tray = account.landing, set(dice.values())
+    if landing and any(place in pushed or place not in in_tray for place in landing.places):
+        landing = None if landing.is_withheld else replace(landing, is_touched=True)
+    changed = len(known) < max(len(origins), len(account.dice))
+    missed = account.odds.missed if changed and not seen.watched else account.missed
+    followed = replace(account, landing=landing, dice=dice, left=left, pushed=pushed, missed=missed)
+    return weight, followed, tuple(thrown)
+
+
+def _with_new_faces(account: Account, seen: Observation, explained: Explanation) -> list[Weighed]:
+    """A die of the landing that is read otherwise may have toppled, or been tipped or misread."""
+    found: list[Weighed] = [(1.0, account)]
+    if not (landing := account.landing):
+        return found
+    for (number, die), origin in zip(seen.dice.items(), explained.origins, strict=True):
+        was = next((d for d in landing.dice if d.place == account.dice.get(number)), None)
+        if was and (was.doubt or (die.face != was.place.face and not die.doubt)):
+            same = die.face == was.place.face
+            counts = (
+                1.0 if same else _new_face_counts(was, origin, landing, seen.time, account.odds)
+            )
+            found = [
+                *((w * counts, _with_die(each, was, die, number)) for w, each in found),
+                *((w * (1 - counts), each) for w, each in found if counts < 1),
+            ]
+    return found
+
+
+def _new_face_counts(
+    was: Landed, origin: Origin, landing: Landing, now: float, odds: Odds
+) -> float:
+    toppled = 1 - odds.stood if now < landing.time + _TOPPLING_SECONDS else odds.toppled_late
+    toppled = odds.toppled_touched if landing.is_touched else toppled
+    stayed = max(0.0, 1 - origin.rolled - origin.pushed)
+    if was.doubt:  # a player may lay a leaning die flat, too
+        return stayed + origin.rolled + origin.pushed * odds.misread
+    return stayed * odds.misread * toppled + origin.rolled * toppled + origin.pushed * odds.idle
+
+
+def _with_die(account: Account, was: Landed, die: Die, number: int) -> Account:
+    assert account.landing
+    now = _landed(die)._replace(was_cocked=was.was_cocked or die.doubt is Doubt.COCKED)
+    dice = tuple(now if each == was else each for each in account.landing.dice)
+    landing = replace(account.landing, dice=dice)
+    return replace(account, landing=landing, dice={**account.dice, number: now.place})
+
+
+def _beside(account: Account, dice: tuple[Landed, ...], seen: Observation) -> tuple[Place, ...]:
+    own = {each.place for each in dice}
+    return tuple(p for n, p in account.dice.items() if n in seen.dice and p not in own)
+
+
+def _as_next_landing(
+    account: Account, thrown: tuple[Landed, ...], seen: Observation
+) -> Iterator[Weighed]:
+    """Each version of the last landing goes on its sheet, and the new dice follow it."""
+    last, odds, beside = account.landing, account.odds, _beside(account, thrown, seen)
+    hasty = odds.hasty if last and seen.time < last.time + _HASTY_SECONDS else 1.0
+    for version in account.likely_versions:
+        weight, sheet, refusal, missed = version.weight, version.sheet, version.refusal, account.missed
+        if last and (refusal or sheet is account.sheet):
+            # A short throw that is followed by a fuller one was thrown again.
+            played_on = refusal and refusal.code == "wrong_count" and len(thrown) <= len(last.dice)
+            missed = max(missed, last.missed, odds.missed if played_on else 0.0)
+        landing = Landing(thrown, seen.time, beside, account.apart(sheet, beside), missed)
+        yield weight * hasty, Account(odds, account.auto_bank, sheet, landing, account.dice)
+
+
+def _as_same_landing(
+    account: Account, thrown: tuple[Landed, ...], seen: Observation, more: float
+) -> Iterator[Weighed]:
+    """The new dice are late or were hidden; or they are dice of the landing, thrown again."""
+    landing, odds = account.landing, account.odds
+    if not landing or landing.is_withheld:
+        return
+
+    def with_dice(dice: tuple[Landed, ...]) -> Account:
+        beside = tuple(dict.fromkeys((*landing.beside, *_beside(account, dice, seen))))
+        beside = tuple(
+            place for place in beside if place not in account.left or place in account.dice.values()
+        )
+        return replace(account, landing=replace(landing, dice=dice, time=seen.time, beside=beside))
+
+    gone = [each for each in landing.dice if each.place not in account.dice.values()]
+    yield (
+        (more + odds.late) * (odds.picked_early if gone else 1.0),
+        with_dice(landing.dice + thrown),
+    )
+    away = [each for each in landing.dice if each.place in account.left]
+    away = gone if len(gone) == len(thrown) else away
+    if len(away) == len(thrown) < len(landing.dice):
+        weight = 1.0
+        for each in away:
+            weight = weight * (1.0 if each.doubt or each.was_cocked else odds.cocked_again)
+        yield weight, with_dice(tuple(d for d in landing.dice if d not in away) + thrown)

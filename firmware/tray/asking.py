@@ -1,0 +1,51 @@
+"""When to ask about a mark: once, while the tray is quiet, and never in the way of play."""
+
+import math
+
+from firmware.table import questions
+from firmware.table.commands import Ask
+from firmware.table.marks import could_change_a_score, is_undecided, standing
+from firmware.table.record import GameRecord, Mark
+from firmware.table.snapshot import Snapshot
+from firmware.tray.state import TrayState
+
+QUIET_SECONDS = 3.0  # since the next throw often settles a doubt
+_SAME_DICE_SECONDS = 0.3  # after a question, in which dice that show are those that it is about
+
+
+class Asker:
+    def __init__(self, record: GameRecord | None) -> None:
+        """The marks of a game that is taken up have been asked about before."""
+        # The game's position as each was asked. One that stepped aside is asked again at the same.
+        self._asked = {_key(record, mark): 0 for mark in record.marks} if record else {}
+        self._stepped_aside: object = None
+        self._open_since = math.inf
+
+    def steps_aside(self, snapshot: Snapshot, tray: TrayState) -> bool:
+        """Whether dice have come since the open question was asked."""
+        question, record = snapshot.question, snapshot.record
+        self._open_since = min(self._open_since, tray.now) if question else math.inf
+        if not question or tray.news_at < self._open_since + _SAME_DICE_SECONDS:
+            return False
+        if record and question.mark:
+            self._stepped_aside = _key(record, question.mark), record.position
+        return True
+
+    def ask(self, snapshot: Snapshot, record: GameRecord, tray: TrayState) -> Ask | None:
+        """With hands-free off it asks at the press. If the winner hangs on a mark, it asks again."""
+        preferences, undecided = snapshot.preferences, is_undecided(record)
+        waits = preferences.hands_free and not undecided and not tray.is_quiet(QUIET_SECONDS)
+        for mark in standing(record) if not (waits or snapshot.question) else ():
+            key = _key(record, mark)
+            again = self._stepped_aside == (key, record.position) and tray.is_quiet(QUIET_SECONDS)
+            again = again or (undecided and self._asked.get(key) != record.position)
+            if (again or key not in self._asked) and could_change_a_score(record, mark):
+                self._asked[key], self._stepped_aside = record.position, None
+                return Ask(questions.about(record, mark, preferences.auto_bank))
+        return None
+
+
+def _key(record: GameRecord, mark: Mark) -> object:
+    """It stays the same while later steps make the mark longer."""
+    first = (record.steps[mark.start : mark.end], *mark.others)[: 1 + (mark.start == mark.end)]
+    return record.key, mark.start, tuple(step.moves for steps in first for step in steps[:1])

@@ -1,0 +1,81 @@
+"""The likeliest accounts of the last turn or two, with their weights."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from firmware.table.events import Refused
+from firmware.tray.account import FAINTEST, Account, Weighed, successors
+from firmware.tray.sheet import Sheet
+from vision.tracking import Observation
+
+_WIDTH = 12
+
+
+class Entry(NamedTuple):
+    """One version of one account."""
+
+    probability: float
+    sheet: Sheet
+    refusal: Refused | None
+    account: Account
+
+
+class Beam:
+    """Immutable. Accounts that have become the same are merged, and the faintest are dropped."""
+
+    def __init__(self, accounts: Iterable[Weighed]) -> None:
+        merged: dict[Hashable, Weighed] = {}
+        for weight, account in sorted(accounts, key=lambda each: -each[0]):
+            earlier, account = merged.get(account.key, (0.0, account))
+            merged[account.key] = earlier + weight, account
+        weighed, best = list[tuple[float, float, Account]](), 0.0
+        for weight, account in merged.values():
+            if weight > best * FAINTEST:  # working out the versions is what takes the time
+                whole = weight * account.whole
+                weighed.append((whole, weight, account))
+                best = max(best, whole)
+        weighed = sorted(weighed, key=lambda each: -each[0])[:_WIDTH]
+        total = sum(whole for whole, _, _ in weighed)
+        self.accounts = [
+            (w / total, each) for whole, w, each in weighed if whole > best * FAINTEST
+        ]
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The likeliest first."""
+        entries = [
+            Entry(weight * version.weight, version.sheet, version.refusal, account)
+            for weight, account in self.accounts
+            for version in account.versions
+            if weight * version.weight > FAINTEST
+        ]
+        return sorted(entries, key=lambda each: -each.probability)
+
+    @cached_property
+    def sheets(self) -> list[tuple[float, list[Entry]]]:
+        """The entries that give the same score sheet, with their sum, the likeliest first."""
+        alike = defaultdict[Hashable, list[Entry]](list)
+        for entry in self.entries:
+            alike[entry.sheet.key].append(entry)
+        sums = [(sum(each.probability for each in group), group) for group in alike.values()]
+        return sorted(sums, key=lambda each: -each[0])
+
+    def after(self, seen: Observation, more: float) -> "Beam":
+        return Beam(
+            (weight * explanation.probability * likelihood, successor)
+            for weight, account in self.accounts
+            for explanation in seen.explanations
+            if weight * account.whole * explanation.probability > FAINTEST / 10
+            for likelihood, successor in successors(account, seen, explanation, more)
+        )
+
+    def agreeing(self, sheet: Sheet, count: int) -> "Beam":
+        """Only the accounts that begin with so many of this sheet's steps, and without those."""
+        return Beam(
+            (weight, replace(account, sheet=account.sheet.since(count)))
+            for weight, account in self.accounts
+            if account.sheet.shared_with(sheet.steps) >= count
+        )

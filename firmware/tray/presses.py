@@ -1,0 +1,78 @@
+"""A press is an observation too: each account leads to others, and some become likelier."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from firmware.table.corrections import faces_of
+from firmware.table.events import Refused, refused
+from firmware.tray.account import Account, Weighed
+from firmware.tray.beam import Beam
+from firmware.tray.sheet import Sheet
+from rules import Bank, IllegalMove, Keep, Move
+
+_REACTION_SECONDS = 0.25  # after each, a press is e times less likely to be from before the throw
+
+
+class Banked(NamedTuple):
+    weight: float
+    account: Account
+    refusal: Refused | None = None  # why the press banked nothing
+    is_unread: bool = False  # a throw lies there that cannot be scored
+
+
+def after_roll(beam: Beam, is_new: bool) -> Beam:
+    """ROLL is for the latest landing. While it waits for the tray, it counts as evidence once."""
+    latest = max((each.landing.time for _, each in beam.accounts if each.landing), default=0)
+
+    def pressed(weight: float, account: Account) -> Weighed:
+        landing = account.landing
+        if is_new and not (landing and landing.time == latest):
+            weight = weight * account.odds.vain_roll
+        if not landing or landing.is_pressed:
+            return weight, account
+        landing = replace(landing, is_pressed=True, is_withheld=False)
+        return weight, replace(account, landing=landing)
+
+    return Beam(pressed(*each) for each in beam.accounts)
+
+
+def after_bank(beam: Beam, time: float, meant_as_roll: float) -> Iterator[Banked]:
+    """`meant_as_roll` are the odds of that, if the landing has had no ROLL."""
+    for weight, account in beam.accounts:
+        for each in _after_bank(account, time, meant_as_roll):
+            yield each._replace(weight=weight * each.weight)
+
+
+def _after_bank(account: Account, time: float, meant_as_roll: float) -> Iterator[Banked]:
+    odds, landing = account.odds, account.landing
+    for version in account.likely_versions:
+        weight, sheet = version.weight, version.sheet
+        if version.refusal:
+            # Dice that the reader doubts may be banked as it guesses them, in another version.
+            unread = odds.bank_unread if version.refusal.cause else 1.0
+            yield Banked(weight * unread, account, is_unread=True)
+            continue
+        closed = replace(account, sheet=sheet, landing=None)
+        try:
+            banked = sheet.after(*_counters(account, sheet), Bank())
+            yield Banked(weight, replace(closed, sheet=banked))
+        except IllegalMove as error:
+            yield Banked(weight * odds.vain_bank, closed, refused(error))
+        if landing and not landing.is_pressed and sheet is not account.sheet:
+            if meant_as_roll and sheet.game.mid_turn:
+                yield Banked(weight * meant_as_roll, closed)
+            if Bank() in sheet.steps[-1].moves:
+                since = max(0.0, time - landing.time) / _REACTION_SECONDS
+                late = weight * odds.late_bank * math.exp(-since)
+                yield Banked(late, closed, Refused("already_banked"))
+
+
+def _counters(account: Account, sheet: Sheet) -> tuple[Move, ...]:
+    """The best, unless they are hot dice that may not be banked and only a part is set aside."""
+    game, spots = sheet.game, sheet.spots
+    if not (game.counters and game.must_roll(game.counters)):
+        return ()
+    aside = faces_of(each for each in {*account.left, *account.pushed} if each.spot in spots)
+    return tuple(Keep(aside) for each in game.choices if each.dice == aside != game.dice)

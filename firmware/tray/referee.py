@@ -1,0 +1,203 @@
+"""Says what the table is to do about the dice: score, wait, refuse or ask."""
+
+import math
+
+from firmware.table import commands as do
+from firmware.table import questions
+from firmware.table.events import Refused
+from firmware.table.marks import is_undecided
+from firmware.table.passing import after_bank
+from firmware.table.record import Source
+from firmware.table.snapshot import Press, Snapshot
+from firmware.table.table import COMPUTER_SECONDS
+from firmware.tray import presses
+from firmware.tray.asking import QUIET_SECONDS, Asker
+from firmware.tray.beam import Beam
+from firmware.tray.books import Books
+from firmware.tray.odds import ODDS, Odds
+from firmware.tray.state import TrayState
+from firmware.tray.verdict import DOUBT
+from rules import Phase, Throw
+from vision import Doubt
+from vision.tracking import Activity, Observation
+
+PATIENCE_SECONDS = 2.0  # for dice to settle, and for a hand to show what it hides
+_READING_SECONDS = 6.0  # that a press waits for pictures which were taken in that time
+_TELLING_SECONDS = 1.0  # of quiet, before the table says what it cannot score
+_ROLLED_STEPS = 2  # after a ROLL, for which the players count as people who press it
+
+
+class Referee:
+    """Tell it of each observation, and of the game after each command. Then ask it to `decide`."""
+
+    def __init__(self, snapshot: Snapshot, odds: Odds = ODDS) -> None:
+        self.seen, self._odds = Observation(-math.inf), odds
+        self.books: Books | None = None
+        self.asker = Asker(snapshot.record)
+        self._told: object = None  # the refusal that was last said, and of which landing
+        self._weighed: Press | None = None  # the last that the accounts have taken in
+        self._refusal: Refused | None = None  # of that press, if it was BANK
+        self._is_second_roll = False  # for the same dice, if it was ROLL
+        self._rolled_at = -math.inf  # the game's position after the last ROLL
+        self.forget(snapshot)
+
+    @property
+    def has_waiting_throw(self) -> bool:
+        """Whether dice have landed that were meant as a throw, and are not on the score sheet."""
+        return bool(self.books and (self.books.verdict().refusal or self.books.has_news))
+
+    @property
+    def has_refused(self) -> bool:
+        """Whether the players have been told that the dice in the tray cannot be scored."""
+        return self._told is not None
+
+    def wants_picture(self, press: Press) -> bool:
+        """For a ROLL that has no new throw, or a BANK that hangs on which dice are set aside."""
+        if not (books := self.books) or isinstance(press.command, do.BankTurn):
+            return bool(books and books.record.game.hot_dice)
+        return not books.landing or books.landing.is_pressed or bool(books.verdict().refusal)
+
+    def observe(self, seen: Observation, hidden: float = 0.0) -> None:
+        """`hidden` is the tray state's, from just before the picture."""
+        self.seen = seen
+        if self.books:
+            self.books.observe(seen, hidden)
+
+    def follow(self, snapshot: Snapshot, command: do.Command | None) -> None:
+        if self.books and snapshot.record:
+            self.books.follow(snapshot, snapshot.record, command)
+        else:
+            self.forget(snapshot)
+
+    def forget(self, snapshot: Snapshot) -> None:
+        """Begin afresh from the game as it is, and from the dice as they were last seen."""
+        self.books = snapshot.record and Books(snapshot, snapshot.record, self.seen, self._odds)
+
+    def decide(self, snapshot: Snapshot, tray: TrayState) -> do.Command | None:
+        """The next thing to do, or None to wait. Ask again once it has been done."""
+        books, press = self.books, snapshot.press
+        if not books or (press and self._must_wait(press, tray)):
+            return None
+        if press and isinstance(press.command, do.Roll):
+            return self._roll(books, press, tray)
+        if press:
+            return self._bank(books, press, tray, snapshot.preferences.hands_free)
+        if snapshot.preferences.hands_free:
+            if _holds_back(books, tray, snapshot.moved_at):
+                return None
+            if command := self._tell(books, tray) or books.score(_hidden(books, tray)):
+                return command
+        return self.asker.ask(snapshot, books.record, tray)
+
+    def _must_wait(self, press: Press, tray: TrayState) -> bool:
+        waited = tray.now - press.time
+        if tray.failed_at is not None:
+            # The camera gets one more try for ROLL, but a bank does not need it.
+            again = isinstance(press.command, do.Roll) and tray.failed_at < press.time
+            return again and waited < PATIENCE_SECONDS
+        if tray.is_reading:
+            return waited < _READING_SECONDS
+        is_clear = tray.is_settled and tray.is_fresh and self.seen.more * tray.hidden < 10 * DOUBT
+        return waited < PATIENCE_SECONDS and not is_clear
+
+    def _blocked(self, tray: TrayState) -> Refused | None:
+        """What keeps the camera from seeing dice that may be there."""
+        doubt, hand = self.seen.doubt, tray.activity is Activity.HAND
+        if self.seen.more * tray.hidden > 0.5:
+            doubt = Doubt.HAND if hand else doubt or Doubt.UNREADABLE
+        elif doubt is Doubt.HAND and hand:
+            doubt = None
+        return Refused("unclear", cause=doubt) if doubt and tray.failed_at is None else None
+
+    def _tell(self, books: Books, tray: TrayState) -> do.Command | None:
+        """Says once why dice cannot be scored."""
+        refusal, game = books.verdict().refusal, books.record.game
+        if (refusal or tray.is_quiet(QUIET_SECONDS)) and game.dice_to_throw:
+            refusal = self._blocked(tray) or refusal
+        if not refusal:
+            self._told = self._told if self._blocked(tray) else None
+            return None
+        told, command = self._told, self._refuse(books, refusal)
+        return command if told != self._told else None
+
+    def _refuse(self, books: Books, refusal: Refused) -> do.Command:
+        self._told = refusal.code, books.landing and books.landing.time
+        if refusal.code == "wrong_count" and books.record.game.phase is Phase.ORDER:
+            return do.Ask(questions.who_starts(books.record.game))
+        return do.Refuse(refusal)
+
+    def _roll(self, books: Books, press: Press, tray: TrayState) -> do.Command | None:
+        record, game, is_new = books.record, books.record.game, self._weighed is not press
+        if is_new:
+            self._weighed, self._is_second_roll = press, not books.landing or books.landing.is_pressed
+            if press.command == do.Roll(recount=True):
+                books.take_all_as_thrown()
+        books.beam = presses.after_roll(books.beam, is_new)
+        refusal, hidden = self._blocked(tray) or books.verdict().refusal, _hidden(books, tray)
+        self._rolled_at = record.position + books.has_news
+        if books.has_news:
+            return books.score(hidden, ends_press=not books.verdict().refusal)
+        if is_undecided(record):
+            return do.Ask(questions.oldest(record, auto_bank=True))
+        if game.player.computer or not game.dice_to_throw:
+            return do.ComputersMove()
+        if tray.failed_at is not None:
+            return do.Refuse(Refused("no_camera"))
+        if refusal and refusal.cause and tray.now < press.time + PATIENCE_SECONDS:
+            return None  # the next picture may be clearer
+        return books.score(hidden) or self._say_why_not(books, refusal, tray)
+
+    def _say_why_not(self, books: Books, refusal: Refused | None, tray: TrayState) -> do.Command:
+        """ROLL has brought no new throw."""
+        record, marks, dice = books.record, books.verdict().marks, len(self.seen.dice)
+        if refusal and refusal.cause and self._is_second_roll and marks:
+            return do.Ask(questions.about(record, marks[-1]))
+        if refusal:
+            return self._refuse(books, refusal)
+        if isinstance(record.now.move, Throw) and (dice or not self._is_second_roll):
+            return do.Repeat()
+        if tray.activity is Activity.HAND and not dice:
+            return do.Refuse(Refused("unclear", cause=Doubt.HAND))
+        return do.Refuse(Refused("not_thrown" if dice else "no_dice", dice, record.game.dice_to_throw))
+
+    def _bank(self, books: Books, press: Press, tray: TrayState, hands_free: bool) -> do.Command:
+        record = books.record
+        if self._weighed is not press:
+            as_roll = self._odds.wrong_button * (record.position <= self._rolled_at + _ROLLED_STEPS)
+            if books.has_news and not hands_free:  # nobody has seen what the throw is worth
+                as_roll = 1 / DOUBT**2
+            banks = [*presses.after_bank(books.beam, press.time, as_roll)]
+            best = max(banks, key=lambda each: each.weight)
+            blocked = self._blocked(tray)
+            if best.is_unread or blocked or not (tray.is_settled or tray.failed_at is not None):
+                if score := books.score():
+                    return score
+                if after_bank(record.game):
+                    return do.Ask(questions.bank_unread(record.game))
+                if refusal := blocked or books.verdict().refusal:
+                    return self._refuse(books, refusal)
+            self._weighed, self._refusal = press, best.refusal
+            books.beam = Beam((each.weight, each.account) for each in banks if not each.is_unread)
+        # No refusal is needed if the press has brought a bust, or the bank that it was meant for.
+        score = books.score(ends_press=books.has_news or not self._refusal)
+        return score or do.Refuse(self._refusal or Refused("nothing_to_bank"))
+
+
+def _hidden(books: Books, tray: TrayState) -> float:
+    """The probability that the latest landing has dice which have not been seen."""
+    landing, in_play = books.landing, books.record.game.rules.dice
+    if not landing or landing.is_touched or len(landing.dice) + len(landing.beside) >= in_play:
+        return 0.0
+    return books.seen.more * tray.hidden
+
+
+def _holds_back(books: Books, tray: TrayState, moved_at: float) -> bool:
+    """More of a throw may be about to show, or the computer's last move has yet to be seen."""
+    landing, step = books.landing, books.record.now.step
+    if not landing:
+        return False
+    if step and step.source is Source.COMPUTER and landing.time < moved_at:
+        return tray.now < moved_at + COMPUTER_SECONDS
+    may_mend = books.verdict().refusal and not (landing.is_touched or tray.is_quiet(_TELLING_SECONDS))
+    is_fresh = tray.now < landing.time + PATIENCE_SECONDS
+    return bool(may_mend and tray.is_reading) or (is_fresh and bool(may_mend or _hidden(books, tray) > DOUBT))

@@ -1,0 +1,1 @@
+"""Makes the networks and the odds that the table uses. It is not in the wheel."""

@@ -1,0 +1,1 @@
+"""Makes the reader's two networks: `python -m training.reader --help`. Not installed."""

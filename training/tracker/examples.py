@@ -1,0 +1,152 @@
+"""Shows a film to the lookout, and notes the clues and the truth of each picture that it takes."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from training.reader.chance import Chance
+from training.tracker.film import FPS, HEIGHT, WIDTH, Array, Film, State
+from training.tracker.staging import Showing, Surfaces
+from vision import Die, Doubt
+from vision.tracking import Lookout, Shot, Shots, Way
+from vision.tracking.arrivals import NEW_WAYS, PUSHED, ROLLED, STAYED
+from vision.tracking.clues import Clues, Sighting, gather, sighted
+from vision.tracking.watcher import CELL, CUP, HAND
+
+_MOST_EARLIER = 8  # the loss weighs every subset of them
+_UNREAL = -1
+
+
+class Example(NamedTuple):
+    clues: Clues[Array]
+    origins: Array  # of each later die: one of NEW_WAYS, or 3 + 3 * the earlier die + how it moved
+    lies: Array  # of each earlier die: 1 or 0, or -1 if it is among the later
+    more: bool
+
+
+class _Read(NamedTuple):
+    sighting: Sighting
+    number: int  # in the film
+    truth: Array
+
+
+def examples(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Example]:
+    """The reader is too slow for so many pictures, so its readings are made up from the truth."""
+    earlier, since, seen_throws = list[_Read](), -math.inf, np.zeros(film.dice.shape[1])
+    stain = chance.uniform(0, WIDTH), chance.uniform(0, HEIGHT), 0.7 * chance.happens(0.1)
+    for shot, dice in _shots(film, Showing(film, surfaces, chance), chance):
+        later = [*_read(shot, dice, chance), *_imagined(shot, dice, stain, chance)]
+        clues, _ = gather(shot, since, *([each.sighting for each in d] for d in (earlier, later)))
+        in_tray = (dice["state"] > State.AWAY) & (dice["state"] < State.HELD)
+        same = {
+            old.number: row
+            for row, old in reversed([*enumerate(earlier)])
+            if old.truth["throws"] == dice[old.number]["throws"]
+        }
+        origins = []
+        for new in later:
+            if new.number == _UNREAL:
+                origins.append(NEW_WAYS.index(Way.UNREAL))
+            elif (row := same.get(new.number)) is not None:
+                origins.append(len(NEW_WAYS) + 3 * row + _how(earlier[row].truth, new.truth))
+            else:
+                thrown = new.truth["throws"] != seen_throws[new.number]
+                origins.append(NEW_WAYS.index(Way.THROWN if thrown else Way.LAID))
+        later = [each for each in later if each.number != _UNREAL]
+        shown = [each.number for each in later]
+        seen_throws[shown] = dice["throws"][shown]
+        lies = [
+            0 if same.get(old.number) != row else -1 if old.number in shown else in_tray[old.number]
+            for row, old in enumerate(earlier)
+        ]
+        in_view = (dice["x"].clip(3, WIDTH - 3) == dice["x"]) & (
+            dice["y"].clip(3, HEIGHT - 3) == dice["y"]
+        )
+        more = bool((in_tray & in_view & (dice["throws"] != seen_throws)).any())
+        small = Clues(*(each.astype(np.float16) for each in clues))
+        yield Example(small, np.array(origins, int), np.array(lies, np.float32), more)
+
+        # The tracker also remembers some dice that were picked up from under the hand.
+        hidden = [
+            old._replace(sighting=replace(old.sighting, is_hidden=True))
+            for old, lying in zip(earlier, lies, strict=True)
+            if lying >= 0
+            and chance.happens(0.97 if lying else 0.04 + 0.5 * _cover(shot, old.truth))
+        ]
+        earlier, since = [*later, *hidden][:_MOST_EARLIER], shot.time
+
+
+def _shots(film: Film, showing: Showing, chance: Chance) -> Iterator[tuple[Shot, Array]]:
+    """With the frames, the pauses and the gaps of a real camera."""
+    lookout, shots, truths = Lookout(), Shots(), dict[float, Array]()
+    dropped, read_seconds = chance.choice([0, 0, 0, 0.1, 0.3]), chance.choice([0, 0.4, 0.4])
+    number, lost, free_at = 0, 0.0, 0.0
+    while number < len(film.frames) - 1:
+        time, picture = lost + number / FPS, showing.frame(number, film.planes(number))
+        if lookout.watch(picture, time):
+            shots.add(lookout.shoot(picture))
+            truths[time] = showing.as_seen(film.dice[number + chance.happens(0.3)])  # perhaps late
+        if time >= max(free_at, shots.due):
+            shot, free_at = shots.take(), time + read_seconds
+            yield shot, truths[shot.time]
+        number += 1 + chance.happens(dropped)
+        if lookout.calm_seconds > 0.25 and chance.happens(0.03):  # a lull, with few frames
+            number, lost = number + chance.randrange(4), lost + chance.scale(0.5, 20)
+        elif chance.happens(0.002):
+            number += round(chance.scale(5, 100))
+            lookout.interrupt()
+
+
+def _how(then: Array, now: Array) -> int:
+    way = math.hypot(now["x"] - then["x"], now["y"] - then["y"])
+    if way < 0.2 * now["size"] and now["face"] == then["face"]:
+        return STAYED
+    return PUSHED if now["touches"] != then["touches"] else ROLLED
+
+
+def _cover(shot: Shot, die: Array, maps: tuple[int, ...] = (HAND, CUP)) -> bool:
+    x, y = np.clip((die["x"], die["y"]), 0, (WIDTH - 1, HEIGHT - 1)).astype(int) // CELL
+    return bool(shot.frames[-1].maps[maps, y, x].max() > 128)
+
+
+def _read(shot: Shot, dice: Array, chance: Chance) -> Iterator[_Read]:
+    for number in chance.sample(range(len(dice)), len(dice)):
+        die, doubt = dice[number], Doubt.UNREADABLE
+        # The odds of a sure die, a doubted one, a suspect and nothing.
+        if die["state"] == State.HELD:
+            inside = 0 < die["x"] < WIDTH and 0 < die["y"] < HEIGHT
+            odds = (1, 1, 1, 9 if _cover(shot, die, (CUP,)) else 200) if inside else (0, 0, 0, 1)
+        elif die["state"] == State.AWAY or die["visible"] < 0.3:
+            continue
+        elif die["state"] != State.RESTING:
+            odds, doubt = (4, 3, 1, 2), Doubt.MOVING
+        else:
+            seen = die["visible"]
+            odds = (960, 27, 10, 3) if seen > 0.9 else (4, 2, 1, 2) if seen > 0.6 else (0, 1, 1, 6)
+        if (kind := chance.choices(range(4), odds)[0]) == 3:
+            continue
+        error = die["size"] * (0.07 if kind else 0.02)
+        x, y, size = (float(die[key] + chance.gauss(0, error)) for key in ("x", "y", "size"))
+        face = chance.randint(1, 6) if chance.happens(0.4 if kind else 0.002) else int(die["face"])
+        read = Die(face, x, y, size * chance.gauss(1, 0.02), doubt=doubt if kind else None)
+        real = die["state"] != State.HELD
+        yield _Read(sighted(shot, read, is_suspect=kind == 2), number if real else _UNREAL, die)
+
+
+def _imagined(
+    shot: Shot, dice: Array, stain: tuple[float, float, float], chance: Chance
+) -> Iterator[_Read]:
+    """Fingertips, and marks on the felt or the rim, that the reader takes for dice."""
+    on_hands = CELL * (np.argwhere(shot.frames[-1].maps[HAND] > 100)[:, ::-1] + 0.5)
+    spots = [stain, (chance.uniform(0, WIDTH), chance.uniform(0, HEIGHT), 0.04)]
+    spots += [(x, y, 0.15) for x, y in chance.sample([*on_hands], min(1, len(on_hands)))]
+    for x, y, probability in spots:
+        size = chance.uniform(0.7, 1.4) * max(6, float(np.median(dice["size"])))
+        if chance.happens(probability) and np.hypot(dice["x"] - x, dice["y"] - y).min() > size:
+            kind = chance.choices(range(3), (1, 4, 20))[0]
+            die = Die(chance.choice([1, 1, 2, 3, 4, 5, 6]), x, y, size)
+            die = replace(die, doubt=Doubt.UNREADABLE if kind else None)
+            yield _Read(sighted(shot, die, is_suspect=kind == 2), _UNREAL, dice[0])

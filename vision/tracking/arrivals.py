@@ -1,0 +1,106 @@
+"""The second network: it weighs the ways in which each die may have come to be where it is."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vision.networks import Floats
+from vision.tracking.clues import Clues
+from vision.tracking.observation import Explanation, Origin, Way
+
+NEW_WAYS = Way.THROWN, Way.LAID, Way.UNREAL
+STAYED, ROLLED, PUSHED = range(3)
+
+_BEAM = 40
+_FAINTEST = 1e-5  # of the explanations that are reported
+# On a table unlike any in the films, the network would miss all the dice of a throw alike.
+# So this much of the probability goes to a second opinion that favours throws by so many nats.
+_STRANGE_TABLE, _FAVOUR = 2e-3, 7.0
+
+
+class Logits(NamedTuple):
+    ways: Any  # by later die and one of NEW_WAYS
+    pairs: Any  # by earlier die, later die, and STAYED, ROLLED or PUSHED
+    lies: Any  # by earlier die: that it is still in the tray, if the picture does not show it
+    more: Any  # that dice have been thrown which no picture has shown
+
+
+def logits(weights: Mapping[str, Any], clues: Clues[Any], arrays: Any = np) -> Logits:
+    """For a batch of clues of one shape. `arrays` is numpy here, and torch in training."""
+
+    def layer(name: str, values: Any) -> Any:
+        return values @ weights[name] + weights[f"{name}_bias"]
+
+    def hidden(name: str, values: Any) -> Any:
+        return layer(name, values).clip(0)
+
+    def join(*parts: Any) -> Any:
+        return arrays.concatenate(parts, -1)
+
+    steps, count = clues.series, clues.pairs.shape[1]
+    for name in ("quick", "slow"):  # each halves the slots, and then mixes each with the last two
+        *rows, slots, width = steps.shape
+        steps = hidden(name, steps.reshape(*rows, slots // 2, 2 * width))
+        before = arrays.concatenate((steps[:, :, :2] * 0, steps), 2)
+        steps = steps + hidden(f"{name}_mix", join(before[:, :, :-2], before[:, :, 1:-1], steps))
+    dice = hidden("die", join(steps.reshape(*rows, -1), arrays.amax(steps, 2), clues.facts))
+    dice = dice + hidden("among", join(dice, dice * 0 + arrays.amax(dice, 1)[:, None]))
+    alone = layer("alone", dice)
+
+    def both(name: str, values: Any) -> Any:
+        earlier, later = values[:, :count, None], values[:, None, count:-1]
+        return earlier @ weights[f"{name}_earlier"] + later @ weights[f"{name}_later"]
+
+    together = hidden("together", (both("slots", steps) + layer("path", clues.paths)).clip(0))
+    pairs = both("dice", dice) + layer("pair", join(arrays.amax(together, 3), clues.pairs))
+    pairs = layer("how", join(hidden("pair_mix", pairs.clip(0)), clues.pairs))
+    return Logits(alone[:, count:-1, :3], pairs, alone[:, :count, 3], alone[:, -1, 4])
+
+
+def explanations(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[Explanation, ...]:
+    """Each later die came in one of the new ways, or is an earlier die that no other one is."""
+    known = np.logaddexp.reduce(pairs, axis=-1)
+    how = np.exp(pairs - known[..., None]).tolist()
+
+    def choices(die: int, favour: float) -> Iterator[tuple[float, Origin]]:
+        for way, logit in zip(NEW_WAYS, ways[die].tolist(), strict=True):
+            yield logit + favour * (way is Way.THROWN), Origin(way)
+        for number, logit, shares in zip(numbers, known[:, die].tolist(), how, strict=True):
+            yield logit, Origin(Way.KNOWN, number, shares[die][ROLLED], shares[die][PUSHED])
+
+    found = defaultdict[tuple[Origin, ...], float](float)
+    for share, favour in ((1 - _STRANGE_TABLE, 0.0), (_STRANGE_TABLE, _FAVOUR)):
+        for probability, origins in _likeliest([[*choices(n, favour)] for n in range(len(ways))]):
+            found[origins] += share * probability
+    likely = (Explanation(p, origins) for origins, p in found.items() if p > _FAINTEST)
+    return tuple(sorted(likely, key=lambda each: -each.probability))
+
+
+def _likeliest(
+    choices: list[list[tuple[float, Origin]]],
+) -> Iterator[tuple[float, tuple[Origin, ...]]]:
+    """A beam search, which takes the plainest dice first."""
+    choices = [sorted(each, key=itemgetter(0), reverse=True) for each in choices]
+    order = sorted(range(len(choices)), key=lambda die: choices[die][1][0] - choices[die][0][0])
+    beam: list[tuple[float, tuple[Origin, ...]]] = [(0.0, ())]
+    for die in order:
+        longer = [
+            (total + logit, (*origins, origin))
+            for total, origins in beam
+            for taken in [{each.number for each in origins if each.way is Way.KNOWN}]
+            for logit, origin in choices[die][:7]
+            if origin.way is not Way.KNOWN or origin.number not in taken
+        ]
+        least = max(total for total, _ in longer) + 1.3 * math.log(_FAINTEST)
+        beam = heapq.nlargest(
+            _BEAM, (each for each in longer if each[0] > least), key=itemgetter(0)
+        )
+    whole = sum(math.exp(total - beam[0][0]) for total, _ in beam)
+    for total, origins in beam:
+        in_order = tuple(origins[order.index(die)] for die in range(len(order)))
+        yield math.exp(total - beam[0][0]) / whole, in_order

@@ -1,1 +1,0 @@
-"""Makes the reader's two networks: `python -m vision.training --help`. Not installed."""
