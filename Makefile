@@ -17,7 +17,7 @@ test-wheel:  ## Install a wheel beside the oldest libraries that a Pi has, and p
 	cd / && "$(CURDIR)/build/oldest/bin/tenk" play --players Ann,Bob,Cy \
 		--script "$(CURDIR)/tests/games/three-players.txt" | grep 'won by Cy'
 	build/oldest/bin/pytest -q -n auto tests/vision tests/hardware tests/firmware/test_screens.py \
-		tests/firmware/test_hands_free.py
+		tests/firmware/test_clips.py
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check

@@ -61,7 +61,7 @@ def play_a_turn(ann):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        rig = Rig(folder, "Ann,Bob,Cy", pictures="all", seed=7, hands_free=True).start()
+        rig = Rig(folder, "Ann,Bob,Cy", pictures="all", seed=7).start()
         ann = FilmedPlayer(rig.box)
         ann.wait(4)
         listener = web.listen(0)

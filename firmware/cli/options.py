@@ -42,8 +42,8 @@ socket_option = click.option(
     help="Where tenk run and tenk phones meet. Default: phones.sock in the state folder.",
 )
 _HABITS = {
-    "hands-free": "Score each throw once it has come to rest, with no press of ROLL. On by default.",
-    "auto-bank": "The next player's throw banks the last turn, with no press of BANK. On by default.",
+    "hands-free": "Score each throw once it has come to rest, with no ROLL. On by default.",
+    "auto-bank": "The next player's throw banks the last turn, with no BANK. On by default.",
 }
 
 

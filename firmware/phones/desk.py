@@ -32,7 +32,7 @@ from firmware.table.events import Event, Refusal, Refused, as_values
 from firmware.table.network import Network
 from firmware.table.record import Place
 from firmware.table.snapshot import Snapshot
-from firmware.tray.clips import as_gif, as_jpeg, load_clip, saved_clips
+from firmware.tray.clips import as_bytes, as_gif, as_jpeg, load_clip, saved_clips
 from vision import Picture
 
 NEWS_KEPT = 8
@@ -243,7 +243,7 @@ class Desk:
         for path in saved_clips(self._loop.settings.state_dir):
             if path.stem == errand.name:
                 clip = load_clip(path)
-                return Reply(as_gif(clip) if errand.as_gif else msgspec.msgpack.encode(clip))
+                return Reply(as_gif(clip) if errand.as_gif else as_bytes(clip))
         return Reply(refused="missing", text="That clip is no longer kept.")
 
     def _restore(self, errand: link.Restore) -> Reply:

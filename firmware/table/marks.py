@@ -32,7 +32,9 @@ def _turns_of(record: GameRecord, mark: Mark) -> range:
     first, last = record.moments[mark.start], record.moments[mark.end]
     others = [[move for step in steps for move in step.moves] for steps in mark.others]
     # The next player's throw is not in doubt if every account ends with it.
-    while last.before and last is not first and others and all(m[-1:] == [last.move] for m in others):
+    while (
+        last.before and last is not first and others and all(m[-1:] == [last.move] for m in others)
+    ):
         last, others = last.before, [moves[:-1] for moves in others]
     last = last.before if last.before and last is not first else last
     return range(len(turns_until(first)), len(turns_until(last)) + 1)
@@ -45,7 +47,7 @@ def outcome(game: Game) -> Hashable:
 
 
 def settled(record: GameRecord, mark: Mark, steps: tuple[Step, ...]) -> GameRecord:
-    """With these in place of the marked steps. Raises `IllegalMove` if the later ones cannot follow."""
+    """With these in place of the marked steps. Raises `IllegalMove` if later ones do not fit."""
     if steps == record.steps[mark.start : mark.end]:
         return replace(record, marks=tuple(each for each in record.marks if each != mark))
     shift = mark.start + len(steps) - mark.end

@@ -16,7 +16,7 @@ from vision.tracking import Departure, Explanation, Observation, Origin, Way
 
 _HASTY_SECONDS = 0.5  # from one throw's rest to the next
 _TOPPLING_SECONDS = 3.0  # for which a die may still be coming to rest
-_APART_SECONDS = 0.5  # between lifting the counters and lifting the rest
+_APART_SECONDS = 0.3  # between lifting the counters and lifting the rest
 FAINTEST = 1e-5  # beside the likeliest; anything fainter is dropped
 UNSURE = 0.5  # the most confidence that a doubted die is given
 
@@ -59,7 +59,7 @@ class Account:
         return moves, self.sheet.throw, self.landing, frozenset(self.dice.items())
 
     def apart(self, sheet: Sheet, lying: tuple[Place, ...]) -> frozenset[Faces]:
-        """The parts of a throw that still lie, or lie with those that were lifted well before the rest."""
+        """The dice of the throw that still lie; alone, and with any lifted well before the rest."""
         spots = sheet.spots
         stayed = [place for place in lying if place.spot in spots]
         gone = sorted((each for each in self.left if each.spot in spots), key=self.left.__getitem__)
@@ -109,6 +109,9 @@ def _followed(
     dice = {number: account.dice[origin.number] for number, origin in known.items()}
     pushed = account.pushed.union(dice[n] for n, origin in known.items() if origin.pushed > 0.5)
     weight, left, found = 1.0, dict(account.left), set(dice.values())
+    for number, origin in known.items():
+        if seen.dice[number].face != dice[number].face and not seen.dice[number].doubt:
+            weight = weight * (1 - origin.pushed * (1 - account.odds.tipped))
     for number, place in account.dice.items():
         if place not in found and place not in left:
             left[place] = seen.departures.get(number, Departure(seen.time, seen.time))
@@ -116,7 +119,9 @@ def _followed(
             dice[number] = place
     thrown = []
     for number, origin in origins.items():
-        if origin.way is Way.THROWN:
+        # This account has already found elsewhere the die that is said to have rolled here.
+        surplus = origin.way is Way.KNOWN and number not in known and origin.rolled > 0.5
+        if origin.way is Way.THROWN or surplus:
             thrown.append(_landed(seen.dice[number]))
             dice[number] = thrown[-1].place
         elif origin.way is not Way.UNREAL and number not in known:
@@ -188,7 +193,12 @@ def _as_next_landing(
     last, odds, beside = account.landing, account.odds, _beside(account, thrown, seen)
     hasty = odds.hasty if last and seen.time < last.time + _HASTY_SECONDS else 1.0
     for version in account.likely_versions:
-        weight, sheet, refusal, missed = version.weight, version.sheet, version.refusal, account.missed
+        weight, sheet, refusal, missed = (
+            version.weight,
+            version.sheet,
+            version.refusal,
+            account.missed,
+        )
         if last and (refusal or sheet is account.sheet):
             # A short throw that is followed by a fuller one was thrown again.
             played_on = refusal and refusal.code == "wrong_count" and len(thrown) <= len(last.dice)

@@ -32,7 +32,7 @@ class Asker:
         return True
 
     def ask(self, snapshot: Snapshot, record: GameRecord, tray: TrayState) -> Ask | None:
-        """With hands-free off it asks at the press. If the winner hangs on a mark, it asks again."""
+        """With hands-free off it asks at the press. It asks again if the winner hangs on it."""
         preferences, undecided = snapshot.preferences, is_undecided(record)
         waits = preferences.hands_free and not undecided and not tray.is_quiet(QUIET_SECONDS)
         for mark in standing(record) if not (waits or snapshot.question) else ():

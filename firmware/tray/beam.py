@@ -39,9 +39,7 @@ class Beam:
                 best = max(best, whole)
         weighed = sorted(weighed, key=lambda each: -each[0])[:_WIDTH]
         total = sum(whole for whole, _, _ in weighed)
-        self.accounts = [
-            (w / total, each) for whole, w, each in weighed if whole > best * FAINTEST
-        ]
+        self.accounts = [(w / total, each) for whole, w, each in weighed if whole > best * FAINTEST]
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -22,7 +22,9 @@ _OPEN_STEPS = 4  # that may still change by themselves. An older doubt waits for
 class Books:
     """The game's older steps are closed. The accounts in the `beam` are of what has followed."""
 
-    def __init__(self, snapshot: Snapshot, record: GameRecord, seen: Observation, odds: Odds) -> None:
+    def __init__(
+        self, snapshot: Snapshot, record: GameRecord, seen: Observation, odds: Odds
+    ) -> None:
         self.record, self.seen = record, seen
         self._closed = 0  # steps
         self._closed_marks: tuple[Mark, ...] = ()
@@ -85,8 +87,7 @@ class Books:
 
     @property
     def _sheet(self) -> Sheet:
-        throw = self.record.now.last_real_throw()
-        return Sheet(self.record.game, throw.places if throw else ())
+        return Sheet.at(self.record.now)
 
     def _close_all(self) -> None:
         self._closed = self.record.position
@@ -97,7 +98,9 @@ class Books:
         if (count := min(len(shown) - _OPEN_STEPS, sheet.shared_with(shown))) > 0:
             self.beam, self._closed = self.beam.agreeing(sheet, count), self._closed + count
             marks = (each for each in self.record.marks if each not in self._closed_marks)
-            self._closed_marks += tuple(m for m in marks if m.start < self._closed and self._lasts(m))
+            self._closed_marks += tuple(
+                m for m in marks if m.start < self._closed and self._lasts(m)
+            )
 
     def _lasts(self, mark: Mark) -> bool:
         """A doubt that cannot change a score is dropped. One that undo could bring back stays."""

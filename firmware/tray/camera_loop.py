@@ -16,7 +16,7 @@ from firmware.tray.watch import Report, Watch
 from firmware.workers import Worker
 from hardware import Camera, Tuning
 from vision import Die, Doubt, Picture, Reading
-from vision.tracking import Activity, Observation, Origin, Shots, Way
+from vision.tracking import Activity, Observation, Origin, Shot, Shots, Way
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,8 @@ class CameraLoop:
         self._framed_at = -math.inf  # when the last frame that has been reported was asked for
         self._again: bool | None = None  # as `Watch.take_frame` takes it
         self._shots = Shots()
-        self._is_reading = self._is_black = self._peek = False
+        self._being_read: Shot | None = None
+        self._is_black = self._peek = False
         self._laid_at: float | None = None  # while dice are overlooked
 
     @property
@@ -74,7 +75,7 @@ class CameraLoop:
     def is_busy(self) -> bool:
         """Whether a picture is on its way that has not yet been observed."""
         wanted = self._report is not None and self._report.wants_picture
-        return wanted or self._is_reading or self._shots.due < math.inf
+        return wanted or bool(self._being_read or self._shots.first)
 
     @property
     def is_overlooking(self) -> bool:
@@ -87,6 +88,7 @@ class CameraLoop:
 
     def state(self) -> TrayState:
         report, now, busy = self._report, self._now(), self.is_busy
+        latest = self._being_read or self._shots.first or report
         return TrayState(
             now,
             self.activity,
@@ -94,7 +96,7 @@ class CameraLoop:
             is_settled=bool(report and report.is_settled and not busy),
             is_reading=busy,
             is_fresh=self._is_fresh,
-            hidden=report.hidden if report and not busy else 1.0,
+            hidden=latest.hidden if latest else 1.0,
             news_at=report.news_at if report else -math.inf,
             failed_at=(self._failed_at if self._fault else now) if self.has_failed else None,
         )
@@ -152,7 +154,7 @@ class CameraLoop:
 
     def _collect(self) -> bool:
         if done := self._reader_worker.collect():
-            self._is_reading = False
+            self._being_read = None
             if read := done.result():
                 self._take_reading(read)
         elif (done := self._camera_worker.collect()) and (report := done.result()):
@@ -163,8 +165,8 @@ class CameraLoop:
         if self._reader_worker.started is not None:
             return False
         if self._now() >= self._read_at:
-            self._is_reading, calibration = True, self.calibration_file.calibration
-            self._reader_worker.start(partial(self._reader.read, self._shots.take(), calibration))
+            self._being_read, calibration = self._shots.take(), self.calibration_file.calibration
+            self._reader_worker.start(partial(self._reader.read, self._being_read, calibration))
         elif not self.is_busy and (job := self.recorder.next_job()):
             self._reader_worker.start(job)
         return self._reader_worker.started is not None
@@ -214,7 +216,7 @@ class CameraLoop:
         if self.knocked and not reading.dice and not reading.doubt:
             self.empty_since_knock = picture, reading
         self._is_black = reading.doubt is Doubt.DARK and picture[::16, ::16].max() <= _BLACK
-        if seen.doubt or seen.more > 0.2 or any(die.doubt for die in reading.dice):
+        if seen.doubt is Doubt.DARK or seen.more > 0.05 or any(die.doubt for die in reading.dice):
             self._again = bool(self._again)  # another picture may be clearer
         if self._laid_at is not None:
             seen = _as_laid(seen)

@@ -45,6 +45,10 @@ def as_jpeg(picture: Picture, width: int | None = None, quality: int = 70) -> by
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
+def as_bytes(clip: Clip) -> bytes:
+    return msgspec.msgpack.encode(clip, enc_hook=float)  # a reading may hold numpy's numbers
+
+
 def saved_clips(state_dir: Path) -> list[Path]:
     """Oldest first. They are numbered, since the clock cannot be trusted."""
     return sorted((state_dir / FOLDER).glob("[0-9]" * 6 + "-*.clip"))
@@ -56,7 +60,7 @@ def save_clip(state_dir: Path, why: str, clip: Clip) -> str | None:
         (state_dir / FOLDER).mkdir(exist_ok=True)
         kept = saved_clips(state_dir)
         name = f"{int(kept[-1].name[:6]) + 1 if kept else 1:06}-{why}"
-        replace_files({state_dir / FOLDER / f"{name}.clip": msgspec.msgpack.encode(clip)})
+        replace_files({state_dir / FOLDER / f"{name}.clip": as_bytes(clip)})
         for old in kept[: 1 - KEPT]:
             old.unlink()
     except OSError as error:

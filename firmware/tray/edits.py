@@ -24,7 +24,7 @@ def after_edit(
     snapshot: Snapshot,
     command: do.Command | None,
 ) -> Beam:
-    """The game is taken as it now is. A landing that it lacks still waits, unless it was dealt with."""
+    """The game is taken as it now is. A landing that the edit did not deal with still waits."""
     record = snapshot.record
     assert record
     moments = islice(record.now.backward(), _RECENT_MOVES)

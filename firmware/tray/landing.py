@@ -12,7 +12,20 @@ from firmware.table.events import Refused
 from firmware.table.record import Place
 from firmware.tray.odds import Odds
 from firmware.tray.sheet import Sheet
-from rules import DICE, FEWEST_DICE, Bank, EndTurn, Game, Keep, Move, Phase, SetDice, Throw, without
+from rules import (
+    DICE,
+    FACES,
+    FEWEST_DICE,
+    Bank,
+    EndTurn,
+    Game,
+    Keep,
+    Move,
+    Phase,
+    SetDice,
+    Throw,
+    without,
+)
 from vision import Doubt
 
 _WORTH_BANKING = 400  # points. With fewer, players hand the dice on less often.
@@ -55,6 +68,7 @@ class Version:
     places: tuple[Place, ...] = ()
     risk: float = 0.0
     refusal: Refused | None = None  # why it cannot be scored
+    fuller: float = 0.0  # the weight of the throws that it would be with more dice
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -79,7 +93,7 @@ def versions(sheet: Sheet, landing: Landing, odds: Odds, auto_bank: bool) -> Ite
         return
     lying = faces_of(place for place in landing.beside if place.spot in sheet.spots)
     beside = 0 if game.phase is Phase.ORDER else len(landing.beside)
-    throw, unscored = Throw(faces_of(landing.places)), 0.0
+    throw, unscored, fuller = Throw(faces_of(landing.places)), 0.0, 0.0
 
     def scored(weight: float, way: _Way, *more: Move) -> Version:
         plays_on = not any(isinstance(move, Bank | EndTurn) for move in way.moves)
@@ -95,17 +109,21 @@ def versions(sheet: Sheet, landing: Landing, odds: Odds, auto_bank: bool) -> Ite
             yield scored(weight, way)
             unscored += weight * bool(doubt)
         elif way.due > count:
+            fuller += weight
             unscored += weight * odds.short * odds.shorter ** (way.due - count - 1)
         else:
             unscored += weight * odds.too_many
         if way.is_played and way.due == game.rules.dice and count == _other_number_of_dice(game):
             yield scored(weight * (odds.found if game.lost_die else odds.lost), way, SetDice(count))
     wrong_count = Refused("wrong_count", count, game.dice_to_throw)
-    yield Version(unscored, sheet, refusal=Refused("unclear", cause=doubt) if doubt else wrong_count)
+    refusal = Refused("unclear", cause=doubt) if doubt else wrong_count
+    yield Version(unscored, sheet, refusal=refusal, fuller=fuller)
 
     ungathered = without(lying, game.choices[0].dice if game.choices else ())
     toyed = count == 1 and ungathered and len(lying) < len(sheet.throw)
     idle = odds.early if landing.is_early else odds.toyed if toyed else odds.idle
+    if not without(throw.dice, without(sheet.counters, faces_of(landing.beside))):
+        idle = idle + odds.dropped_back / _chance_of(throw.dice)
     yield Version(idle * (odds.vain_roll if landing.is_pressed else 1.0), sheet)
 
 
@@ -145,10 +163,18 @@ def _playing_on(game: Game, landing: Landing, lying: Faces, odds: Odds) -> Itera
         else:
             weight = 1.0 if counters == alike[0] else odds.not_best
             forgone = math.log(max(1, best.points / alike[0].points), 4) if best else 0
-            weight = weight * (odds.not_so_many if apart else 1) * odds.fewer_points ** min(forgone, 1)
+            weight = (
+                weight * (odds.not_so_many if apart else 1) * odds.fewer_points ** min(forgone, 1)
+            )
         weight = weight * odds.left_lying ** len(without(lying, counters.dice))
         if due in counts:
             yield _Way(weight, (Keep(counters.dice),) * (counters != alike[0]), due)
+
+
+def _chance_of(faces: Faces) -> float:
+    """That so many thrown dice show just these."""
+    orders = math.factorial(len(faces)) / math.prod(math.factorial(faces.count(f)) for f in FACES)
+    return orders / len(FACES) ** len(faces)
 
 
 def _other_number_of_dice(game: Game) -> int:

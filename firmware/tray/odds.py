@@ -24,6 +24,7 @@ class Odds:
     # Dice that land, and are not simply the next throw.
     toyed: float = 0.01  # one is toyed with, while dice that score nothing still lie there
     idle: float = 0.00005  # they are thrown for nothing
+    dropped_back: float = 0.0001  # they are counters that were dropped in, and kept their faces
     early: float = 0.1  # and that was long before the computer had finished
     short: float = 0.003  # a throw lacks a die
     shorter: float = 0.2  # and for each further one
@@ -40,6 +41,7 @@ class Odds:
 
     # Dice that are not thrown.
     laid_new: float = 0.3  # one is laid down with a face that no die had when it left
+    tipped: float = 0.25  # a hand leaves one showing another face than it counts for
     toppled_late: float = 0.5  # a face counts that came by itself, long after the throw
     toppled_touched: float = 0.01  # or after the players had begun to handle the dice
     stood: float = 0.002  # the old face counts, where a die toppled just after the throw

@@ -97,16 +97,15 @@ class Referee:
             return again and waited < PATIENCE_SECONDS
         if tray.is_reading:
             return waited < _READING_SECONDS
-        is_clear = tray.is_settled and tray.is_fresh and self.seen.more * tray.hidden < 10 * DOUBT
-        return waited < PATIENCE_SECONDS and not is_clear
+        hides = self._blocked(tray) or (self.books and _hidden(self.books, tray) > DOUBT)
+        return waited < PATIENCE_SECONDS and bool(hides or not (tray.is_settled and tray.is_fresh))
 
     def _blocked(self, tray: TrayState) -> Refused | None:
         """What keeps the camera from seeing dice that may be there."""
-        doubt, hand = self.seen.doubt, tray.activity is Activity.HAND
-        if self.seen.more * tray.hidden > 0.5:
-            doubt = Doubt.HAND if hand else doubt or Doubt.UNREADABLE
-        elif doubt is Doubt.HAND and hand:
-            doubt = None
+        doubt = self.seen.doubt
+        if doubt is not Doubt.DARK:
+            hides = Doubt.HAND if tray.activity is Activity.HAND else doubt or Doubt.UNREADABLE
+            doubt = hides if self.seen.more * tray.hidden > 0.5 else None
         return Refused("unclear", cause=doubt) if doubt and tray.failed_at is None else None
 
     def _tell(self, books: Books, tray: TrayState) -> do.Command | None:
@@ -129,7 +128,10 @@ class Referee:
     def _roll(self, books: Books, press: Press, tray: TrayState) -> do.Command | None:
         record, game, is_new = books.record, books.record.game, self._weighed is not press
         if is_new:
-            self._weighed, self._is_second_roll = press, not books.landing or books.landing.is_pressed
+            self._weighed, self._is_second_roll = (
+                press,
+                not books.landing or books.landing.is_pressed,
+            )
             if press.command == do.Roll(recount=True):
                 books.take_all_as_thrown()
         books.beam = presses.after_roll(books.beam, is_new)
@@ -158,7 +160,8 @@ class Referee:
             return do.Repeat()
         if tray.activity is Activity.HAND and not dice:
             return do.Refuse(Refused("unclear", cause=Doubt.HAND))
-        return do.Refuse(Refused("not_thrown" if dice else "no_dice", dice, record.game.dice_to_throw))
+        no_dice = Refused("no_dice", expected=record.game.dice_to_throw)
+        return do.Refuse(Refused("not_thrown", seen=dice) if dice else no_dice)
 
     def _bank(self, books: Books, press: Press, tray: TrayState, hands_free: bool) -> do.Command:
         record = books.record
@@ -185,10 +188,11 @@ class Referee:
 
 def _hidden(books: Books, tray: TrayState) -> float:
     """The probability that the latest landing has dice which have not been seen."""
-    landing, in_play = books.landing, books.record.game.rules.dice
-    if not landing or landing.is_touched or len(landing.dice) + len(landing.beside) >= in_play:
+    account, more = books.verdict().best.account, books.seen.more * tray.hidden
+    if not account.landing or account.landing.is_touched:
         return 0.0
-    return books.seen.more * tray.hidden
+    fuller = more * sum(version.fuller for version in account.versions)
+    return fuller / (fuller + (1 - more) * account.whole + 1e-12)
 
 
 def _holds_back(books: Books, tray: TrayState, moved_at: float) -> bool:
@@ -198,6 +202,10 @@ def _holds_back(books: Books, tray: TrayState, moved_at: float) -> bool:
         return False
     if step and step.source is Source.COMPUTER and landing.time < moved_at:
         return tray.now < moved_at + COMPUTER_SECONDS
-    may_mend = books.verdict().refusal and not (landing.is_touched or tray.is_quiet(_TELLING_SECONDS))
+    may_mend = books.verdict().refusal and not (
+        landing.is_touched or tray.is_quiet(_TELLING_SECONDS)
+    )
     is_fresh = tray.now < landing.time + PATIENCE_SECONDS
-    return bool(may_mend and tray.is_reading) or (is_fresh and bool(may_mend or _hidden(books, tray) > DOUBT))
+    return bool(may_mend and tray.is_reading) or (
+        is_fresh and bool(may_mend or _hidden(books, tray) > DOUBT)
+    )

@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import takewhile
 
+from firmware.table.commands import Faces
 from firmware.table.marks import outcome
-from firmware.table.record import Place, Source, Step
+from firmware.table.record import Moment, Place, Source, Step
 from rules import Game, IllegalMove, Move, Throw, play
 
 
@@ -13,9 +15,24 @@ from rules import Game, IllegalMove, Move, Throw, play
 class Sheet:
     game: Game  # after the steps
     throw: tuple[Place, ...] = ()  # the last that was scored, where its dice landed
+    counters: Faces = ()  # that were set aside before that throw, in its turn
     steps: tuple[Step, ...] = ()
     risks: tuple[float, ...] = ()  # for each step, the probability that something else happened
     _endings: dict[Move, Game | None] = field(default_factory=dict)
+
+    @classmethod
+    def at(cls, now: Moment) -> "Sheet":
+        """With no steps yet."""
+        throw = now.last_real_throw()
+        earlier = (
+            each.game
+            for each in (throw.backward() if throw else ())
+            if isinstance(each.move, Throw)
+        )
+        games = [*takewhile(lambda game: game.kept, earlier)]
+        return cls(
+            now.game, throw.places if throw else (), reduce(_set_aside, games[::-1], Faces())
+        )
 
     @cached_property
     def key(self) -> Hashable:
@@ -40,13 +57,19 @@ class Sheet:
         """With one more step. Raises `IllegalMove`."""
         step = Step(moves, Source.CAMERA if places else Source.HAND, places)
         game, throw = play(self.game, *moves), places or self.throw
-        return Sheet(game, throw, (*self.steps, step), (*self.risks, risk))
+        counters = _set_aside(self.counters, game) if places else self.counters
+        return Sheet(game, throw, counters, (*self.steps, step), (*self.risks, risk))
 
     def since(self, count: int) -> "Sheet":
         """Without its first steps."""
-        return Sheet(self.game, self.throw, self.steps[count:], self.risks[count:])
+        return Sheet(self.game, self.throw, self.counters, self.steps[count:], self.risks[count:])
 
     def shared_with(self, steps: tuple[Step, ...]) -> int:
         """How many of its first steps have the same moves as these."""
         pairs = zip(self.steps, steps, strict=False)
         return [*(one.moves == other.moves for one, other in pairs), False].index(False)
+
+
+def _set_aside(counters: Faces, game: Game) -> Faces:
+    """Once the game's latest throw has been made. Hot dice are all picked up again."""
+    return (*counters, *game.kept.dice) if game.kept and len(game.dice) < game.rules.dice else ()

@@ -67,7 +67,13 @@ def press_times(folder, **game):
     Also how many reads these presses started, and how many waited because a frame had flickered.
     A throw lies for a second before its press.
     """
-    rig, random, times, reads, waits = Rig(folder, "4", hands_free=False, **game), Random(1), [], 0, 0
+    rig, random, times, reads, waits = (
+        Rig(folder, "4", hands_free=False, **game),
+        Random(1),
+        [],
+        0,
+        0,
+    )
     box = rig.box
     box.read_seconds = 0.4
     devices = [(box.camera, "picture"), (box.camera, "glance"), (box.panel, "data")]

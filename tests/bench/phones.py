@@ -21,8 +21,8 @@ import rules
 from firmware.clock import RealClock
 from firmware.config.settings import Settings
 from firmware.phones.listening import listening
-from firmware.phones.pictures import MOST_BYTES
 from firmware.table import commands as do
+from firmware.tray.recorder import STILLS_BYTES
 from firmware.virtual.box import VirtualBox
 from hardware import Button
 from tests.bench.daemon import megabytes, proc, store_games
@@ -145,7 +145,7 @@ def play(box, page):
     table, server = megabytes(key="VmHWM"), megabytes(page.pid, "VmHWM")
     rollup = proc(page.pid, "smaps_rollup")
     shared = int(rollup.partition("Shared_Clean:")[2].split()[0]) / 1024
-    total = table + server + (MOST_BYTES >> 20)
+    total = table + server + (STILLS_BYTES >> 20)
     print(f"peak memory: {table:.0f} MB for the table and {server:.0f} for the page;", end=" ")
     print(f"{total:.0f} with a full store of pictures,", end=" ")
     print(f"and {total - shared:.0f} with the libraries that both map counted once (limit 200)")

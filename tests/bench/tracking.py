@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import closing
+from itertools import chain
 from random import Random
 from statistics import mean, median, quantiles
 
@@ -27,7 +28,9 @@ class Costs:
         self._clock, self._slower = rig.box.clock, slower
         loop, camera = rig.box.loop, rig.box.loop.camera
         rig.tray.picture = self._untimed(rig.tray.picture)
-        self._time(camera._watch, "take_frame", lambda r: "moving frame" if r.frame else "still frame")
+        self._time(
+            camera._watch, "take_frame", lambda r: "moving frame" if r.frame else "still frame"
+        )
         self._time(camera._reader, "read", lambda _: "reading and following")
         self._time(camera._reader._tracker, "follow", lambda _: "following", charged=False)
         self._time(camera, "on_observation", lambda _: "accounts", charged=False)
@@ -54,7 +57,7 @@ class Costs:
 
 
 def play(rig):
-    """Counters are pushed aside. Gives the seconds from each rest to its score, by the dice thrown."""
+    """Counters are pushed aside. Gives the seconds from rest to score, by the dice thrown."""
     random, delays, scored = Random(1), defaultdict(list), []
     rig.box.loop.listen(lambda _, events: scored.extend(rig.box.clock.now() for _ in events))
     for _ in range(THROWS):
@@ -88,15 +91,26 @@ def run(slow, slower):
 def main():
     cv2.setNumThreads(1)
     delays, seconds, _ = run(slow=0.4, slower=0)
-    for part, limit in ("moving frame", " (limit 1.2)"), ("still frame", ""), ("following", ""), ("accounts", ""):
+    for part, limit in (
+        ("moving frame", " (limit 1.2)"),
+        ("still frame", ""),
+        ("following", ""),
+        ("accounts", ""),
+    ):
         print(f"{part}: {1000 * median(seconds[part]):.2f} ms{limit}")
     for count, each in sorted(delays.items()):
-        print(f"{count} thrown, slow 0.4: the score is up {median(each):.2f} s after they rest,", end=" ")
+        print(
+            f"{count} thrown, slow 0.4: the score is up {median(each):.2f} s after they rest,",
+            end=" ",
+        )
         print(f"and at most {max(each):.2f} s (limit 0.6)")
 
     delays, seconds, length = run(slow=0, slower=SLOWER)
-    frame, every = SLOWER * quantiles(seconds["moving frame"], n=20)[-1], sum(delays.values(), [])
-    print(f"at {SLOWER} times the cost, 19 in 20 moving frames take under {1000 * frame:.0f} ms", end=" ")
+    frame, every = SLOWER * quantiles(seconds["moving frame"], n=20)[-1], [*chain(*delays.values())]
+    print(
+        f"at {SLOWER} times the cost, 19 in 20 moving frames take under {1000 * frame:.0f} ms",
+        end=" ",
+    )
     print(f"of their {1000 * FRAME_SECONDS:.0f};")
     reads, loop = seconds["reading and following"], seconds["accounts"] + seconds["deciding"]
     print(f"  a picture takes {SLOWER * mean(reads):.2f} s,", end=" ")

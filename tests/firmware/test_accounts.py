@@ -44,6 +44,11 @@ def test_dice_that_are_laid_down_are_no_throw(table):
     table.throw("111234").throw("155").take("155").add("111155", "laid").pause().shows(turn=1200)
 
 
+def test_counters_that_are_dropped_back_in_after_the_bank_are_no_throw(table):
+    table.throw("111234").throw("523").bank().add("111").pause()
+    table.shows(scores=[1050, 0], turn=0)
+
+
 def test_a_die_that_is_toyed_with_changes_nothing(table):
     table.throw("123446").take("6").add("5").pause().shows(turn=100, dice="123446")
     table.throw("23455", keeping="1").pause().shows(turn=200)
@@ -73,7 +78,7 @@ def test_a_throw_that_was_taken_for_dice_laid_down_is_scored_or_marked(table):
     assert table.snapshot.game.dice or table.snapshot.unsure
 
 
-@pytest.mark.parametrize(("first", "late", "turn"), [("2346", "1", 200), ("234", "16", 200)])
+@pytest.mark.parametrize(("first", "late", "turn"), [("2234", "2", 300), ("234", "16", 200)])
 def test_a_late_die_joins_its_throw_even_after_a_bust(table, first, late, turn):
     table.throw("152344").throw(first).wait(1)
     table.events.clear()
@@ -234,7 +239,7 @@ def test_bank_asks_about_dice_that_could_not_be_scored(table):
 
 def test_the_next_throw_shows_that_bank_was_meant_as_roll(table):
     table.throw("152344").roll().throw("2226").bank().shows(scores=[350, 0], unsure=True)
-    table.throw("5").pause().shows(scores=[0, 0], turn=400)
+    table.throw("3").pause().shows(scores=[0, 0], player=1)
 
 
 def test_an_undone_throw_waits_for_roll(table):

@@ -1,4 +1,4 @@
-"""Each case of BANK, through pins, rendered pictures and the real reader."""
+"""Each case of BANK with hands-free off, through pins, rendered pictures and the real reader."""
 
 import pytest
 
@@ -10,7 +10,7 @@ THOUSAND = "throw 1 1 1 2 3 4; roll"
 
 @pytest.fixture
 def table(rig):
-    return rig(pictures="all").start()
+    return rig(pictures="all", hands_free=False).start()
 
 
 def test_it_takes_the_best_counters(table):
@@ -71,13 +71,6 @@ def test_a_throw_after_one_entered_by_hand_is_scored(table):
     table("throw 1 1 1 5 3 4")
     table.menu("fix", "enter", 1, 1, 1, 3, 4, 5)
     has(table("throw 1 1 3; bank"), event="throw", turn=1200, scores=[0, 0])
-
-
-def test_after_a_restart_it_asks_about_dice_that_may_be_left_from_one_entered_by_hand(table):
-    table("throw 1 1 1 5 3 4")
-    table.menu("fix", "enter", 1, 1, 1, 3, 4, 5)
-    has(table("take 3 4; restart; bank"), asks="same_faces", turn=1050)
-    has(table("choose cancel"), event="bank", scores=[1050, 0])
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def calibration():
 
 @pytest.fixture
 def table(rig):
-    table = rig(pictures="all", hands_free=True).start()
+    table = rig(pictures="all").start()
     table(f"{THOUSAND}; take 1 1 1 2 3 4; wait 1")
     has(table.menu("box", "calibrate"), asks="calibrate_empty")
     return table
@@ -126,3 +126,12 @@ def test_without_landmarks_only_a_tray_of_about_the_old_size_is_taken(calibratio
     small = Tray(((0.3, 0.3), (0.7, 0.3), (0.7, 0.7), (0.3, 0.7)))
     assert refound(replace(calibration, landmarks=None, tray=small), picture) is None
     assert refound(calibration, picture * 0 + 90) is None
+
+
+def test_stopping_on_the_last_screen_does_not_score_the_trial_dice(table):
+    before = table.record
+    while (code := table.dialog.code) != "calibrate_saved":
+        trial = "throw 1 2 3 4 5 6; " if code in ("calibrate_six_dice", "calibrate_throw") else ""
+        table(f"{trial}choose yes; wait 1" if table.dialog.options else "wait 1")
+    has(table("choose cancel; wait 5"), asks=None, refused=None, unsure=False)
+    assert table.record is before

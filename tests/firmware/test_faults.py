@@ -219,7 +219,7 @@ def test_the_screen_dims_then_sleeps_and_the_waking_press_does_nothing_else(tabl
     assert panel.brightness < bright
     table("wait 500")
     assert not panel.lit
-    assert not table.box.camera.awake
+    assert table.box.camera.awake
     has(table("bank"), event="wake", turn=1000)
     assert (panel.lit, panel.brightness) == (True, bright)
     has(table("bank"), scores=[1000, 0])

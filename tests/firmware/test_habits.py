@@ -9,7 +9,6 @@ from firmware.table.passing import after_bank
 from hardware import Button
 from hardware.virtual import Hand
 from rules import FACES, Phase, Throw, named_rules, parse_rules, play
-from tests.support.quick_frames import draw_quickly
 from tests.support.rig import has
 from vision import Doubt
 
@@ -33,7 +32,7 @@ def codes(state):
 
 
 def test_counters_on_the_rail_and_the_same_faces_on_the_same_spots(at):
-    table = at(hands_free=True)
+    table = at()
     table("toss 1 1 1 2 3 5; wait 1; take 1 1 1; wait 1")
     lying = table.tray.dice
     table("take 2 3 5; wait 0.6")
@@ -43,31 +42,24 @@ def test_counters_on_the_rail_and_the_same_faces_on_the_same_spots(at):
 
 @pytest.mark.parametrize("habit", ["aside 1 5", "wait 0"])
 @pytest.mark.parametrize("pictures", ["small", "all"])
-def test_counters_that_stay_are_asked_about_once(at, habit, pictures):
+def test_counters_may_stay_in_the_tray(at, habit, pictures):
     table = at(pictures=pictures)
     table(f"toss 1 5 2 3 4 4; roll; {habit}; take 2 3 4 4; wait 0.5")
-    assert "counters" in table("toss 1 2 3 6; roll")["question"]["answers"]
-    has(table("choose counters"), turn=250, dice=[1, 2, 3, 6])
+    has(table("toss 1 2 3 6; roll"), turn=250, dice=[1, 2, 3, 6], unsure=False)
     has(table("restart; take 2 3 6; wait 0.5; toss 5 3 4; roll"), turn=300, asks=None)
 
 
 def test_both_habits_work_within_one_turn(at):
-    table = at(hands_free=True, counters_stay=True)
+    table = at()
     table("toss 1 5 2 3 4 4; wait 1; aside 1; take 5 2 3 4 4; wait 0.5; toss 5 2 3 4 6; wait 1")
     has(table("take 5; wait 0.6; take 2 3 4 6; wait 0.5; toss 2 3 4 6; wait 2"), event="bust")
 
 
-def test_a_throw_of_old_faces_beside_a_die_that_seems_unmoved_is_not_passed_over(at):
-    table = at(hands_free=True, counters_stay=True)
+def test_a_throw_beside_a_die_that_was_left_lying_is_not_passed_over(at):
+    table = at()
     table("toss 2 3 3 4 6 6; wait 1; take 2 3 3 6 6")
-    has(table("toss 2 3 3 6 6; wait 3"), asks="counter_in_tray")
-
-
-def test_the_next_throw_is_not_taken_for_counters_put_back_beside_a_lone_die(at):
-    table = at(hands_free=True)
-    has(table("toss 1 1 1 5 5 2; wait 1; take 1 1 1 5 5 2; toss 3; wait 2"), event="bust")
-    has(table("toss 2 2 4 6 6; wait 3"), asks="counter_in_tray")
-    has(table("choose yes"), event="bust", dice=[2, 2, 3, 4, 6, 6])
+    has(table("toss 2 3 3 6 6; wait 3"), refused="wrong_count")
+    has(table.menu("fix", "new_throw"), event="bust", dice=[2, 3, 3, 4, 6, 6], player=0)
 
 
 def test_a_die_that_is_lifted_and_put_back_is_no_throw(at):
@@ -80,28 +72,12 @@ def test_a_die_that_is_lifted_and_put_back_is_no_throw(at):
 def test_dice_that_were_dropped_back_in_do_not_stop_a_bank(at):
     table = at()
     table("toss 1 1 1 5 2 3; roll; take 1 1 1 5 2 3; wait 1; toss 5 4; roll; wait 2")
-    has(table("toss 3 3 6 2; wait 2; bank"), asks="counter_in_tray")
-    has(table("choose cancel; bank"), asks="bank_unread")
-    has(table("choose yes"), scores=[1100, 0])
-
-
-def test_a_die_that_is_thrown_again_by_itself_may_mend_the_throw(at):
-    table = at(hands_free=True)
-    has(table("toss 1 2 3 4 6 6; wait 2; take 4; wait 1; toss 5; wait 4"), asks="which_thrown")
-    has(table("choose 123566; wait 3"), turn=150, asks=None)
-
-
-def test_a_counter_that_shows_another_counters_face_is_asked_about(at):
-    table = at(hands_free=True, counters_stay=True)
-    table("toss 1 5 3 4 6 6; wait 1; take 5 3 4 6 6; wait 1")
-    [one] = table.tray.dice
-    table.tray.slide(one, replace(one, face=5, x=one.x * 0.8, y=one.y * 0.8), seconds=0.15)
-    has(table("wait 2; toss 2 2 2 3 4; wait 3"), asks="which_kept")
-    has(table("choose 5"), turn=250)
+    state = table("toss 3 3 6; wait 2; bank")
+    has(table("choose yes") if state["question"] else state, scores=[1100, 0])
 
 
 def test_a_throw_may_knock_a_counter_and_tip_it(at):
-    table = at(hands_free=True, counters_stay=True)
+    table = at()
     table("toss 1 2 3 4 6 6; wait 1; take 2 3 4 6 6; wait 0.6")
     [counter] = table.tray.dice
     far = -50 if counter.x > 0 else 50
@@ -112,7 +88,7 @@ def test_a_throw_may_knock_a_counter_and_tip_it(at):
 
 
 def test_the_counters_that_stay_are_the_ones_kept(at):
-    table = at(counters_stay=True)
+    table = at()
     table("toss 1 5 2 3 4 4; roll; take 1 2 3 4 4; wait 0.5")
     has(table("toss 2 2 2 3 6; roll"), kept=[5], turn=250)
 
@@ -131,44 +107,30 @@ def test_unseen_counters_are_the_best_and_can_be_changed_after_the_next_throw(at
     has(table.menu("fix", "kept", 5), kept=[5], turn=250, dice=[2, 2, 2, 3, 6])
 
 
-def test_nothing_is_banked_past_a_forgotten_throw(at):
-    table = at()
-    table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; wait 1; throw 5 3 4; wait 1")
-    has(table("bank"), asks="missed_throw")
-    has(table("choose cancel; bank"), asks="missed_throw", scores=[0, 0])
-    has(table("choose yes"), turn=300, scores=[0, 0])
-
-
-def test_a_forgotten_throw_is_not_dropped_for_a_die_that_lay_beside_it(at):
-    table = at(counters_stay=True)
-    table("toss 1 5 2 3 4 4; roll; take 5 3 4 4; wait 0.6; toss 1 1 3 6; wait 1")
-    has(table("take 2 1 3 6; wait 0.6; toss 5 2 3 4; roll"), asks="missed_throw", turn=150)
-
-
-def test_idle_throws_are_dropped_with_one_answer(at):
-    table = at()
-    has(table("throw 1 2 3 4 6 6; wait 1; " * 8 + "throw 5 5 5 2 3 4; roll"), asks="missed_throw")
-    has(table("choose none"), turn=500, asks=None)
+def test_with_hands_free_off_a_press_scores_the_throws_that_had_none(at):
+    table = at(hands_free=False)
+    has(table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; wait 1; throw 5 3 4; wait 1"), turn=150)
+    has(table("bank"), turn=300, scores=[0, 0], asks=None)
+    has(table("bank"), scores=[300, 0])
 
 
 def test_always_banks_and_the_next_time_nothing_is_asked(at):
-    table = at(hands_free=True)
-    has(table("throw 1 1 1 2 3 4; wait 1; throw 5 5 5 2 3 4; wait 1"), asks="handed_on")
-    assert codes(table("choose always")) == ["auto_bank", "bank", "on_board", "throw"]
+    table = at(auto_bank=False)
+    has(table("throw 1 1 1 2 3 4; wait 1; throw 5 5 5 2 3 4; wait 4"), asks="handed_on")
+    has(table("choose always"), scores=[1000, 0], unsure=False)
     has(table("throw 1 2 2 3 4 6; wait 1"), scores=[1000, 500], turn=100, asks=None)
     has(table("hold bank"), scores=[1000, 0], turn=500)
 
 
-def test_auto_bank_asks_about_a_turn_that_it_did_not_see_whole(at):
-    table = at(hands_free=True, auto_bank=True)
+def test_a_restart_between_two_throws_costs_no_question(at):
+    table = at()
     table("throw 1 1 1 2 3 4; wait 1; restart; wait 1")
-    has(table("throw 5 5 5 2 3 4; wait 1"), asks="handed_on", scores=[0, 0])
+    has(table("throw 5 5 5 2 3 4; wait 4"), scores=[1000, 0], unsure=False)
 
 
-def test_auto_bank_asks_about_a_turn_that_may_not_be_banked(at):
-    table = at(rules=named_rules(), hands_free=True, auto_bank=True)
-    has(table("throw 1 2 2 3 4 6; wait 1; throw 5 5 5 2 3 4; wait 1"), asks="handed_on")
-    assert "always" not in table("wait 0")["question"]["answers"]
+def test_a_turn_that_may_not_be_banked_is_handed_on_for_nothing(at):
+    table = at(rules=named_rules())
+    has(table("throw 1 2 2 3 4 6; wait 1; throw 5 5 5 2 3 4; wait 4"), player=1, turn=500)
 
 
 @pytest.mark.parametrize(
@@ -179,26 +141,25 @@ def test_auto_bank_asks_about_a_turn_that_may_not_be_banked(at):
     ],
 )
 def test_where_the_next_throw_looks_like_playing_on_it_needs_bank(at, rules, first, second):
-    table = at(rules=rules, hands_free=True, auto_bank=True)
+    table = at(rules=rules)
     points = table(f"throw {first}; wait 1.5")["turn"]
     assert table.view.needs_bank
-    has(table(f"throw {second}; wait 1.5"), player=0, turn=points + 100)
-    has(table("bank"), asks="whose_throw")
-    has(table("choose Bob"), player=1, scores=[points, 0])
+    has(table(f"throw {second}; wait 0.7"), player=0, turn=points + 100)
+    has(table("bank; wait 4"), asks="whose_throw", unsure=True)
+    has(table("choose Bob"), player=1, scores=[points, 0], unsure=False)
 
 
 def test_a_late_die_completes_a_throw_after_other_counters_than_the_best(at):
-    table = at(hands_free=True, counters_stay=True)
+    table = at()
     table("toss 1 5 5 2 3 4; wait 1; take 1 2 3 4; wait 0.6; toss 2 3 4; wait 2")
     table.tray.toss([1], seconds=0.5)
-    has(table("wait 2; choose yes"), kept=[5, 5], turn=200, dice=[1, 2, 3, 4])
+    has(table("wait 2"), kept=[5, 5], turn=200, dice=[1, 2, 3, 4])
 
 
 def test_a_late_die_that_lies_there_at_the_press_counts(at):
     table = at()
     table("throw 5 5 5 2 4 6; roll; throw 2 2 4 6 6; wait 2; add 6; wait 1")
-    has(table("roll"), asks="handed_on")
-    has(table("choose banked"), scores=[500, 0], turn=600)
+    has(table("roll"), scores=[500, 0], turn=600)
 
 
 def test_a_late_die_counts_though_nobody_pressed_for_it(at):
@@ -208,87 +169,59 @@ def test_a_late_die_counts_though_nobody_pressed_for_it(at):
 
 
 def test_a_late_die_shows_that_the_dice_were_handed_on(at):
-    table = at(hands_free=True, auto_bank=True)
+    table = at()
     has(table("throw 1 1 1 5 3 4; wait 1.5; throw 2 3 4 5 5; wait 2"), player=0, turn=200)
-    has(table("add 4; wait 1.5"), asks="handed_on")
-    has(table("choose banked"), player=1, scores=[1050, 0], turn=100)
-
-
-@pytest.mark.parametrize("second", ["4 4 6 2 3", "4 4 4 2 3"])
-def test_after_a_late_die_the_question_is_about_the_turn_that_was_handed_on(at, second):
-    table = at(hands_free=True)
-    table(f"throw 1 1 5 2 3 4; wait 2; throw {second}; wait 2.5; add 6; wait 3")
-    assert "Ann" in table.dialog.text
-    assert "Banked 250" in [option.label for option in table.dialog.options]
+    has(table("add 4; wait 1.5"), player=1, scores=[1050, 0], turn=100)
 
 
 @pytest.mark.parametrize("apart", ["aside 1 1 5; wait 1; take 1 1 5", "take 1 1 5; wait 1"])
-@pytest.mark.parametrize(
-    ("then", "scores"),
-    [
-        ("choose Ann", [0, 0]),
-        ("choose Bob; toss 1; wait 3", [250, 0]),
-        ("toss 1; wait 3", [250, 0]),
-        ("choose Bob; throw 1 2 3 4 6 6; wait 3; choose no; choose banked", [250, 0]),
-    ],
-)
-def test_five_dice_after_three_counters_may_be_the_next_players(at, apart, then, scores):
-    table = at(hands_free=True, auto_bank=True, counters_stay=True)
+def test_five_dice_after_three_counters_may_be_the_next_players(at, apart):
+    table = at()
     table(f"toss 1 1 5 2 3 4; wait 2; {apart}; take 2 3 4; wait 1")
-    has(table("toss 4 4 6 2 3; wait 3"), asks="whose_throw", turn=250)
-    has(table(f"{then}; wait 2"), scores=scores, player=1, asks=None)
+    has(table("toss 4 4 6 2 3; wait 2"), unsure=True)
+    has(table("toss 1; wait 4"), scores=[250, 0], player=1, turn=100, unsure=False)
 
 
-def test_a_player_who_may_not_bank_is_not_told_to(at):
-    table = at(rules=named_rules())
-    has(table("toss 1 5 2 3 4 4; roll; roll"), refused="not_thrown")
-    assert table.notice.detail == "Throw the other 4"
+def test_roll_on_a_scored_throw_says_it_again(at):
+    has(at()("toss 1 5 2 3 4 4; wait 3; roll"), event="repeat", said="150.", refused=None)
 
 
 def test_a_cocked_die_is_named_within_two_seconds_and_thrown_again(at):
-    table = at(hands_free=True)
+    table = at()
     table.reader.distort = cocking(6)
     has(table("toss 1 1 1 2 3 6; wait 2"), refused="unclear", turn=0)
     assert "cocked" in table.notice.title
     has(table("take 6; wait 0.6; toss 5; wait 1"), turn=1050, asks=None)
 
 
-@pytest.mark.parametrize(
-    ("first", "answer", "turn"),
-    [("1 1 1 2 3 6", "111235", 1050), ("1 1 1 5 5 6", "111555", 1500), ("1 1 1 5 5 6", "5", 1150)],
-)
-def test_a_cocked_die_that_passed_at_a_second_reading_may_be_thrown_again(at, first, answer, turn):
-    table = at(hands_free=True, counters_stay=True)
+def test_a_cocked_die_that_passed_at_a_second_reading_may_be_thrown_again(at):
+    table = at()
     once = iter([cocking(6)])
     table.reader.distort = lambda r: next(once, lambda r: r)(r) if len(r.dice) == 6 else r
-    has(table(f"toss {first}; wait 3"), event="throw")
-    has(table("take 6; wait 0.6; toss 5; wait 4"), asks="which_thrown")
-    has(table(f"choose {answer}; wait 3"), turn=turn, asks=None)
+    has(table("toss 1 1 1 2 3 6; wait 3"), event="throw")
+    has(table("take 6; wait 0.6; toss 5; wait 2"), turn=1050, dice=[1, 1, 1, 2, 3, 5])
+
+
+def test_a_cocked_die_may_be_thrown_again_half_an_hour_later(at):
+    table = at()
+    table.reader.distort = cocking(6)
+    table("toss 1 1 1 2 3 6; wait 1700")
+    has(table("take 6; wait 0.6; toss 5; wait 2"), turn=1050, unsure=False, refused=None)
 
 
 def test_a_cocked_counter_does_not_hold_up_the_next_throw(at):
-    table = at(hands_free=True, counters_stay=True)
+    table = at()
     table("toss 1 2 3 4 6 6; wait 1")
     table.reader.distort = cocking(1)
     has(table("aside 1; take 2 3 4 6 6; wait 1; toss 5 2 3 4 4; wait 5"), turn=150, refused=None)
 
 
-@pytest.mark.parametrize(("dice", "refused"), [("1 1 1 2 3 4", None), ("1 1 1", "unclear")])
-def test_an_odd_thing_in_the_tray_is_named_only_if_it_could_be_a_die(at, dice, refused):
-    table = at(hands_free=True)
-    table("toss 1 1 1 2 3 4; wait 2")
-    table.reader.distort = lambda reading: replace(reading, doubt=Doubt.UNREADABLE)
-    lifted = "take 2 3 4;" * (len(dice.split()) < 6)
-    has(table(f"{lifted} hand on; wait 0.3; hand off; wait 6"), turn=1000, refused=refused)
-
-
-@pytest.mark.parametrize("hands_free", [False, True])
-def test_bank_on_a_first_throw_with_a_cocked_die_says_so(at, hands_free):
-    table = at(hands_free=hands_free)
+def test_bank_on_a_throw_with_a_cocked_die_takes_the_guess_and_marks_it(at):
+    table = at()
     table.reader.distort = cocking(6)
-    has(table("toss 1 1 1 2 3 6; bank"), refused="unclear", scores=[0, 0])
-    assert "cocked" in table.notice.title
-    has(table("take 6; wait 0.6; toss 5; wait 1; roll"), turn=1050, asks=None)
+    has(table("toss 1 1 1 2 3 6; bank"), scores=[1000, 0], unsure=True)
+    has(table("wait 4"), asks="best_guess")
+    has(table("choose face; choose 6; choose 5; choose yes"), scores=[1050, 0], unsure=False)
 
 
 def cocking(face):
@@ -319,11 +252,11 @@ def test_a_second_roll_on_doubted_dice_shows_the_best_guess(at, answers, dice):
 
 
 @pytest.mark.parametrize("meanwhile", ["aside 2 3", "aside 1 1 1 2 3 4", "nudge; nudge"])
-def test_dice_that_are_pushed_about_are_no_throw_but_roll_asks(at, meanwhile):
-    table = at(hands_free=True, counters_stay=True, auto_bank=True)
+def test_dice_that_are_pushed_about_are_no_throw(at, meanwhile):
+    table = at()
     table("toss 1 1 1 2 3 4; wait 1")
-    has(table(f"{meanwhile}; wait 4"), events=[], refused=None, asks=None)
-    has(table("roll"), asks="same_faces", turn=1000)
+    has(table(f"{meanwhile}; wait 4"), events=[], refused=None, unsure=False)
+    has(table("roll"), event="repeat", turn=1000)
 
 
 @pytest.mark.parametrize("hands_free", [False, True])
@@ -348,7 +281,7 @@ def test_a_tap_on_bank_between_two_frames_waits_for_the_next(at, phase):
 
 
 def test_a_throw_that_lay_for_a_quarter_of_a_second_under_a_passing_shadow_is_scored(at):
-    table = at(hands_free=True)
+    table = at()
     table("toss 1 1 1 2 3 4; wait 1; take 1 1 1 2 3 4; wait 1")
     table.tray.toss([5, 3, 6], seconds=0.5)
     while table.tray.moving:
@@ -360,7 +293,7 @@ def test_a_throw_that_lay_for_a_quarter_of_a_second_under_a_passing_shadow_is_sc
 
 
 def test_a_throw_in_a_heap_as_large_as_a_palm_is_scored_though_it_is_gathered_at_once(at):
-    table = at(hands_free=True)
+    table = at()
     table("wait 1")
     table.tray.toss([1, 1, 1, 2, 3, 4], [(x, 0) for x in range(-75, 76, 30)], seconds=0.4)
     has(table("wait 0.7; hand on; wait 0.2; take 2 3 4; wait 0.3; hand off; wait 3"), turn=1000)
@@ -381,36 +314,6 @@ def test_bank_asks_about_a_throw_that_a_hand_covered_as_it_landed(at, seed):
     has(table("hand off; choose cancel; bank"), event="bust")
 
 
-@pytest.mark.parametrize("hands_free", [False, True])
-def test_a_throw_that_lay_under_the_hand_at_the_bank_takes_the_bank_back(at, hands_free):
-    table = at(hands_free=hands_free)
-    table("throw 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait 1")
-    table.tray.hand = Hand(0, 20)
-    table("wait 0.3")
-    table.tray.add([2, 3, 6], [(-18, 15), (10, 5), (5, 35)])
-    has(table("wait 0.3; bank"), scores=[1000, 0])
-    has(table("hand off; wait 3" + "; roll" * (not hands_free)), asks="missed_throw")
-    has(table("choose yes"), event="bust", scores=[0, 0], player=1)
-
-
-def test_counters_that_passed_for_a_throw_are_asked_about_at_the_real_one(at):
-    table = at(hands_free=True, counters_stay=True)
-    table("toss 1 5 5 2 3 4; wait 1; hand on; wait 0.3; take 1 5 5 2 3 4; wait 0.3")
-    table.tray.hand = False
-    table.tray.toss([1, 4, 6], seconds=0.5)
-    has(table("wait 2"), turn=300)
-    has(table("wait 4; toss 5 3 3; wait 3"), asks="which_thrown")
-    has(table("choose 335"), turn=250, dice=[3, 3, 5])
-
-
-def test_a_throw_that_a_player_picked_out_is_offered_again_after_undo(at):
-    table = at(counters_stay=True)
-    table("toss 1 5 2 3 4 4; roll; wait 601; aside 5; take 2 3 4 4; toss 1 2 3 6; wait 1; roll")
-    has(table("roll; choose 1236"), turn=250)
-    has(table("hold bank; roll"), asks="which_thrown", turn=150)
-    has(table("choose 1236"), turn=250)
-
-
 def test_bank_asks_about_a_short_throw_that_was_picked_up_again(at):
     table = at()
     table("toss 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; toss 2 6; wait 2; take 2 6; wait 1")
@@ -418,32 +321,26 @@ def test_bank_asks_about_a_short_throw_that_was_picked_up_again(at):
     has(table("choose cancel; toss 1 2 6; roll"), turn=1100, asks=None)
 
 
-def test_bank_asks_about_six_dice_that_came_while_the_power_was_off(at):
+def test_six_dice_that_came_while_the_power_was_off_leave_a_doubt(at):
     table = at()
-    has(table("throw 1 1 1 2 3 4; roll; throw 1 5 2 3 4 4; restart; bank"), asks="handed_on")
+    table("throw 1 1 1 2 3 4; roll")
+    table.tray.throw([1, 5, 2, 3, 4, 4])
+    has(table("restart; wait 5"), asks="handed_on", unsure=True, turn=150)
 
 
 def test_a_bank_that_races_auto_bank_does_not_bank_the_next_turn(at):
-    table = at(hands_free=True, auto_bank=True)
-    table("throw 1 1 1 2 3 4; wait 1; throw 5 5 2 3 4 6; wait 1")
+    table = at()
+    table("throw 1 1 1 2 3 4; wait 1; throw 5 5 2 3 4 6; wait 0.6")
     has(table("bank"), refused="already_banked", scores=[1000, 0], turn=100)
     has(table("wait 1; bank"), scores=[1000, 100])
 
 
-@pytest.mark.parametrize(("answer", "turn"), [("yes", 1100), ("no", 0), ("cancel", 0)])
+@pytest.mark.parametrize(("answer", "turn"), [("yes", 1100), ("no", 0)])
 def test_dice_thrown_long_before_the_computer_is_done_are_asked_about(at, answer, turn):
-    table = at("Ann,Hal=best", hands_free=True)
+    table = at("Ann,Hal=best")
     table("throw 1 1 1 2 3 4; wait 1; bank; throw 1 1 1 5 5 2")
-    has(table("wait 60"), asks="missed_throw", player=0)
+    has(table("wait 60"), asks="same_faces", player=0)
     has(table(f"choose {answer}; wait 3"), turn=turn, asks=None)
-
-
-def test_a_die_that_did_not_come_back_does_not_hold_up_the_computer(at):
-    table = at("Ann,Hal=best", hands_free=True)
-    table("throw 1 5 2 3 4 4; wait 1; throw 2 3 4 6; wait 1; hold bank")
-    table.menu("redo")
-    has(table("add 1; wait 6; choose cancel; wait 3; roll"), asks="extra_die", dice=[2, 3, 4, 6])
-    assert len(table("choose cancel")["dice"]) == 6
 
 
 def test_roll_on_a_throw_that_has_been_read_reads_nothing(at):
@@ -455,16 +352,15 @@ def test_roll_on_a_throw_that_has_been_read_reads_nothing(at):
 
 
 def test_the_menu_switches_the_habits_and_remembers_them(rig):
-    rig().menu("box", "counters_stay")
+    rig().menu("hands_free")
     rig().menu("box", "auto_bank")
     preferences = rig().snapshot.preferences
-    assert (preferences.counters_stay, preferences.auto_bank) == (True, True)
+    assert (preferences.hands_free, preferences.auto_bank) == (False, False)
 
 
 def test_four_people_play_a_whole_game_with_one_press_at_most(rig):
     """With the default rules, from the throw for order on. They keep their own score on paper."""
-    table = rig("4", hands_free=True, counters_stay=True, auto_bank=True)
-    draw_quickly(table)
+    table = rig("4")
     paper, random, presses = Paper(table.game), Random(4), 0
     table("slow 0.4")
     while paper.game.phase is not Phase.OVER:

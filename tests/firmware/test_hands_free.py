@@ -1,8 +1,13 @@
-"""Hands-free play. The watch sees rendered frames; tests/soak/players.py adds a boat."""
+"""Hands-free play. The watch sees rendered frames."""
+
+import json
+from contextlib import closing
 
 import cv2
 import pytest
+from PIL import Image
 
+from firmware.virtual.video import Video
 from hardware import Button
 from hardware.virtual import VirtualTray
 from tests.support.rig import has
@@ -15,22 +20,23 @@ DROPPED_BACK = """throw 1 1 1 2 3 4; wait 1; throw 5 2 3; wait 1; bank
 
 @pytest.fixture
 def table(rig):
-    return rig(pictures="small", hands_free=True).start()
+    return rig(pictures="small").start()
 
 
 def quiet(state, **expected):
-    has(state, event=None, refused=None, asks=None, **expected)
+    has(state, event=None, refused=None, asks=None, unsure=False, **expected)
 
 
-def test_it_is_off_until_switched_on_in_the_menu(rig):
+def test_it_can_be_switched_off_and_on_in_the_menu(rig):
     table = rig(pictures="small").start()
+    table.menu("hands_free")
     has(table(FIRST), dice=[])
     has(table.menu("hands_free"), turn=150)
     has(table("restart; wait 1; throw 2 2 2 6; wait 1.5"), event="throw", turn=350)
 
 
-def test_a_still_tray_is_read_once(table):
-    table(FIRST)
+def test_a_still_tray_is_left_alone(table):
+    table(f"{FIRST}; wait 2")
     reads = table.reader.reads
     quiet(table("wait 20"), turn=150)
     assert table.reader.reads == reads
@@ -64,12 +70,12 @@ def test_counters_dropped_back_in_may_slide_on(table):
 
 
 def test_counters_dropped_back_in_may_slide_on_in_the_computers_turn(rig):
-    table = rig("Ann,Hal=best", pictures="small", hands_free=True).start()
+    table = rig("Ann,Hal=best", pictures="small").start()
     has(table(f"{DROPPED_BACK} nudge; wait 60"), turn=0, player=0, asks=None)
 
 
-def test_after_a_restart_it_asks_about_dice_that_may_have_slid(table):
-    has(table(f"{DROPPED_BACK} nudge; wait 2; restart; wait 3"), asks="same_faces", turn=0)
+def test_after_a_restart_dice_that_may_have_slid_are_not_scored(table):
+    has(table(f"{DROPPED_BACK} nudge; wait 2; restart; wait 3"), turn=0, player=1)
 
 
 def test_it_goes_on_watching_while_the_screen_sleeps(table):
@@ -86,28 +92,37 @@ def test_a_throw_into_an_empty_tray_counts_after_one_entered_by_hand(table):
 
 
 def test_a_prompt_throw_after_the_computers_turn_is_scored_at_once(rig):
-    table = rig("Ann,Hal=best", pictures="small", hands_free=True).start()
+    table = rig("Ann,Hal=best", pictures="small").start()
     table("throw 1 1 1 2 3 4; wait 1; bank")
     while table.game.player.computer:
         table("wait 0.1")
     has(table("throw 1 5 2 3 4 4; wait 0.5"), turn=150, player=0)
 
 
-def test_lifting_a_counter_after_a_cancelled_question_scores_nothing(table):
-    has(table("throw 1 1 1 2 3 4; wait 1; throw 1 2 3 4 6 6; wait 1"), asks="handed_on")
-    quiet(table("choose cancel; hand on; wait 1; take 1; hand off; wait 2"), turn=1000)
+def test_a_question_steps_aside_for_dice_and_its_mark_stays(rig):
+    table = rig(pictures="small", auto_bank=False).start()
+    has(table("throw 1 1 1 2 3 4; wait 1; throw 1 2 3 4 6 6; wait 4"), asks="handed_on")
+    has(table("throw 5 2 3 4 6; roll"), turn=150, asks=None, unsure=True)
+    has(table("restart; both; choose unsure; choose bust"), scores=[0, 0], turn=150, unsure=False)
 
 
-@pytest.mark.parametrize(
-    ("opening", "answer"),
-    [
-        ("throw 1 1 1 2 4 4; wait 1", "choose banked"),
-        ("hold roll; roll", "choose fix; choose face; choose 4; choose 6"),
-    ],
-)
-def test_a_throw_outlasts_an_answer_about_the_one_before(table, opening, answer):
-    table(f"throw 1 1 1 2 3 4; wait 1; {opening}; throw 2 3 6; wait 2")
-    has(table(f"{answer}; wait 1"), turn=0, dice=[2, 3, 6])
+def test_bank_still_banks_while_a_question_is_open(rig):
+    table = rig(pictures="small", auto_bank=False).start()
+    has(table("throw 1 1 1 2 3 4; wait 1; throw 1 1 1 5 6 6; wait 4"), asks="handed_on")
+    has(table("bank"), scores=[1000, 1050], unsure=True)
+
+
+def test_a_mark_is_in_the_history_and_on_the_sheet(rig, tenk):
+    table = rig(pictures="small", auto_bank=False).start()
+    table("throw 1 1 1 2 3 4; wait 1; throw 2 2 3 3 4 6; wait 1; both; choose sheet")
+    assert [option.note[0] for option in table.dialog.options[1:]] == ["B", "?"]
+    turns = tenk("history", "last", "--state", table.folder, "--json")[1]
+    assert [json.loads(turn)["unsure"] for turn in turns] == [True, False]
+
+
+def test_a_throw_outlasts_a_correction_of_the_one_before(table):
+    table("throw 1 1 1 2 3 4; wait 1; hold roll; roll; throw 2 3 6; wait 2")
+    has(table("choose fix; choose face; choose 4; choose 6; wait 1"), turn=0, dice=[2, 3, 6])
 
 
 def test_the_same_faces_are_a_new_throw_after_an_empty_tray(table):
@@ -115,27 +130,10 @@ def test_the_same_faces_are_a_new_throw_after_an_empty_tray(table):
     has(table("throw 5 2 3 4 4; wait 1"), event="throw", kept=[1], asks=None)
 
 
-def test_a_die_that_lands_a_little_late_is_waited_for(table):
-    table(FIRST)
-    quiet(table("throw 2 3 4 6; wait 0.4"))
-    has(table("add 1; wait 1"), event="throw", dice=[1, 2, 3, 4, 6], asks=None)
-
-
-def test_a_die_that_lands_much_later_is_asked_about(table):
-    has(table(f"{FIRST}; throw 2 3 4 6; wait 2"), event="bust")
-    has(table("add 1; wait 0.9"), asks="extra_die")
-    has(table("choose yes"), event="throw", player=0, turn=200)
-
-
-def test_lifting_out_a_counter_answers_the_question_about_it(table):
-    table(FIRST)
-    has(table("take 5 2 3 4 4; add 2 2 2 6; wait 1"), asks="counter_in_tray")
-    has(table("take 1; wait 2"), event="throw", asks=None, turn=350)
-
-
-def test_a_question_is_not_asked_afresh_while_it_is_being_answered(table):
-    table(f"{FIRST}; take 5 2 3 4 4; add 2 2 2 6; wait 1; roll; hand on; wait 0.5; hand off")
-    has(table("wait 2; bank"), event="throw", dice=[1, 2, 2, 2, 6])
+@pytest.mark.parametrize("late", [0.4, 2])
+def test_a_die_that_lands_late_joins_its_throw(table, late):
+    has(table(f"{FIRST}; throw 2 2 4 6; wait {late}"), event="bust")
+    has(table("add 2; wait 1"), said="Corrected. 300.", player=0, unsure=False)
 
 
 def test_a_press_and_the_watch_never_score_one_throw_twice(table):
@@ -169,8 +167,7 @@ def test_deeper_in_the_menu_throws_wait_in_order(table):
 def test_a_tray_that_stays_unreadable_is_named_once(table):
     table(FIRST)
     table.tray.light = 0.01
-    quiet(table("wait 2"))
-    has(table("wait 3"), refused="unclear")
+    has(table("wait 5"), refused="unclear")
     quiet(table("wait 10"))
 
 
@@ -185,13 +182,21 @@ def test_a_video_is_played_to_the_camera(rig, tmp_path):
         tray.hand = frame > 23
         video.write(tray.picture(960))
     video.release()
-    table = rig(pictures="all", hands_free=True).start()
+    table = rig(pictures="all").start()
     has(table(f"video {file}"), event="throw", turn=1000)
+
+
+def test_a_video_whose_still_frames_were_dropped_is_played_by_its_timestamps(tmp_path):
+    frames = [Image.new("RGB", (160, 120), (80 * n, 0, 0)) for n in range(3)]
+    file = tmp_path / "pauses.gif"
+    frames[0].save(file, save_all=True, append_images=frames[1:], duration=[100, 2000, 100])
+    with closing(Video(file)) as video:
+        assert [ends for _, ends in video.frames()][:2] == pytest.approx([0.1, 2.1])
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_dice_that_slide_far_after_a_hand_are_never_scored(rig, seed):
-    table = rig(pictures="small", seed=seed, hands_free=True).start()
+    table = rig(pictures="small", seed=seed).start()
     table("throw 1 1 1 2 3 4; wait 1; hand on; wait 0.5; take 1 1 1; hand off")
     has(table("nudge; nudge; nudge; wait 2"), turn=1000, player=0)
 
@@ -209,14 +214,14 @@ def test_a_die_that_a_wave_tips_over_is_not_the_next_players_throw(table):
     quiet(table("wait 2"), turn=0, player=1)
 
 
-def test_a_late_die_is_asked_about_before_the_computer_throws(rig):
-    table = rig("Ann,Hal=easy", pictures="small", hands_free=True).start()
+def test_a_late_die_counts_before_the_computer_throws(rig):
+    table = rig("Ann,Hal=easy", pictures="small").start()
     has(table("throw 1 1 1 2 3 4; wait 1; throw 2 3 4 6; wait 1.5"), event="bust")
-    has(table("add 1; wait 1; choose yes"), player=0, turn=200)
+    has(table("add 1; wait 1"), player=0, turn=200)
 
 
 def test_dice_that_came_and_went_in_the_computers_turn_are_not_scored(rig):
-    table = rig("Ann,Hal=easy", pictures="small", hands_free=True).start()
+    table = rig("Ann,Hal=easy", pictures="small").start()
     table("throw 1 1 1 2 3 4; wait 1; bank; throw 1 2 2 3 4 6; wait 0.6; take 1 2 2 3 4 6")
     has(table("wait 60"), player=0, turn=0)
 

@@ -6,7 +6,7 @@ from firmware.panel.dialogs import Notice
 from rules import named_rules, parse_rules
 from tests.support.rig import has
 
-SHORT, SHORT_AGAIN = "throw 1 5 2 3 4; roll", "throw 1 1 1 3 6; roll"
+SHORT = "throw 1 5 2 3 4; roll"
 
 
 @pytest.fixture
@@ -14,13 +14,11 @@ def table(rig):
     return rig().start()
 
 
-def test_the_second_short_throw_points_to_the_menu_and_then_counts(table):
-    has(table(f"{SHORT}; roll"), refused="wrong_count")
+def test_five_dice_where_six_are_due_offer_to_play_on_with_five(table):
+    has(table(SHORT), refused="wrong_count")
     assert table.notice == Notice("I see 5 dice", "Expected 6")
-    has(table(SHORT_AGAIN), refused="wrong_count")
-    assert table.notice.detail == "Hold ROLL: Lost a die"
-    has(table.menu("lost_die", "yes"), events=[{"code": "lost_die", "count": 5}], dice_in_play=5)
-    has(table("roll; bank"), scores=[1000, 0])
+    has(table("wait 4"), asks="lost_die")
+    has(table("choose yes"), dice_in_play=5, turn=150, unsure=False)
 
 
 def test_it_is_confirmed_saved_and_undone_like_any_move(table):
@@ -31,12 +29,10 @@ def test_it_is_confirmed_saved_and_undone_like_any_move(table):
     has(table.menu("redo"), dice_in_play=5)
 
 
-def test_six_dice_again_point_to_the_menu_too(table):
+def test_six_dice_again_bring_the_lost_one_back(table):
     table.menu("lost_die", "yes")
-    has(table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4 5 6; roll"), refused="wrong_count")
-    assert table.notice.detail == "Hold ROLL: Found the die"
-    table.menu("lost_die", "yes")
-    has(table("roll"), dice_in_play=6, turn=1500)
+    has(table("throw 1 2 3 4 5 6; wait 5"), asks="lost_die")
+    has(table("choose yes"), dice_in_play=6, turn=1500, unsure=False)
 
 
 def test_five_are_hot_dice_and_can_be_handed_on(table):
@@ -44,8 +40,7 @@ def test_five_are_hot_dice_and_can_be_handed_on(table):
     has(table("throw 1 1 1 5 5; roll; bank"), refused="must_roll")
     assert table.notice.detail == "Throw all five again"
     has(table("throw 2 2 2 3 4; roll"), turn=1300)
-    has(table("throw 1 3 3 4 6; roll"), asks="handed_on")
-    has(table("choose banked"), scores=[1300, 0], player=1, turn=100)
+    has(table("throw 1 3 3 4 6; roll"), scores=[1300, 0], player=1, turn=100)
 
 
 def test_by_hand_it_asks_for_five(table):
@@ -55,7 +50,7 @@ def test_by_hand_it_asks_for_five(table):
 
 def test_hands_free_with_counters_that_stay(rig):
     five = named_rules("five-thousand")
-    table = rig(rules=five, hands_free=True, counters_stay=True, auto_bank=True).start()
+    table = rig(rules=five).start()
     has(table("toss 1 1 1 3 4; wait 2; take 3 4; wait 1; toss 5 2; wait 2"), turn=1050, asks=None)
     state = table("take 1 1 1 5 2; wait 1; toss 2 2 2 4 6; wait 2")
     has(state, scores=[1050, 0], player=1, turn=200)

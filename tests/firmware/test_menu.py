@@ -94,18 +94,9 @@ def test_a_misread_face_takes_few_presses(table):
     has(table("throw 5 2 3 3 6 6; roll"), event="bust")
     fixed = table("hold roll" + "; roll; bank" * 4)  # always the first answer after cancel
     has(fixed, event="throw", dice=[2, 3, 3, 5, 6, 6], turn=50, player=0)
-    has(table("restart; roll"), refused="not_thrown", turn=50)
+    has(table("restart; roll"), event="repeat", turn=50)
     has(table("hold bank"), dice=[2, 3, 3, 4, 6, 6], player=1)
     assert sum(step.misread for step in table.record.steps) == 1
-
-
-def test_a_corrected_picture_is_kept_but_only_a_few(table):
-    table("throw 1 2 3 3 6 6; roll")
-    table.menu("fix", "face", "2", "4")
-    table("wait 2")
-    assert [p.name for p in (table.folder / "pictures").iterdir()] == ["000001-corrected.jpg"]
-    table("hand on" + "; roll; wait 2" * 20)
-    assert len(list((table.folder / "pictures").iterdir())) == 12
 
 
 def test_a_fix_keeps_what_happened_to_the_players_since(table):
@@ -121,7 +112,7 @@ def test_other_counters_hold_for_the_next_throw(table):
 
 
 def test_unmoved_dice_can_be_counted_as_a_new_throw(table):
-    has(table("throw 1 5 2 3 4 4; roll; take 1; roll"), refused="not_thrown")
+    has(table("throw 1 5 2 3 4 4; roll; take 1; roll"), event="repeat")
     has(table.menu("fix", "new_throw"), event="throw", kept=[1], turn=150)
 
 
@@ -154,6 +145,7 @@ def test_a_whole_game_with_the_camera_unplugged(rig):
 
 
 def test_dice_entered_by_hand_are_not_scored_again_by_the_camera(table):
+    table.menu("hands_free")
     table("throw 1 2 3 4 5 6")
     table.menu("fix", "enter", 1, 2, 3, 4, 5, 6)
     has(table("bank"), refused="must_roll", turn=1500)
@@ -255,20 +247,19 @@ def test_a_throw_can_be_retyped_for_whoever_threw_it(table):
 def test_retyped_dice_that_still_lie_there_are_not_thrown(table, meanwhile):
     table("throw 1 1 1 2 3 4; roll")
     table.menu("fix", "retype", 1, 1, 1, 3, 4, 6)
-    has(table(f"restart; {meanwhile}; roll"), refused="not_thrown", dice=[1, 1, 1, 3, 4, 6])
+    has(table(f"restart; {meanwhile}; roll"), dice=[1, 1, 1, 3, 4, 6], unsure=False)
 
 
 def test_a_die_that_the_reader_missed_can_be_retyped_and_then_changed(table):
     table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; roll")
     table.menu("fix", "retype", 5, 1, 2, 3, 4, 6)
     has(table.menu("fix", "face", 6, 5), dice=[1, 2, 3, 4, 5], turn=250)
-    has(table("roll"), refused="not_thrown")
+    has(table("roll"), event="repeat")
 
 
-def test_a_die_that_came_back_is_asked_about_when_the_computer_is_next(rig):
+def test_a_die_that_came_back_counts_when_the_computer_is_next(rig):
     table = rig("Ann,Hal=good").start()
-    has(table("throw 1 1 1 2 3 4; roll; throw 2 3 4 6; roll; add 1; roll"), asks="extra_die")
-    has(table("choose yes"), player=0, turn=200)
+    has(table("throw 1 1 1 2 3 4; roll; throw 2 3 4 6; roll; add 1; roll"), player=0, turn=200)
 
 
 def test_real_dice_are_never_given_to_the_computer(rig):
@@ -277,23 +268,20 @@ def test_real_dice_are_never_given_to_the_computer(rig):
     has(table.menu("fix", "next_player"), player=1, turn=0)
 
 
-def test_a_die_that_came_back_leaves_a_corrected_face_corrected(table):
-    table("throw 1 5 2 3 4 4; roll; throw 1 2 3 4; roll")
-    table.menu("fix", "face", "4", "1")
-    table.set_score("Bob", 1)
-    has(table("add 6; roll; choose yes"), event="throw", dice=[1, 1, 2, 3, 6], turn=300)
-
-
 def test_a_die_that_came_back_can_undo_the_bust_that_ended_the_game(table):
     table.set_score("Ann", 10)
     has(table("throw 1 5 2 3 4 4; roll; throw 2 3 4 6; roll"), phase="over")
-    has(table("add 1; roll; choose yes"), phase="final", player=1, turn=200)
+    has(table("add 1; roll"), phase="final", player=1, turn=200)
 
 
 def test_dice_handed_on_after_the_last_turn_just_end_it(table):
     table.set_score("Ann", 10)
-    table(f"{THOUSAND}; throw 2 2 3 4 5 6; roll")
-    has(table("choose banked"), event="bank", phase="over", scores=[10_000, 1000])
+    has(
+        table(f"{THOUSAND}; throw 2 2 3 4 5 6; roll"),
+        event="bank",
+        phase="over",
+        scores=[10_000, 1000],
+    )
 
 
 def test_the_last_games_dice_are_not_scored_by_a_stray_bank(table):

@@ -72,5 +72,6 @@ def test_nothing_is_clipped(players, plays, more, phase, crowded, fresh, large):
     if crowded:
         notice = Notice("Undone:", players[0][0])
         extras = {"warning": "BANK STUCK", "activity": Activity.HAND, "notice": notice}
+        extras |= {"unsure": True, "undecided": bool(game.winners)}
         view = replace(view, hint="keep 2 2 2 5 5, throw 1: wins ~100%", **extras)
     assert screens.draw(view).getbbox()

@@ -72,9 +72,9 @@ def test_curly_quotes_inside_a_string_are_read_as_written(write, tmp_path, quote
 
 
 def test_the_switches_for_counters_and_banking_are_off_until_set(write):
-    assert (Settings().game.counters_stay, Settings().game.auto_bank) == (False, False)
-    game = load_settings(write('[game]\ncounters_stay = true\nAuto-Bank = "yes"')).game
-    assert (game.counters_stay, game.auto_bank) == (True, True)
+    assert (Settings().game.hands_free, Settings().game.auto_bank) == (True, True)
+    game = load_settings(write('[game]\ncounters_stay = true\nAuto-Bank = "no"')).game
+    assert (game.hands_free, game.auto_bank) == (True, False)
 
 
 @pytest.mark.parametrize(

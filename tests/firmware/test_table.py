@@ -111,7 +111,7 @@ def test_an_answer_about_a_throw_that_has_been_banked_meanwhile_is_refused(rig):
 
 def test_a_bank_and_the_next_throw_are_both_reported(rig):
     table = rig().start()
-    state = table("throw 1 1 1 2 3 4; roll; throw 5 2 3 4 6 6; roll; choose banked")
+    state = table("throw 1 1 1 2 3 4; roll; throw 5 2 3 4 6 6; wait 1")
     assert state["events"] == [
         {"code": "bank", "seat": 0, "points": 1000, "score": 1000},
         {"code": "on_board", "seat": 0},
@@ -152,7 +152,7 @@ def test_the_flags_and_script_lines_for_habits(tenk, tmp_path):
     lines = "bank; choose P1; slow 0.4; toss 1 1 1 2 3 4; wait 1; aside 1 1 1; take 2 3 4; wait 1"
     lines += "; toss 5 2 3; wait 1; throw 1 2 2 3 4 6; wait 0.3; wait 1"
     (script := tmp_path / "script.txt").write_text(lines.replace(";", "\n"))
-    flags = "--hands-free", "--counters-stay", "--auto-bank"
+    flags = "--hands-free", "--auto-bank"
     status, out, _ = tenk("play", "--script", script, "--players", 2, "--json", *flags)
     still_reading, read = map(json.loads, out[-2:])
     assert status == 0

@@ -26,7 +26,7 @@ def seated(rig):
 
 @pytest.fixture
 def ann(seated):
-    return seated()
+    return seated(hands_free=False)
 
 
 def shows(player, tray, rail=""):
@@ -54,7 +54,7 @@ def test_a_throw_that_waits_is_still_there_after_a_restart(ann):
 def test_play_goes_on_from_a_throw_that_was_entered_by_hand(ann):
     ann.menu("fix", "enter", *"152344")
     shows(ann, "152344")
-    has(ann.press("roll"), refused="not_thrown")
+    has(ann.press("roll"), event="repeat")
     has(ann.play("1226"), turn=250, kept=[1, 5])
 
 
@@ -154,7 +154,7 @@ def test_the_throw_follows_what_was_kept(ann):
 
 
 def test_dice_that_are_put_back_are_no_throw(seated):
-    ann = seated(hands_free=True)
+    ann = seated()
     ann.throw("155234")
     ann.wait(2)
     ann.keep("155234")
@@ -165,8 +165,7 @@ def test_dice_that_are_put_back_are_no_throw(seated):
 def test_counters_are_pushed_aside(ann):
     ann.play("152344")
     ann.keep("15", aside=True)
-    has(ann.play("1226"), asks="counter_in_tray")
-    has(ann.choose("counters"), turn=250)
+    has(ann.play("1226"), turn=250)
     has(ann.play("523", aside=True), turn=300, question=None)
     shows(ann, "151523")
 
@@ -174,20 +173,9 @@ def test_counters_are_pushed_aside(ann):
 def test_the_dice_are_handed_on(ann):
     ann.play("111234")
     ann.hand_on("111556")
-    has(ann.press("roll"), asks="handed_on")
-    has(ann.choose("always"), scores=[1000, 0], turn=1100)
+    has(ann.press("roll"), scores=[1000, 0], turn=1100)
     ann.hand_on("152344")
     has(ann.press("roll"), scores=[1000, 1100], turn=150)
-
-
-def test_a_throw_that_was_put_off_can_be_taken_back(ann):
-    ann.play("111234")
-    ann.hand_on("111556")
-    ann.press("roll")
-    assert ann.choose("cancel")["throw"]["label"] == "Take this throw back"
-    ann.throw()
-    shows(ann, "111234")
-    has(ann.press("bank"), scores=[1000, 0])
 
 
 def test_the_next_player_may_play_on_from_a_bank(seated):
@@ -234,7 +222,7 @@ def test_a_box_that_is_off_resumes_its_game(ann):
 
 
 def test_a_photo_is_a_throw_and_then_gives_way_to_dice_that_can_be_kept(seated):
-    ann, tray = seated(pictures="all"), VirtualTray(2)
+    ann, tray = seated(pictures="all", hands_free=False), VirtualTray(2)
     tray.throw([1, 1, 1, 2, 3, 4])
     ann.do(lambda: ann.hands.show(tray.picture(800)))
     assert ann.advice == "Press ROLL, and the table reads the photo."

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from firmware.runtime import loop
 from hardware.virtual import Hand
 from rules import named_rules
 from tests.support.rig import has
@@ -15,7 +14,7 @@ SPOTS = [(x, y) for y in (-25, 25) for x in (-55, 0, 55)]
 
 @pytest.fixture
 def table(rig):
-    table = rig(rules=named_rules("simple"), hands_free=True, counters_stay=True).start()
+    table = rig(rules=named_rules("simple")).start()
     table("slow 0.4; wait 1")
     return table
 
@@ -44,17 +43,22 @@ def test_a_die_that_topples_takes_a_bust_back(table):
 
 
 def test_a_die_that_is_read_otherwise_where_it_lay_is_asked_about(table):
-    lay_out(table, 1, 2, 3, 4, 6, 6)
-    tip(table, 1, face=1, way=3)
-    has(table("wait 5"), asks="which_thrown", turn=100)
-    has(table("choose 113466"), turn=200)
+    table.reader.distort = lambda reading: replace(
+        reading, dice=tuple(replace(d, face=1) if d.face == 2 else d for d in reading.dice)
+    )
+    table.tray.toss((1, 2, 3, 4, 6, 6), SPOTS, seconds=0.5)
+    has(table("wait 1.2"), turn=200)
+    table.reader.distort = lambda reading: reading
+    has(table("wait 5"), asks="which_thrown")
+    has(table("choose 123466"), turn=100)
 
 
-def test_a_die_that_tips_long_after_the_throw_changes_nothing(table):
+def test_a_die_that_tips_long_after_the_throw_is_asked_about(table):
     lay_out(table, 1, 2, 3, 4, 6, 6)
     table("wait 5")
     tip(table, 1, face=1, way=12)
-    has(table("wait 5"), dice=[1, 2, 3, 4, 6, 6], turn=100, asks=None)
+    has(table("wait 5"), asks="which_thrown")
+    has(table("choose 123466"), turn=100, unsure=False)
 
 
 def test_a_die_that_a_hand_tips_changes_nothing(table):
@@ -75,14 +79,6 @@ def test_a_counter_that_is_tipped_aside_is_no_throw_while_the_die_to_throw_lies_
     has(table("toss 5; wait 3"), turn=1150, asks=None)
 
 
-@pytest.mark.parametrize(("throw", "asks"), [("2 2 2 3 4", "which_kept"), ("2 2 3 3 4", None)])
-def test_a_tipped_counter_is_asked_about_only_if_its_points_matter(table, throw, asks):
-    lay_out(table, 1, 5, 3, 4, 6, 6)
-    table("take 5 3 4 6 6; wait 1")
-    tip(table, 0, face=5, way=12)
-    has(table(f"wait 2; toss {throw}; wait 3"), asks=asks, player=int(not asks))
-
-
 def test_a_tipped_counter_that_was_moved_while_nothing_watched_is_no_throw(table):
     lay_out(table, 5, 5, 2, 3, 4, 6)
     table("take 2 3 4 6; wait 1; toss 1 1 2 3; wait 2; take 2 3; wait 1")
@@ -99,11 +95,3 @@ def test_a_thing_unlike_a_die_holds_up_a_throw_only_if_a_die_is_missing(table, f
     coin = Die(1, 640, 700, 60, doubt=Doubt.UNREADABLE)
     table.reader.distort = lambda reading: replace(reading, doubt=coin.doubt, suspects=(coin,))
     has(lay_out(table, *faces), turn=turn)
-
-
-def test_an_open_question_is_not_weighed_again_while_nothing_changes(table, monkeypatch):
-    has(table("throw 1 1 1 2 3 4; wait 1; throw 5 5 5 2 3 4; wait 2"), asks="handed_on")
-    decisions = []
-    monkeypatch.setattr(loop, "decide", lambda *grounds: decisions.append(grounds))
-    table("wait 10")
-    assert not decisions

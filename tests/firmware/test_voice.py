@@ -10,8 +10,9 @@ import firmware
 from firmware.config.preferences import Preference
 from firmware.panel import calibrating
 from firmware.panel import words as shown
+from firmware.panel.questions import _TITLES
 from firmware.table import events
-from firmware.table.commands import Answer, Ask, PutOff, Question, Refuse, Request
+from firmware.table.commands import CANCEL, Ask, Question, Refuse, Request
 from firmware.table.snapshot import Fault, Prompt, Snapshot
 from firmware.voice.words import news
 from rules import named_rules, parse_rules
@@ -80,14 +81,14 @@ EVENTS = [
     ("rules", menu("rules", "target", 2000), "From the next game: ten-thousand, to 2000."),
     ("lost_die", menu("lost_die", "yes"), "Playing with 5 dice."),
     ("coach", menu("coach"), "Coach on."),
-    ("hands_free", menu("hands_free"), "Hands free on."),
-    ("counters_stay", menu("box", "counters_stay"), "Counters stay on."),
-    ("auto_bank", menu("box", "auto_bank"), "Auto bank on."),
+    ("hands_free", menu("hands_free"), "Hands free off."),
+    ("auto_bank", menu("box", "auto_bank"), "Auto bank off."),
     ("large_type", menu("box", "large_type"), "Large type on."),
     ("sound", menu("box", "sound", "voice"), "Sound: voice."),
     ("volume", menu("box", "sound", "volume", 2), "Volume 2."),
     ("date", menu("box", "date", "done"), r"Today is \d+ \w+ \d{4}."),
     ("phones", menu("box", "phones", "show"), "The code is on the screen."),
+    ("repeat", f"{SMALL}; wait 1; roll", "150."),
     ("wake", "wait 601; roll", "Awake."),
     ("power_off", menu("power_off", "yes"), "Powering off."),
 ]
@@ -114,11 +115,9 @@ REFUSALS = {
     "error": "Something went wrong. The game is safe.",
 }
 QUESTIONS = {
-    "extra_die": "Did a die come back?",
     "same_faces": "Were these thrown: 1, 5?",
-    "counter_in_tray": "Was this left in the tray: 1, 5?",
-    "handed_on": "Dice handed on? Did Ann bank, or bust?",
-    "missed_throw": "I missed a throw: 1, 5. Does it count?",
+    "handed_on": "Did Ann bank?",
+    "lost_die": "Are you playing with 2 dice now?",
     "which_thrown": "Which dice were thrown?",
     "which_kept": "Which counters were kept?",
     "whose_throw": "Whose throw is that?",
@@ -156,7 +155,7 @@ def test_every_refusal(table):
 
 def test_every_question_is_asked_once(table):
     for code, words in QUESTIONS.items():
-        question = Question(code, (Answer("cancel", PutOff(0)),), (1, 5))
+        question = Question(code, (CANCEL,), (1, 5), "Ann")
         assert said_after(table, Ask(question)) == words
         has(table("wait 1"), said=None)
         has(table("bank"), said=None, asks=None)
@@ -167,7 +166,7 @@ def test_those_lists_are_whole():
     milestones = {"hot_dice", "on_board", "final_round", "win"}
     assert {code for code, *_ in EVENTS} == codes | milestones | set(get_args(Preference))
     assert set(re.findall(r'Refus(?:al|ed)\(\s*"(\w+)"', SOURCE)) == set(REFUSALS)
-    assert set(re.findall(r'\b(?:ask|Question)\(\s*"(\w+)"', SOURCE)) == set(QUESTIONS)
+    assert set(_TITLES) == set(QUESTIONS)
 
 
 def test_every_fault_and_step_of_calibration_but_two_is_said():
@@ -180,7 +179,9 @@ def test_every_fault_and_step_of_calibration_but_two_is_said():
 
 def test_a_refusal_and_a_question_from_real_presses(table):
     has(table(f"{SMALL}; bank"), said="850 more to get on the board.")
-    has(table("nudge; roll"), said="Were these thrown: 1, 2, 3, 4, 4, 5?")
+    table.menu("end_turn")
+    has(table("throw 1 2 3 4 6; wait 2"), said="I see 5 dice, and expected 6.")
+    has(table("wait 3"), said="Are you playing with 5 dice now?")
 
 
 def test_a_fault_and_its_refusal_are_one_sentence(table):
@@ -197,10 +198,8 @@ def test_a_penalty_and_a_shared_win(rig):
     assert said.endswith("Ann and Bob win with 1000!")
 
 
-def test_a_lost_die_and_six_ones(rig):
+def test_six_ones(rig):
     table = rig(rules=parse_rules("six_ones_win = true")).start()
-    said = table("throw 1 2 3 4 6; roll; throw 2 2 3 5 5; roll")["said"]
-    assert said == "I see 5 dice again. If a die is lost, say so in the menu."
     said = table("throw 1 1 1 1 1 1; roll")["said"]
     assert said == "Ann banks 10000. Ann wins with 10000!"
 

@@ -114,7 +114,7 @@ class Monkey:
             self.rig.box.fingers.release(button)
 
     def wait(self):
-        idle = self.random.random() < 0.01 and not self.rig.snapshot.preferences.hands_free
+        idle = self.random.random() < 0.005
         self.rig.actor.wait(700 if idle else self.random.choice([0.5, 1, 3, 9]))
 
     def fault(self):
@@ -218,7 +218,10 @@ def evening(seed, seen, actions=EVENING, real=False):
         patch.object(screens, "draw", screens.draw if real or seed % 4 == 0 else lambda _: BLANK),
         patch.object(Display, "show", show if real else lambda display, *_: display.check()),
     ):
-        pictures, game = "all" if real else "quick", {"rules": random.choice(RULES)}
+        pictures, game = (
+            "all" if real else "quick",
+            {"rules": random.choice(RULES), "hands_free": random.random() < 0.5},
+        )
         rig = Rig(folder, random.choice(PLAYERS), pictures, seed, **game)
         with closing(rig.box):
             monkey = Monkey(rig, random, seen)

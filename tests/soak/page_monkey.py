@@ -22,7 +22,7 @@ from tests.support.browser import table_page
 RULES = "target = 3000\nopening = 300\n"
 CONTROLS = "#throws button, .arcade, #dice button, #rail button, #answers button, [type=checkbox]"
 KEYS = [*"123456011155tthrb", "Space", "Space", "Tab", "Tab", "Shift+Tab", "Enter", "Escape", "?"]
-WAYS_OUT = {"calibrate_clear": "yes", "counter_in_tray": "counters"}  # else the first answer
+WAYS_OUT = {"calibrate_clear": "yes"}  # else the first answer
 SIZES = [(800, 600), (390, 664), (664, 390), (960, 600)]
 # The middle of one of the controls that a finger could reach.
 AIM = """([selector, chance]) => {

@@ -60,7 +60,9 @@ class Observed(ObservedTable):
         return self
 
     def answer(self, code):
-        self.send(next(each.command for each in self.snapshot.question.answers if each.code == code))
+        self.send(
+            next(each.command for each in self.snapshot.question.answers if each.code == code)
+        )
         return self
 
     def shows(self, **expected):

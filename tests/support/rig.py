@@ -20,7 +20,6 @@ from tests.support.quick_frames import draw_quickly
 from vision import Die, Doubt, Reader, Reading
 
 
-
 class Labelled(np.ndarray):
     truth = None
 
@@ -72,7 +71,7 @@ class TruthReader:
 
 
 class Rig:
-    """`pictures` is what gets drawn: "all", for the real reader; "small" frames; or "quick" ones."""
+    """`pictures` is what is drawn: "all", for the real reader; "small" frames; or "quick" ones."""
 
     def __init__(
         self, folder, players="Ann,Bob", pictures="quick", seed=1, known=(), speaker=None, **game

@@ -10,13 +10,14 @@ import numpy as np
 from firmware.calibration.drawing import sketch
 from firmware.calibration.survey import Sample
 from firmware.config.names import named_players
-from firmware.panel import calibrating, phones, screens
+from firmware.panel import calibrating, phones, questions, screens
 from firmware.panel.dating import date_option
 from firmware.panel.view import View
+from firmware.table.commands import BankTurn, Play
 from firmware.table.network import Network, Phones
 from firmware.table.snapshot import Prompt, Snapshot
-from rules import named_rules, parse_rules
-from tests.support.quick_frames import draw_quickly
+from rules import SetScore, named_rules, parse_rules
+from tests.support.observed import Observed
 from tests.support.rig import Rig
 from vision import Doubt, Reading
 from vision.calibration import Outline
@@ -63,29 +64,20 @@ SCENES = {
     "final-round": (FINAL, {"players": "Ann,Bob,Cy,Di"}),
     "last-turn": (f"{FINAL}; throw 1 1 1 2 3 4; roll", {}),
     "win": (f"{FINAL}; throw 2 2 3 3 4 6; roll", {}),
-    "not-thrown": (f"{START}; throw 1 5 2 3 4 4; roll; take 1 5; roll", {}),
+    "not-thrown": (f"{MID_TURN}; bank; roll", {}),
     "wrong-count": (f"{START}; throw 1 5 2 3 4 4; roll; throw 6 6; roll", {}),
-    "unclear": (f"{MID_TURN}; hand on; roll", {}),
+    "unclear": (f"{MID_TURN}; take 2 2 2 6; hand on; wait 1; roll", {}),
     "not-on-board": (f"{START}; throw 1 5 2 3 4 4; roll; bank", {}),
     "undo": (f"{MID_TURN}; hold bank", {}),
-    "same-faces": (f"{MID_TURN}; nudge; roll", {}),
-    "counter-in-tray": (
-        f"{START}; throw 1 2 3 4 6 6; roll; take 2 3 4 6 6; add 2 2 2 3 5; roll",
-        {},
-    ),
-    "handed-on": (f"{MID_TURN}; throw 1 2 3 3 4 6; roll; roll", {}),
-    "missed-throw": (f"{OPENED}; throw 1 5 2 3 4 4; wait 1; throw 2 2 2 6; roll; roll", {}),
-    "whose-throw": (f"{SIX}; throw 2 2 3 4 6 6; wait 1; bank; roll", {"rules": SIMPLE}),
-    "auto-bank": (f"{MID_TURN}; throw 1 2 3 3 4 6; roll", {"auto_bank": True}),
+    "unsure": (f"{MID_TURN}; throw 1 2 3 3 4 6; roll", {"auto_bank": False}),
+    "handed-on": (f"{MID_TURN}; throw 1 2 3 3 4 6; wait 5; roll", {"auto_bank": False}),
+    "whose-throw": (f"{SIX}; throw 2 2 3 4 6 6; wait 0.7; bank; wait 4; roll", {"rules": SIMPLE}),
+    "auto-bank": (f"{MID_TURN}; throw 1 2 3 3 4 6; roll", {}),
     "auto-bank-final": (
         f"{START}; throw 1 1 1 1 1 1; roll; throw 5 2 3 4 6 6; roll; throw 1 2 3 3 4 6; roll",
-        {"auto_bank": True},
+        {},
     ),
-    "needs-bank": (SIX, {"rules": SIMPLE, "hands_free": True, "auto_bank": True}),
-    "which-thrown": (
-        f"{START}; throw 1 5 2 3 4 4; roll; throw 1 5 2 2 2 6; restart; roll; roll",
-        {"counters_stay": True},
-    ),
+    "needs-bank": (SIX, {"rules": SIMPLE}),
     "box": (f"{MENU}; choose box; roll", {}),
     "scoreboard": (MENU, {}),
     "menu": (f"{MENU}; roll", {}),
@@ -98,10 +90,7 @@ SCENES = {
     "set-score": (f"{MENU}; choose players; choose score; choose Ann; choose +100", {}),
     "house-rules": (f"{MENU}; choose rules; roll", {}),
     "computer": ("bank; choose Hal; wait 5", {"players": "Ann,Hal=best"}),
-    "hands-free": (
-        f"{START}; throw 1 5 2 3 4 4; wait 1",
-        {"hands_free": True, "pictures": "small"},
-    ),
+    "press-to-score": (f"{START}; throw 1 5 2 3 4 4; roll", {"hands_free": False}),
     "piggyback": (f"{START}; throw 1 1 1 5 2 3; roll; bank", {"rules": PIGGYBACK}),
     "piggyback-six": (
         f"{START}; throw 1 1 1 5 5 5; roll; bank",
@@ -112,7 +101,7 @@ SCENES = {
         f"{START}; " + "throw 1 2 3 4 4 6; roll; throw 2 2 3 3 6; roll; " * 5,
         {"rules": named_rules("zilch")},
     ),
-    "die-short": (f"{START}; throw 1 5 2 3 4; roll; throw 2 2 2 3 6; roll", {}),
+    "die-short": (f"{START}; throw 1 5 2 3 4; wait 8; roll", {}),
     "lost-die": (f"{MENU}; choose lost_die; roll", {}),
     "lost-in-mid-turn": (f"{MENU}; {LOSE}", {}),
     "five-dice": (f"{START}; hold roll; {LOSE}; throw 1 1 1 2 3; roll; bank", {}),
@@ -184,6 +173,7 @@ def all_screens():
         yield name, screen_of(name)
     yield "no-camera", _without_camera()
     yield "best-guess", _with_a_doubt()
+    yield from _with_a_knocked_counter()
     yield "date", screens.draw(View(dialog=date_option(Snapshot(today=date(2031, 9, 24))).then()))
     for name, prompt in PROMPTS.items():
         yield f"calibrate-{name}", screens.draw(View(dialog=calibrating.worded(prompt)))
@@ -199,8 +189,6 @@ def all_screens():
 def screen_of(name):
     script, options = SCENES[name]
     with tempfile.TemporaryDirectory() as folder, closing((rig := Rig(folder, **options)).box):
-        if "pictures" not in options:
-            draw_quickly(rig)
         rig(script)
         return rig.box.panel.screen()
 
@@ -225,6 +213,21 @@ def _after_a_stop(meanwhile, players=None):
 
 def _with_a_doubt():
     with tempfile.TemporaryDirectory() as folder, closing((rig := Rig(folder)).box):
-        rig.reader.distort = lambda reading: replace(reading, doubt=Doubt.BLURRED)
+        rig.reader.distort = lambda reading: replace(
+            reading, dice=tuple(replace(die, doubt=Doubt.BLURRED) for die in reading.dice)
+        )
         rig(f"{START}; throw 1 5 2 3 4 4; roll; roll; roll")
         return rig.box.panel.screen()
+
+
+def _with_a_knocked_counter():
+    table = Observed(parse_rules('target = 1000\nopening = "none"\nfinal_round = false'))
+    table.send(Play((SetScore(0, 800),)))
+    table.throw("123446").take("23446")
+    table.margins = {"rolled over as its like": 2, "rolled over as thrown": -12}
+    table.tray.move(table.die(1), "rolled", 3)
+    record = table.add("12246").pause().snapshot.record
+    asked = replace(questions.at_the_box(table.snapshot.question, record), selected=1)
+    yield "which-thrown", screens.draw(View(record.game, asked, unsure=True))
+    table.press(BankTurn())
+    yield "undecided", screens.draw(View(table.snapshot.game, unsure=True, undecided=True))

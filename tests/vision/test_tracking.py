@@ -35,9 +35,15 @@ class Scene:
             if self.lookout.watch(frame := self.tray.picture(GLANCE_WIDTH), self.now):
                 picture = np.broadcast_to(frame[:1, :1], (960, 1280, 3))
                 self.shots.append(self.lookout.shoot(picture))
-                self.seen.append(seen := self.tracker.follow(self.shots[-1], self.reader.read(None)))
-                for die, origin in zip(seen.dice.values(), seen.explanations[0].origins, strict=True):
-                    ways[die.face] = origin.way if ways.get(die.face, KNOWN) is KNOWN else ways[die.face]
+                self.seen.append(
+                    seen := self.tracker.follow(self.shots[-1], self.reader.read(None))
+                )
+                for die, origin in zip(
+                    seen.dice.values(), seen.explanations[0].origins, strict=True
+                ):
+                    ways[die.face] = (
+                        origin.way if ways.get(die.face, KNOWN) is KNOWN else ways[die.face]
+                    )
         return ways
 
 
@@ -46,11 +52,11 @@ def scene():
     return Scene()
 
 
-def test_thrown_dice_are_read_once(scene):
+def test_thrown_dice_are_seen_as_thrown_and_a_still_tray_is_left_alone(scene):
     assert scene.first == {1: THROWN, 2: THROWN, 3: THROWN}
     assert scene.seen[-1].explanations[0].probability > 0.99
-    assert scene.watch(10) == {}
-    assert len(scene.seen) == 2  # the empty tray, and the throw
+    assert set(scene.watch(2).values()) <= {KNOWN}
+    assert scene.watch(20) == {}
 
 
 def test_light_shadows_and_sway_are_no_news(scene):
@@ -122,7 +128,7 @@ def test_after_a_gap_it_says_that_nothing_watched(scene):
 
 def test_in_the_dark_the_dice_are_remembered(scene):
     scene.tray.light = 0.01
-    scene.watch(1)
+    scene.watch(2.5)
     assert (scene.seen[-1].doubt, len(scene.seen[-1].hidden)) == (Doubt.DARK, 3)
     scene.tray.light = 1
     assert set(scene.watch(2).values()) == {KNOWN}

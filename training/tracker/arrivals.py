@@ -90,13 +90,29 @@ class Batch:
                     truths.append((MOVES[how], not same[i][j], float(pairs[i, j, how])))
                     taken[i] = j
                 truth, over, logit = truths[-1]
-                rivals = dict(zip(NEW + MOVES, [*ways[j], *pairs[i, j].tolist()] if i >= 0 else ways[j], strict=False))
-                yield from ((mistake(truth, over, name), each - logit) for name, each in rivals.items() if name != truth)
+                rivals = dict(
+                    zip(
+                        NEW + MOVES,
+                        [*ways[j], *pairs[i, j].tolist()] if i >= 0 else ways[j],
+                        strict=False,
+                    )
+                )
+                yield from (
+                    (mistake(truth, over, name), each - logit)
+                    for name, each in rivals.items()
+                    if name != truth
+                )
             for i, j in np.ndindex(known.shape):
                 if truths[j][0] == "thrown":
-                    like, margin = "its like" if same[i][j] else "another", float(known[i, j]) - ways[j][0]
+                    like, margin = (
+                        "its like" if same[i][j] else "another",
+                        float(known[i, j]) - ways[j][0],
+                    )
                     truth, over, logit = truths[taken[i]] if i in taken else ("gone", False, 0.0)
-                    yield mistake(truth, over, like), margin + (i in taken and ways[taken[i]][0] - logit)
+                    yield (
+                        mistake(truth, over, like),
+                        margin + (i in taken and ways[taken[i]][0] - logit),
+                    )
 
 
 def _log_of_all(said: Logits) -> Tensor:

@@ -48,7 +48,7 @@ def shoot(seed: int) -> Film:
 
 class _Camera:
     def __init__(self, chance: Chance, sizes: list[float], matching: bool) -> None:
-        view = chance.uniform(38, 52) if chance.happens(0.8) else chance.uniform(22, 38)
+        view = chance.uniform(38, 52) if chance.happens(0.92) else chance.uniform(22, 38)
         self._model, self._sizes = scene.looks(chance, sizes, matching, view), np.array(sizes)
         self._data = mujoco.MjData(self._model)
         self._renderer = mujoco.Renderer(self._model, 2 * HEIGHT, 2 * WIDTH)

@@ -40,7 +40,11 @@ def examples(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Example
     for shot, dice in _shots(film, Showing(film, surfaces, chance), chance):
         later = [*_read(shot, dice, chance), *_imagined(shot, dice, stain, chance)]
         clues, _ = gather(shot, since, *([each.sighting for each in d] for d in (earlier, later)))
-        in_tray = (dice["state"] > State.AWAY) & (dice["state"] < State.HELD)
+        margin = np.minimum(
+            np.minimum(dice["x"], WIDTH - dice["x"]), np.minimum(dice["y"], HEIGHT - dice["y"])
+        )
+        in_view = margin > dice["size"] / 3
+        in_tray = (dice["state"] > State.AWAY) & (dice["state"] < State.HELD) & in_view
         same = {
             old.number: row
             for row, old in reversed([*enumerate(earlier)])
@@ -62,19 +66,19 @@ def examples(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Example
             0 if same.get(old.number) != row else -1 if old.number in shown else in_tray[old.number]
             for row, old in enumerate(earlier)
         ]
-        in_view = (dice["x"].clip(3, WIDTH - 3) == dice["x"]) & (
-            dice["y"].clip(3, HEIGHT - 3) == dice["y"]
-        )
-        more = bool((in_tray & in_view & (dice["throws"] != seen_throws)).any())
+        # A throw is over once a die rests, even where a close camera cannot see it.
+        out_of_view = ~in_view & (dice["state"] != State.ROLLING) & (dice["state"] != State.HELD)
+        seen_throws[out_of_view] = dice["throws"][out_of_view]
+        more = bool((in_tray & (dice["throws"] != seen_throws)).any())
         small = Clues(*(each.astype(np.float16) for each in clues))
         yield Example(small, np.array(origins, int), np.array(lies, np.float32), more)
 
         # The tracker also remembers some dice that were picked up from under the hand.
         hidden = [
-            old._replace(sighting=replace(old.sighting, is_hidden=True))
+            old._replace(sighting=replace(old.sighting, presence=0.5))
             for old, lying in zip(earlier, lies, strict=True)
             if lying >= 0
-            and chance.happens(0.97 if lying else 0.04 + 0.5 * _cover(shot, old.truth))
+            and chance.happens(0.97 if lying else 0.15 + 0.45 * _cover(shot, old.truth))
         ]
         earlier, since = [*later, *hidden][:_MOST_EARLIER], shot.time
 
@@ -82,7 +86,7 @@ def examples(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Example
 def _shots(film: Film, showing: Showing, chance: Chance) -> Iterator[tuple[Shot, Array]]:
     """With the frames, the pauses and the gaps of a real camera."""
     lookout, shots, truths = Lookout(), Shots(), dict[float, Array]()
-    dropped, read_seconds = chance.choice([0, 0, 0, 0.1, 0.3]), chance.choice([0, 0.4, 0.4])
+    dropped, read_seconds = chance.choice([0, 0, 0, 0, 0.1, 0.3]), chance.choice([0, 0.4, 0.4])
     number, lost, free_at = 0, 0.0, 0.0
     while number < len(film.frames) - 1:
         time, picture = lost + number / FPS, showing.frame(number, film.planes(number))
@@ -91,6 +95,8 @@ def _shots(film: Film, showing: Showing, chance: Chance) -> Iterator[tuple[Shot,
             truths[time] = showing.as_seen(film.dice[number + chance.happens(0.3)])  # perhaps late
         if time >= max(free_at, shots.due):
             shot, free_at = shots.take(), time + read_seconds
+            if chance.happens(0.1):  # as after a doubt
+                lookout.read_again(at_once=False)
             yield shot, truths[shot.time]
         number += 1 + chance.happens(dropped)
         if lookout.calm_seconds > 0.25 and chance.happens(0.03):  # a lull, with few frames
@@ -113,19 +119,21 @@ def _cover(shot: Shot, die: Array, maps: tuple[int, ...] = (HAND, CUP)) -> bool:
 
 
 def _read(shot: Shot, dice: Array, chance: Chance) -> Iterator[_Read]:
+    sees_into_cup = chance.happens(0.6)
     for number in chance.sample(range(len(dice)), len(dice)):
         die, doubt = dice[number], Doubt.UNREADABLE
         # The odds of a sure die, a doubted one, a suspect and nothing.
         if die["state"] == State.HELD:
             inside = 0 < die["x"] < WIDTH and 0 < die["y"] < HEIGHT
-            odds = (1, 1, 1, 9 if _cover(shot, die, (CUP,)) else 200) if inside else (0, 0, 0, 1)
+            in_cup = inside and sees_into_cup and not _cover(shot, die, (HAND,))
+            odds = (6, 1, 1, 2) if in_cup else (1, 1, 1, 200) if inside else (0, 0, 0, 1)
         elif die["state"] == State.AWAY or die["visible"] < 0.3:
             continue
         elif die["state"] != State.RESTING:
             odds, doubt = (4, 3, 1, 2), Doubt.MOVING
         else:
             seen = die["visible"]
-            odds = (960, 27, 10, 3) if seen > 0.9 else (4, 2, 1, 2) if seen > 0.6 else (0, 1, 1, 6)
+            odds = (970, 22, 7, 1) if seen > 0.9 else (4, 2, 1, 2) if seen > 0.6 else (0, 1, 1, 6)
         if (kind := chance.choices(range(4), odds)[0]) == 3:
             continue
         error = die["size"] * (0.07 if kind else 0.02)

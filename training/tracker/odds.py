@@ -84,7 +84,9 @@ def fit(throws: int) -> dict[str, tuple[float, float]]:
         logs = np.minimum(logs + step.clip(-_PRIOR, _PRIOR), np.maximum(prior, math.log(0.9)))
     after = {name: float(f"{value:.2g}") for name, value in zip(before, np.exp(logs), strict=True)}
     path = Path(odds.__file__)
-    text = re.sub(r"(\w+): float = \S+", lambda m: f"{m[1]}: float = {after[m[1]]:g}", path.read_text())
+    text = re.sub(
+        r"(\w+): float = \S+", lambda m: f"{m[1]}: float = {after[m[1]]:g}", path.read_text()
+    )
     path.write_text(text)
     return {name: (before[name], after[name]) for name in before}
 
@@ -94,6 +96,8 @@ def _note_slopes(players: Players, slopes: list[Array]) -> None:
     books, truth, probability = players.table.referee.books, outcome(players.game), 0.0
     for entry in books.beam.entries if books else ():
         risk = sum(entry.sheet.risks[-1:])
-        probability += entry.probability * (1 - risk if outcome(entry.sheet.game) == truth else risk)
+        probability += entry.probability * (
+            1 - risk if outcome(entry.sheet.game) == truth else risk
+        )
     if isinstance(probability, Sloped) and probability > 0:
         slopes.append(probability.slopes / float(probability))

@@ -13,9 +13,9 @@ from training.tracker.scene import HALF, RATE
 
 # Each trait, and the part of the films that have it.
 TRAITS = {
-    "matching": 0.5,
+    "matching": 0.6,
     "boat": 0.2,
-    "cup": 0.22,
+    "cup": 0.35,
     "sweep": 0.2,
     "crowd": 0.22,
     "quick": 0.3,
@@ -63,9 +63,10 @@ class Play(Handling):
         """Gets the dice of the next throw into the hand or the cup."""
         chance, lying = self.chance, [n for n in dice if n in self.lying()]
         at_hand = lying == dice and not self.held
-        if at_hand and self._does("cup", 0.35):
+        if at_hand and self._does("cup", 0.7):
             self.gather_into_cup(dice)
             self.shake(chance.uniform(40, 130), 90)
+            self.wait(chance.uniform(0, 0.5))
             self.leave()
         else:
             if len(lying) > 1 and self._does("sweep", 0.85):

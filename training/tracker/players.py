@@ -78,7 +78,10 @@ class Players:
         self.table.wait(4)
         self._answer()
         snapshot = self.table.snapshot
-        right = snapshot.game and (snapshot.game.scores, snapshot.game.seat) == (self.game.scores, self.game.seat)
+        right = snapshot.game and (snapshot.game.scores, snapshot.game.seat) == (
+            self.game.scores,
+            self.game.seat,
+        )
         return "right" if right else "marked" if snapshot.unsure else "wrong"
 
     def _happens(self, what: str) -> bool:
@@ -103,9 +106,18 @@ class Players:
 
     def _throw(self, count: int) -> None:
         table, tray, random = self.table, self._tray, self._random
-        if count == self.game.rules.dice == rules.DICE and not self.game.mid_turn and self._happens("lost die"):
+        if (
+            count == self.game.rules.dice == rules.DICE
+            and not self.game.mid_turn
+            and self._happens("lost die")
+        ):
             self.game, count = play(self.game, SetDice(count - 1)), count - 1
-        if count > 1 and count - 1 not in self.game.dice_to_throw and not self.game.mid_turn and self._happens("short throw"):
+        if (
+            count > 1
+            and count - 1 not in self.game.dice_to_throw
+            and not self.game.mid_turn
+            and self._happens("short throw")
+        ):
             short = tray.add(self._faces(count - 1))
             table.look()
             table.wait(random.uniform(1.5, 3))
@@ -115,7 +127,9 @@ class Players:
             if self._happens("knocked counter"):
                 tipped = self._happens("tipped as it is knocked")
                 tray.move(counter, "rolled", random.choice(FACES) if tipped else None)
-        self._thrown = tray.add(self._faces(count - (late := count > 1 and self._happens("late die"))))
+        self._thrown = tray.add(
+            self._faces(count - (late := count > 1 and self._happens("late die")))
+        )
         self._land()
         if late:
             table.wait(random.uniform(0.6, 2))
@@ -137,7 +151,10 @@ class Players:
 
     def _land(self) -> None:
         table, tray, random = self.table, self._tray, self._random
-        die, suspects = random.choice(self._thrown), tray.add([1] * self._happens("suspect"), "unreal")
+        die, suspects = (
+            random.choice(self._thrown),
+            tray.add([1] * self._happens("suspect"), "unreal"),
+        )
         for suspect in suspects:
             tray.doubt(suspect, Doubt.UNREADABLE)
         face, die.is_hidden = die.face, self._happens("hidden die")
@@ -153,7 +170,9 @@ class Players:
             table.wait(random.uniform(1, 3))
             tray.take([die])
             table.wait(1, calm=False)
-            self._thrown = [each for each in self._thrown if each is not die] + tray.add(self._faces(1))
+            self._thrown = [each for each in self._thrown if each is not die] + tray.add(
+                self._faces(1)
+            )
         elif die.is_hidden or passing:
             table.wait(random.uniform(0.2, 1), calm=False)
             tray.doubt(die, None, face)
@@ -188,7 +207,8 @@ class Players:
                 each.command
                 for each in question.answers
                 if isinstance(each.command, do.Settle)
-                and outcome(settled(record, each.command.mark, each.command.steps).game) == outcome(self.game)
+                and outcome(settled(record, each.command.mark, each.command.steps).game)
+                == outcome(self.game)
             )
             self.log.append(f"asked {question.code}")
             self.table.send(next(true, do.Ask(None)))
@@ -219,7 +239,11 @@ class Players:
     def _counters(self) -> Counters:
         best, *others = self.game.choices
         # People give up a single 1 or 5 to throw more dice, and seldom a whole combination.
-        others = [each for each in others if best.points - each.points <= 200 or self._random.random() < 0.05]
+        others = [
+            each
+            for each in others
+            if best.points - each.points <= 200 or self._random.random() < 0.05
+        ]
         bests = {len(each.dice): each for each in reversed(self.game.choices)}
         fewer = [each for each in others if bests[len(each.dice)] == each]
         worse = [each for each in others if each not in fewer]
@@ -241,7 +265,11 @@ class Players:
             table.wait(1, calm=False)
         for die in kept if habit == "aside" else ():
             table.wait(0.7, calm=False)
-            tray.move(die, "pushed", random.choice(FACES) if self._happens("tipped as it is pushed") else None)
+            tray.move(
+                die,
+                "pushed",
+                random.choice(FACES) if self._happens("tipped as it is pushed") else None,
+            )
             table.look()
         if habit in ("rail", "handful"):
             table.wait(0.5, calm=False)

@@ -6,7 +6,6 @@ from typing import Any
 
 from firmware.config.preferences import Preferences
 from firmware.config.settings import GameSettings
-
 from firmware.table import commands as do
 from firmware.table.computer import Computer
 from firmware.table.events import Event

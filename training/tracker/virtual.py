@@ -62,9 +62,9 @@ class _Script:
         self._was = {die.make: die for die in stay}
         self._wait(chance.choice([0, 0.1, 0.5, 0.5, 1]) if taken else 0.1)
         faces = chance.choices(range(1, 7), k=chance.randint(1, 6 - len(stay)))
-        if chance.happens(0.2) and taken:
-            faces = [die.face for die in taken]
-        if chance.happens(0.4):
+        if taken and chance.happens(0.35):
+            self._throw_back(taken)
+        elif chance.happens(0.4):
             self._hands.toss(faces)
         else:
             tray.toss(faces, seconds=chance.choice([0, 0, 0.6, 0.6, chance.uniform(0.3, 1.2)]))
@@ -90,13 +90,27 @@ class _Script:
                     tray.lift(each)
                 self._wait(chance.uniform(0, 0.6))
                 tray.rail = []
-                tray.add(chance.choices(range(1, 7), k=chance.randint(0, 6 - len(tray.dice))))
+                tray.add(
+                    chance.choices(range(1, 7), k=chance.randint(0, max(0, 6 - len(tray.dice))))
+                )
                 self._wait(chance.uniform(0.1, 1))
                 tray.hand = False
             case 6 if len(tray.dice) < 7:
                 tray.add([chance.randint(1, 6)])
         self._settle()
         self._laying = self._pushing = False
+
+    def _throw_back(self, dice: list[VirtualDie]) -> None:
+        """Some land just where they lay, with their faces, which chance would seldom show."""
+        chance, tray = self._chance, self._tray
+        self._wait(0.1)
+        for die in dice:
+            off = chance.choice([0, 0.5, 2, 8])
+            again = replace(die, x=die.x + chance.gauss(0, off), y=die.y + chance.gauss(0, off))
+            tray.put(replace(again, face=chance.choice([die.face, die.face, chance.randint(1, 6)])))
+            flight = tray._flights[-1]
+            start, lands = (80, chance.uniform(-60, 60)), self.now + chance.uniform(0.3, 0.7)
+            tray._flights[-1] = replace(flight, start=start, lands=lands)
 
     def _settle(self) -> None:
         while self._tray.moving:

@@ -57,7 +57,10 @@ def _maps(showing: Showing, planes: Array, dice: Array) -> Array:
     maps = np.zeros((len(MAPS), _ROWS, _COLUMNS), np.float32)
     for index, plane in ((HAND, film.HAND), (CUP, film.CUP)):
         maps[index] = (
-            cv2.resize(showing.moved(planes[plane]), (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA) / 255
+            cv2.resize(
+                showing.moved(planes[plane]), (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA
+            )
+            / 255
         )
     for die, states in zip(showing.as_seen(dice[-1]), dice["state"].T, strict=True):
         if State.RESTING <= die["state"] <= State.HANDLED:

@@ -32,7 +32,7 @@ class Sighting:
     colours: Floats  # a patch of them
     body: Floats  # their median, against the whole frame's
     is_suspect: bool = False
-    is_hidden: bool = False  # from a later picture
+    presence: float = 1.0  # the probability that it is still there, if later pictures lack it
 
 
 class Clues(NamedTuple, Generic[T]):
@@ -160,7 +160,7 @@ def _facts(
     rows = [
         (
             row < earlier,
-            each.is_hidden,
+            each.presence < 1,
             each.is_suspect,
             each.die.doubt is not None,
             each.die.doubt is Doubt.MOVING,

@@ -20,8 +20,10 @@ _HAND_CELLS = 12  # a hand covers at least so many, and changes so many as it mo
 _FRAMES = 120  # that are remembered
 _OVERDUE_SECONDS = 2.5  # for which dice may seem to roll before there is a picture anyway
 # A tray that changes with no news of dice is read after a pause, which doubles each time.
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.3, 8.0
-_BETTER_SECONDS = 0.5  # that a picture waits for a better one, if a hand is at work
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.3, 4.0
+_LAZY = 3  # times as long, if nobody waits for it
+_BETTER_SECONDS = 0.4  # that a picture waits for a better one, if a hand may hide dice
+_LARGE_HAND = 0.1  # of the frame. Just after a throw, a smaller one is on its way out.
 _WAITING_SHOTS = 4  # a Zero 2 W has little memory for them
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -61,6 +63,7 @@ class Lookout:
         self._stirred_at = self._rested_at = self._shot_at = 0.0
         self._pause = _SHORTEST_PAUSE
         self._rolls = self._has_rolled = self._has_changed = self._has_news = False
+        self._is_awaited = False
         self._cover = self._views = self._pictured = self._unseen = np.zeros(0, np.uint8)
         self._picture: Picture = np.zeros(0, np.uint8)
         self._covered = 0
@@ -82,7 +85,7 @@ class Lookout:
 
     def read_again(self, at_once: bool) -> None:
         """Want a picture even if nothing changes."""
-        self._has_changed = True
+        self._has_changed = self._is_awaited = True
         self._pause = 0 if at_once else self._pause
 
     def watch(self, picture: Picture, time: float) -> bool:
@@ -98,17 +101,19 @@ class Lookout:
             self._rested_at = time
         if self.is_settled:
             self.hidden = (np.count_nonzero(self._unseen) + 1) / (self._covered + 1)
-        if self._has_rolled or self._has_news:
-            return time - max(self._rested_at, self._shot_at) > _OVERDUE_SECONDS or not self._rolls
-        return self._has_changed and time >= max(self._stirred_at, self._shot_at) + self._pause
+        if self._rolls:
+            return time - max(self._rested_at, self._shot_at) > _OVERDUE_SECONDS
+        pause = self._pause if self._is_awaited or self._has_rolled else _LAZY * self._pause
+        is_calm = time >= max(self._stirred_at, self._shot_at) + pause
+        return self._has_news or (self._has_changed and is_calm)
 
     def shoot(self, picture: Picture) -> Shot:
         """The picture that was wanted."""
-        handled = self.activity is Activity.HAND and not self._has_rolled and self._pause
+        hides = self._cover.mean() > (_LARGE_HAND if self._has_rolled else 0.01)
         shot = Shot(
             picture,
             self.time,
-            self.time + _BETTER_SECONDS * bool(handled),
+            self.time + _BETTER_SECONDS * bool(hides and self._pause),
             tuple(self._frames),
             logarithm(self._picture),
             self._watched_since,
@@ -120,7 +125,7 @@ class Lookout:
         around = np.maximum(cv2.dilate(self._views, _NEIGHBOURS), 1)
         self._pictured = np.maximum(self._pictured, around * nearly)
         self._unseen, self._covered, self.hidden = self._cover, int(self._cover.sum()), 1.0
-        self._has_rolled = self._has_changed = self._has_news = False
+        self._has_rolled = self._has_changed = self._has_news = self._is_awaited = False
         self._shot_at = self.time
         self._pause = min(max(2 * self._pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
         return shot
@@ -131,6 +136,7 @@ class Lookout:
         if not self._frames:
             self._watched_since = self._stirred_at = self._rested_at = frame.time
             self._cover = self._pictured = self._unseen = np.zeros_like(cover)
+            self._is_awaited = True
         self._frames.append(frame)
         self._rolls, self._has_changed = bool(maps[ROLLING].max() > _EVEN), True
         self._has_rolled |= self._rolls
@@ -163,6 +169,10 @@ class Shots:
     def due(self) -> float:
         """When the first is to be read."""
         return min((shot.due for shot in self._shots), default=math.inf)
+
+    @property
+    def first(self) -> Shot | None:
+        return self._shots[0] if self._shots else None
 
     def add(self, shot: Shot) -> None:
         """It takes the place of those before it whose new dice it shows as well."""

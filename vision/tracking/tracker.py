@@ -16,7 +16,7 @@ from vision.tracking.lookout import Shot
 from vision.tracking.observation import Observation, Way
 
 _MOST_DICE = 12  # of a reading, and of the dice that are remembered
-_WORTH_REMEMBERING = 0.1  # the probability that a die lies hidden
+_WORTH_REMEMBERING = 0.08  # the probability that a die lies hidden
 
 
 class Tracker:
@@ -42,7 +42,11 @@ class Tracker:
         clues, departures = gather(shot, self._time, [*earlier.values()], [*later.values()])
         batch = logits(self._weights, Clues(*(each[None] for each in clues)))
         ways, pairs, lies, more = (each[0] for each in batch)
-        explained = explanations(ways, pairs, [*earlier])
+        # The network learnt from hidden dice of which about half were really there.
+        presence = np.log(
+            [min(1, 2 * each.presence) for each in earlier.values()], dtype=np.float32
+        )
+        explained = explanations(ways, pairs + presence.reshape(-1, 1, 1), [*earlier])
 
         unseen, real = dict.fromkeys(earlier, 1.0), dict.fromkeys(later, 1.0)
         for probability, origins in explained:
@@ -51,9 +55,9 @@ class Tracker:
                     unseen[origin.number] -= probability
                 real[number] -= probability * (origin.way is Way.UNREAL)
         hidden = {
-            number: replace(each, is_hidden=True)
-            for (number, each), lying in zip(earlier.items(), sigmoid(lies), strict=True)
-            if unseen[number] * lying > _WORTH_REMEMBERING
+            number: replace(each, presence=each.presence * unseen[number] * lying)
+            for (number, each), lying in zip(earlier.items(), sigmoid(lies).tolist(), strict=True)
+            if each.presence * unseen[number] * lying > _WORTH_REMEMBERING
         }
         known = {number: each for number, each in later.items() if real[number] > 0.5} | hidden
         self._known, self._time = dict([*known.items()][:_MOST_DICE]), shot.time

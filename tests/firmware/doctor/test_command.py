@@ -57,16 +57,16 @@ def test_it_runs_when_opencv_is_broken(folder):
     assert "ok    storage" in done.stdout
 
 
-def test_a_bundle_has_the_settings_the_log_and_the_pictures_but_no_games(folder):
-    (folder / "pictures").mkdir()
-    (folder / "pictures/7-doubted.jpg").write_bytes(b"a picture")
+def test_a_bundle_has_the_settings_the_log_and_the_clips_but_no_games(folder):
+    (folder / "clips").mkdir()
+    (folder / "clips/000007-doubt.clip").write_bytes(b"a clip")
     (folder / "games.db").touch()
     assert main(["doctor", "--only", "service", "--bundle"]) == 0
     [path] = folder.glob("tenk-bundle-*.zip")
     with zipfile.ZipFile(path) as bundle:
         assert bundle.read("settings.toml") == (folder / "settings.toml").read_bytes()
         assert bundle.read("log.txt") == b"the camera timed out\n"
-        assert bundle.read("pictures/7-doubted.jpg") == b"a picture"
+        assert bundle.read("clips/000007-doubt.clip") == b"a clip"
         assert b"FAIL  service" in bundle.read("doctor.txt")
         assert "games.db" not in bundle.namelist()
 

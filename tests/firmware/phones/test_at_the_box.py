@@ -76,7 +76,7 @@ def test_a_code_leaves_the_screen_when_it_stops_working(table):
 
 
 def test_the_code_does_not_hold_up_hands_free_play(rig):
-    table = rig(pictures="quick", hands_free=True).start()
+    table = rig(pictures="quick").start()
     on_network(table, "own", "10.42.0.1")
     has(table(f"{SHOW_CODE}; roll; throw 1 1 1 2 3 4; wait 2"), turn=1000, asks=None)
 

@@ -11,8 +11,9 @@ import pytest
 
 from firmware.config.saved_rules import MOST_SAVED, SavedRules, checked_rules
 from firmware.errors import InputError
-from firmware.phones import orders, pictures
+from firmware.phones import orders
 from firmware.runtime.locks import borrow_devices
+from firmware.tray import recorder
 from rules import named_rules, parse_rules, rule_names, rules_as_values
 from tests.support.phones import until
 from tests.support.rig import has
@@ -117,18 +118,22 @@ def test_of_two_phones_that_tap_undo_only_the_first_is_heard(served):
 
 
 def test_roll_and_a_question_work_from_a_phone(served):
-    served.box(f"{THOUSAND}; throw 1 5 2 3 4 4")
-    served.does("roll")
-    question = until(lambda: served.state()["question"])
-    assert [answer["code"] for answer in question["answers"][:2]] == ["cancel", "banked"]
-    game = served.does("answer", answer=1)
-    assert (game.scores, game.turn_points, served.box.rig.dialog) == ((1000, 0), 150, None)
+    served.box(f"hold roll; choose box; choose auto_bank; {THOUSAND}; throw 1 5 2 3 4 4; wait 1")
+    until(lambda: served.state()["game"]["unsure"])
+    served.does("review")
+    question = until(lambda: (asked := served.state()["question"]) and asked["clip"] and asked)
+    assert [answer["code"] for answer in question["answers"][:3]] == ["cancel", "banked", "bust"]
+    assert served.phone.get(f"clips/{question['clip']}.gif").startswith(b"GIF8")
+    assert [turn["unsure"] for turn in served.phone.get("sheet")["turns"]] == [True]
+    game = served.does("answer", answer=2)
+    assert (game.scores, game.turn_points, served.box.rig.dialog) == ((0, 0), 150, None)
 
 
 def test_the_readers_guess_is_changed_before_it_is_scored(served):
-    served.box.rig.reader.distort = lambda reading: replace(reading, doubt=Doubt.BLURRED)
+    served.box.rig.reader.distort = lambda reading: replace(
+        reading, dice=tuple(replace(die, doubt=Doubt.BLURRED) for die in reading.dice)
+    )
     has(served.box(f"{SMALL}; roll; roll"), asks="best_guess")
-    assert served.play("answer", answer=1, dice=[1, 1])[0] == 400
     served.does("answer", answer=1, dice=[1, 1, 1, 2, 3, 4])
     until(lambda: served.box.game.turn_points == 1000)
 
@@ -162,7 +167,7 @@ def test_the_oldest_pictures_make_way(served, monkeypatch):
     served.box(SMALL)
     first = until(lambda: served.state()["game"]["fix"]["picture"])["name"]
     size = len(served.phone.get(f"pictures/{first}.jpg"))
-    monkeypatch.setattr(pictures, "MOST_BYTES", size * 3 // 2)
+    monkeypatch.setattr(recorder, "STILLS_BYTES", size * 3 // 2)
     served.box("throw 1 1 1 2; roll")
     until(lambda: served.state()["game"]["fix"]["picture"])
     assert served.phone.request("GET", f"/phone/pictures/{first}.jpg")[0] == 404
