@@ -44,7 +44,8 @@ def oldest(record: GameRecord, auto_bank: bool) -> Question | None:
 def about(record: GameRecord, mark: Mark, auto_bank: bool = True) -> Question:
     """It offers only accounts that the later moves can follow, the one that is shown first."""
     game, shown = record.moments[mark.start].game, record.steps[mark.start : mark.end]
-    accounts = [_account(game, s) for s in (shown, *mark.others) if _fits(record, mark, s)]
+    offered = [steps for steps in (shown, *mark.others) if _fits(record, mark, steps)]
+    accounts = [_account(game, steps, _lacks_a_throw(steps, offered)) for steps in offered]
     code, codes = _codes(accounts)
     answers = [
         Answer(
@@ -83,8 +84,14 @@ def _fits(record: GameRecord, mark: Mark, steps: tuple[Step, ...]) -> bool:
     return True
 
 
-def _account(game: Game, steps: tuple[Step, ...]) -> _Account:
-    moves = [move for step in steps for move in step.moves]
+def _lacks_a_throw(steps: tuple[Step, ...], offered: list[tuple[Step, ...]]) -> bool:
+    """Whether another account has one more throw, and then all of this one's."""
+    own, *others = ([m for s in each for m in s.moves if isinstance(m, Throw)] for each in (steps, *offered))
+    return bool(own) and any(other[1:] == own for other in others)
+
+
+def _account(game: Game, steps: tuple[Step, ...], is_no_throw: bool) -> _Account:
+    moves = [] if is_no_throw else [move for step in steps for move in step.moves]
     count = next((n for n, move in enumerate(moves, 1) if isinstance(move, Throw)), len(moves))
     moves, games = moves[:count], list(accumulate(moves[:count], play, initial=game))
     ending = next((m for m in moves if isinstance(m, Bank | EndTurn)), None)

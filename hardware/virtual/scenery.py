@@ -129,5 +129,7 @@ def expose(picture: Picture, light: float, random: Random) -> Picture:
 def _noise(height: int, width: int) -> NDArray[np.uint8]:
     # A small picture is a large one averaged, so it is quieter.
     strength = _NOISE * max(0.4, width / _FULL_WIDTH)
-    noise = np.random.default_rng(0).standard_normal((height, width, 3), np.float32)
-    return np.asarray(np.rint(noise * strength + 128), np.uint8)
+    random, noise = np.random.default_rng(0), np.empty((height, width, 3), np.uint8)
+    for row in noise:  # all at once would take more memory than the rest of the table
+        row[:] = np.rint(random.standard_normal((width, 3), np.float32) * strength + 128)
+    return noise
