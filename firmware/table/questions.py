@@ -86,7 +86,9 @@ def _fits(record: GameRecord, mark: Mark, steps: tuple[Step, ...]) -> bool:
 
 def _lacks_a_throw(steps: tuple[Step, ...], offered: list[tuple[Step, ...]]) -> bool:
     """Whether another account has one more throw, and then all of this one's."""
-    own, *others = ([m for s in each for m in s.moves if isinstance(m, Throw)] for each in (steps, *offered))
+    own, *others = (
+        [m for s in each for m in s.moves if isinstance(m, Throw)] for each in (steps, *offered)
+    )
     return bool(own) and any(other[1:] == own for other in others)
 
 

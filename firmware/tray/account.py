@@ -17,7 +17,7 @@ from vision.tracking import Departure, Explanation, Observation, Origin, Way
 _HASTY_SECONDS = 0.5  # from one throw's rest to the next
 _TOPPLING_SECONDS = 3.0  # for which a die may still be coming to rest
 _APART_SECONDS = 0.3  # between lifting the counters and lifting the rest
-FAINTEST = 1e-5  # beside the likeliest; anything fainter is dropped
+FAINTEST = 1e-4  # beside the likeliest; anything fainter is dropped
 UNSURE = 0.5  # the most confidence that a doubted die is given
 
 
@@ -128,7 +128,8 @@ def _followed(
             # One that is laid down with the face of one that left is taken for that die.
             away = (place for place in left if place not in found)
             same = next((place for place in away if place.face == seen.dice[number].face), None)
-            weight = weight * (1.0 if same else account.odds.laid_new)
+            is_counter = seen.dice[number].face in account.sheet.counters
+            weight = weight * (1.0 if same or is_counter else account.odds.laid_new)
             dice = {n: place for n, place in dice.items() if place != same}
             dice[number] = same or place_of(seen.dice[number])
             found.add(dice[number])
@@ -191,7 +192,8 @@ def _as_next_landing(
 ) -> Iterator[Weighed]:
     """Each version of the last landing goes on its sheet, and the new dice follow it."""
     last, odds, beside = account.landing, account.odds, _beside(account, thrown, seen)
-    hasty = odds.hasty if last and seen.time < last.time + _HASTY_SECONDS else 1.0
+    is_hasty = last and not last.is_pressed and seen.time < last.time + _HASTY_SECONDS
+    hasty = odds.hasty if is_hasty else 1.0
     for version in account.likely_versions:
         weight, sheet, refusal, missed = (
             version.weight,
@@ -203,6 +205,7 @@ def _as_next_landing(
             # A short throw that is followed by a fuller one was thrown again.
             played_on = refusal and refusal.code == "wrong_count" and len(thrown) <= len(last.dice)
             missed = max(missed, last.missed, odds.missed if played_on else 0.0)
+            weight = weight * odds.left_lying ** (bool(refusal) * len({*last.places} & {*beside}))
         landing = Landing(thrown, seen.time, beside, account.apart(sheet, beside), missed)
         yield weight * hasty, Account(odds, account.auto_bank, sheet, landing, account.dice)
 
@@ -223,10 +226,12 @@ def _as_same_landing(
         return replace(account, landing=replace(landing, dice=dice, time=seen.time, beside=beside))
 
     gone = [each for each in landing.dice if each.place not in account.dice.values()]
-    yield (
-        (more + odds.late) * (odds.picked_early if gone else 1.0),
-        with_dice(landing.dice + thrown),
-    )
+    # Once the players have handled a throw, only a die that was hidden a moment ago still joins it.
+    is_fresh = seen.time < landing.time + _TOPPLING_SECONDS
+    joins = more + odds.late
+    if landing.is_touched:
+        joins = (more * is_fresh + odds.late * odds.picked_early) * (odds.late if gone else 1.0)
+    yield joins, with_dice(landing.dice + thrown)
     away = [each for each in landing.dice if each.place in account.left]
     away = gone if len(gone) == len(thrown) else away
     if len(away) == len(thrown) < len(landing.dice):

@@ -10,7 +10,7 @@ from firmware.table.snapshot import Snapshot
 from firmware.tray.state import TrayState
 
 QUIET_SECONDS = 3.0  # since the next throw often settles a doubt
-_SAME_DICE_SECONDS = 0.3  # after a question, in which dice that show are those that it is about
+_SAME_DICE_SECONDS = 0.3  # in which dice that show after BANK's question had landed before it
 
 
 class Asker:
@@ -25,7 +25,7 @@ class Asker:
         """Whether dice have come since the open question was asked."""
         question, record = snapshot.question, snapshot.record
         self._open_since = min(self._open_since, tray.now) if question else math.inf
-        if not question or tray.news_at < self._open_since + _SAME_DICE_SECONDS:
+        if not question or tray.news_at <= self._open_since + _SAME_DICE_SECONDS * (not question.mark):
             return False
         if record and question.mark:
             self._stepped_aside = _key(record, question.mark), record.position

@@ -66,7 +66,7 @@ class Beam:
             (weight * explanation.probability * likelihood, successor)
             for weight, account in self.accounts
             for explanation in seen.explanations
-            if weight * account.whole * explanation.probability > FAINTEST / 10
+            if weight * account.whole * explanation.probability > FAINTEST / 30
             for likelihood, successor in successors(account, seen, explanation, more)
         )
 

@@ -28,6 +28,7 @@ class Books:
         self.record, self.seen = record, seen
         self._closed = 0  # steps
         self._closed_marks: tuple[Mark, ...] = ()
+        self._own: do.Score | None = None  # the last that it asked for
         self._verdict: tuple[object, Verdict] | None = None
         dice = {number: place_of(die) for number, die in seen.dice.items()}
         dice = dice if seen.time > -math.inf else dict(enumerate(record.tray, 1))
@@ -47,7 +48,7 @@ class Books:
         return not sheet.shared_with(shown) == len(shown) == len(sheet.steps)
 
     def observe(self, seen: Observation, hidden: float) -> None:
-        self.beam, self.seen = self.beam.after(seen, self.seen.more * hidden), seen
+        self.beam, self.seen = self.beam.after(seen, self.seen.still_more(hidden)), seen
 
     def verdict(self, hidden: float = 0.0) -> Verdict:
         """`hidden` is the probability that the latest landing has dice which have not been seen."""
@@ -64,14 +65,15 @@ class Books:
             return None
         kept = sheet.shared_with(self._shown)
         tray = tuple(map(place_of, self.seen.dice.values())) if sheet.steps[kept:] else ()
-        return do.Score(self._closed + kept, sheet.steps[kept:], marks, tray, ends_press)
+        self._own = do.Score(self._closed + kept, sheet.steps[kept:], marks, tray, ends_press)
+        return self._own
 
     def follow(self, snapshot: Snapshot, record: GameRecord, command: do.Command | None) -> None:
         """`command` is what has just been carried out, if anything has."""
         was, shown, self.record = self.record, self._shown, record
         if self.beam.accounts[0][1].auto_bank != (on := snapshot.preferences.auto_bank):
             self.beam = Beam((w, replace(each, auto_bank=on)) for w, each in self.beam.accounts)
-        if isinstance(command, do.Score) and record.position >= self._closed:
+        if command and command is self._own:
             self._close_old_steps()
         elif (was.now, was.marks) != (record.now, record.marks):
             self.beam = after_edit(self.beam, shown, self._sheet, snapshot, command)

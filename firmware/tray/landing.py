@@ -121,7 +121,7 @@ def versions(sheet: Sheet, landing: Landing, odds: Odds, auto_bank: bool) -> Ite
 
     ungathered = without(lying, game.choices[0].dice if game.choices else ())
     toyed = count == 1 and ungathered and len(lying) < len(sheet.throw)
-    idle = odds.early if landing.is_early else odds.toyed if toyed else odds.idle
+    idle = odds.early if landing.is_early else odds.toyed if toyed else odds.idle * odds.idler ** (count - 1)
     if not without(throw.dice, without(sheet.counters, faces_of(landing.beside))):
         idle = idle + odds.dropped_back / _chance_of(throw.dice)
     yield Version(idle * (odds.vain_roll if landing.is_pressed else 1.0), sheet)

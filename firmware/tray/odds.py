@@ -23,7 +23,8 @@ class Odds:
 
     # Dice that land, and are not simply the next throw.
     toyed: float = 0.01  # one is toyed with, while dice that score nothing still lie there
-    idle: float = 0.00005  # they are thrown for nothing
+    idle: float = 0.00005  # one is thrown for nothing
+    idler: float = 0.4  # and for each further die
     dropped_back: float = 0.0001  # they are counters that were dropped in, and kept their faces
     early: float = 0.1  # and that was long before the computer had finished
     short: float = 0.003  # a throw lacks a die
@@ -32,7 +33,7 @@ class Odds:
     lost: float = 0.0003  # the die that it lacks is lost for good
     found: float = 0.005  # a lost die is back
     late: float = 0.05  # dice join a throw that has landed
-    picked_early: float = 0.005  # although some of its dice have been picked up
+    picked_early: float = 0.02  # although a hand has moved some of its dice
     hasty: float = 0.01  # a throw follows the last within a second
     cocked_again: float = 0.00003  # a die that was read with no doubt is thrown again, as cocked
     plays_on_doubt: float = 0.1  # play goes on from dice that the reader doubts
@@ -40,7 +41,7 @@ class Odds:
     missed: float = 0.3  # a throw counted that was left unscored, or came while nothing watched
 
     # Dice that are not thrown.
-    laid_new: float = 0.3  # one is laid down with a face that no die had when it left
+    laid_new: float = 0.1  # one is laid down with a face that no die had when it left
     tipped: float = 0.25  # a hand leaves one showing another face than it counts for
     toppled_late: float = 0.5  # a face counts that came by itself, long after the throw
     toppled_touched: float = 0.01  # or after the players had begun to handle the dice

@@ -24,6 +24,7 @@ from vision.tracking import Activity, Observation
 PATIENCE_SECONDS = 2.0  # for dice to settle, and for a hand to show what it hides
 _READING_SECONDS = 6.0  # that a press waits for pictures which were taken in that time
 _TELLING_SECONDS = 1.0  # of quiet, before the table says what it cannot score
+_RACE_SECONDS = 0.6  # in which a player sees the screen change, and stops a press
 _ROLLED_STEPS = 2  # after a ROLL, for which the players count as people who press it
 
 
@@ -79,7 +80,7 @@ class Referee:
         if not books or (press and self._must_wait(press, tray)):
             return None
         if press and isinstance(press.command, do.Roll):
-            return self._roll(books, press, tray)
+            return self._roll(books, press, tray, snapshot.moved_at)
         if press:
             return self._bank(books, press, tray, snapshot.preferences.hands_free)
         if snapshot.preferences.hands_free:
@@ -105,7 +106,7 @@ class Referee:
         doubt = self.seen.doubt
         if doubt is not Doubt.DARK:
             hides = Doubt.HAND if tray.activity is Activity.HAND else doubt or Doubt.UNREADABLE
-            doubt = hides if self.seen.more * tray.hidden > 0.5 else None
+            doubt = hides if self.seen.more > 0.5 else None
         return Refused("unclear", cause=doubt) if doubt and tray.failed_at is None else None
 
     def _tell(self, books: Books, tray: TrayState) -> do.Command | None:
@@ -125,7 +126,7 @@ class Referee:
             return do.Ask(questions.who_starts(books.record.game))
         return do.Refuse(refusal)
 
-    def _roll(self, books: Books, press: Press, tray: TrayState) -> do.Command | None:
+    def _roll(self, books: Books, press: Press, tray: TrayState, moved_at: float) -> do.Command | None:
         record, game, is_new = books.record, books.record.game, self._weighed is not press
         if is_new:
             self._weighed, self._is_second_roll = (
@@ -139,6 +140,8 @@ class Referee:
         self._rolled_at = record.position + books.has_news
         if books.has_news:
             return books.score(hidden, ends_press=not books.verdict().refusal)
+        if press.time < moved_at + _RACE_SECONDS and not (refusal or self._is_second_roll):
+            return books.score(hidden, ends_press=True)  # it was for the throw that has just shown
         if is_undecided(record):
             return do.Ask(questions.oldest(record, auto_bank=True))
         if game.player.computer or not game.dice_to_throw:
@@ -188,7 +191,7 @@ class Referee:
 
 def _hidden(books: Books, tray: TrayState) -> float:
     """The probability that the latest landing has dice which have not been seen."""
-    account, more = books.verdict().best.account, books.seen.more * tray.hidden
+    account, more = books.verdict().best.account, books.seen.still_more(tray.hidden)
     if not account.landing or account.landing.is_touched:
         return 0.0
     fuller = more * sum(version.fuller for version in account.versions)
@@ -202,10 +205,8 @@ def _holds_back(books: Books, tray: TrayState, moved_at: float) -> bool:
         return False
     if step and step.source is Source.COMPUTER and landing.time < moved_at:
         return tray.now < moved_at + COMPUTER_SECONDS
-    may_mend = books.verdict().refusal and not (
-        landing.is_touched or tray.is_quiet(_TELLING_SECONDS)
-    )
-    is_fresh = tray.now < landing.time + PATIENCE_SECONDS
-    return bool(may_mend and tray.is_reading) or (
-        is_fresh and bool(may_mend or _hidden(books, tray) > DOUBT)
-    )
+    waited, has_hand = tray.now - landing.time, tray.activity is Activity.HAND
+    if books.verdict().refusal and not landing.is_touched:  # it may yet be mended
+        is_quiet = tray.is_quiet(QUIET_SECONDS if has_hand else _TELLING_SECONDS)
+        return not is_quiet and waited < PATIENCE_SECONDS * (1 + (has_hand or tray.is_reading))
+    return waited < PATIENCE_SECONDS and _hidden(books, tray) > DOUBT

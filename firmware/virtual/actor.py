@@ -49,6 +49,8 @@ class Actor:
             case "add":
                 self._let_take_be_seen()
                 tray.add(line.faces)
+                if tray.hand:  # it lays them down, though it is not drawn doing so
+                    box.loop.camera.overlook(box.clock.now())
             case "take":
                 tray.take(line.faces)
                 self._taken_at = box.clock.now()

@@ -1,6 +1,6 @@
 """Plays a clip through the table: its frames to the camera, its readings and its presses."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Callable
 from pathlib import Path
 
@@ -56,7 +56,8 @@ class _Recording:
     def __init__(self, clip: Clip, clock: Clock, offset: float) -> None:
         self._clip, self._clock, self._offset, self._frame = clip, clock, offset, 0
         self.read_seconds = min(read - taken for taken, read, _ in clip.readings)
-        self._taken = [taken for taken, _, _ in clip.readings]
+        times = [time for time, _ in clip.frames]
+        self._readings = [(bisect_right(times, at) - 1, at, each) for at, _, each in clip.readings]
 
     def glance(self) -> Picture:
         frames, now = self._clip.frames, self._clock.now() - self._offset
@@ -68,9 +69,7 @@ class _Recording:
 
     def picture(self) -> Picture:
         now, (width, height) = self._clock.now() - self._offset, self._clip.picture_size
-        soon = bisect_left(self._taken, now - FRAME_SECONDS)
-        if not self._taken[soon:] or self._taken[soon] > now + 3 * FRAME_SECONDS:
-            soon = max(0, soon - 1)
+        nearest = min(self._readings, key=lambda each: (abs(each[0] - self._frame), abs(each[1] - now)))
         picture = np.broadcast_to(np.uint8(128), (height, width, 3)).view(Recorded)
-        picture.reading = self._clip.readings[soon][2]
+        picture.reading = nearest[2]
         return picture

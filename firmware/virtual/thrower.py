@@ -25,6 +25,7 @@ from rules import DICE, FACES, Game, IllegalMove, Throw
 from vision import Picture
 
 _SHAKE_SECONDS = 0.35  # at least, with the dice in the hand
+_PAUSE_SECONDS = 0.6
 _PHOTO_SECONDS = 4.0  # for which a photo stays in view once it is scored
 _STILL_WIDTH, _MOVING_WIDTH = 1280, 640
 _REFUSALS_OF_A_THROW = ("unclear", "no_dice", "not_thrown", "wrong_count")
@@ -150,6 +151,11 @@ class Thrower:
         return not camera.is_overlooking and self._loop.referee.seen.time > self._changed_at
 
     @property
+    def _has_paused(self) -> bool:
+        """Whether the camera can tell the counters that were lifted from the dice that go next."""
+        return self._box.clock.now() >= self._changed_at + _PAUSE_SECONDS
+
+    @property
     def _is_moving(self) -> bool:
         landing = self._unread is not None and not self._unread.landed
         return self.is_busy or landing or self._box.tray.moving
@@ -210,12 +216,12 @@ class Thrower:
             self._unread.landed = True
             if not (self._loop.referee.has_waiting_throw or self._loop.camera.is_busy):
                 self._dispute(self._unread)  # it was taken for no throw
-        if throwing and not throwing.in_hand:
+        if throwing and not throwing.in_hand and self._has_paused:
             self.dice.keep_faces(throwing.plan.keep, throwing.aside)
             self.dice.pick_up(everything=throwing.plan.afresh)
             throwing.in_hand = True
             self._note_keeping()
-        elif throwing and self._box.clock.now() >= self._changed_at + _SHAKE_SECONDS:
+        elif throwing and throwing.in_hand and self._box.clock.now() >= self._changed_at + _SHAKE_SECONDS:
             self._box.camera.photo = throwing.photo
             self.dice.toss(throwing.faces or self._fair_faces(throwing.plan.count))
             self._throwing, self._unread = None, _Unread()

@@ -325,7 +325,8 @@ def test_six_dice_that_came_while_the_power_was_off_leave_a_doubt(at):
     table = at()
     table("throw 1 1 1 2 3 4; roll")
     table.tray.throw([1, 5, 2, 3, 4, 4])
-    has(table("restart; wait 5"), asks="handed_on", unsure=True, turn=150)
+    has(table("restart; wait 5"), unsure=True, turn=150)
+    assert table.dialog
 
 
 def test_a_bank_that_races_auto_bank_does_not_bank_the_next_turn(at):

@@ -44,7 +44,7 @@ EVENTS = [
     ),
     (
         "bank",
-        f"{THOUSAND}; throw 1 5 2 3 4 4; roll; choose banked",
+        f"{THOUSAND}; throw 1 5 2 3 4 4; roll",
         "Ann banks 1000. On the board. Bob: 150.",
     ),
     ("final_round", FINAL, "Ann banks 10050. On the board. Final round! Bob is next."),
@@ -88,7 +88,7 @@ EVENTS = [
     ("volume", menu("box", "sound", "volume", 2), "Volume 2."),
     ("date", menu("box", "date", "done"), r"Today is \d+ \w+ \d{4}."),
     ("phones", menu("box", "phones", "show"), "The code is on the screen."),
-    ("repeat", f"{SMALL}; wait 1; roll", "150."),
+    ("repeat", f"{SMALL}; roll", "150."),
     ("wake", "wait 601; roll", "Awake."),
     ("power_off", menu("power_off", "yes"), "Powering off."),
 ]

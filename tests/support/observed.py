@@ -8,6 +8,7 @@ from firmware.table.events import Refused
 from firmware.table.marks import unsure_turns
 from rules import named_rules
 from training.tracker.table import ObservedTable
+from training.tracker.tray import PLAIN
 
 SIMPLE = named_rules("simple")
 
@@ -22,7 +23,7 @@ class Observed(ObservedTable):
     def __init__(self, rules=SIMPLE, names=("Ann", "Bob"), **settings):
         self.margins = {}
         settings = GameSettings(rules=rules, **settings)
-        super().__init__(names, settings, Random(1), lambda name: self.margins.get(name, -30))
+        super().__init__(names, settings, Random(1), lambda name: self.margins.get(name.removesuffix(PLAIN), -30))
 
     def throw(self, digits, keeping=None):
         """Picks up every die, or all but those kept in the tray, and throws these."""

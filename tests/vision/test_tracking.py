@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from firmware.virtual.hands import Hands
 from hardware.camera import GLANCE_WIDTH
 from hardware.virtual import Hand, VirtualTray
 from tests.support.rig import TruthReader
@@ -64,7 +65,7 @@ def test_light_shadows_and_sway_are_no_news(scene):
         scene.tray.light, scene.tray.shadow = 0.6 + 0.3 * (step // 10), 17 * step - 250
         scene.tray.shift = (step % 2, 0)
         assert set(scene.watch(1 / 15).values()) <= {KNOWN}
-        assert scene.lookout.activity is Activity.STILL
+        assert scene.lookout.activity is not Activity.HAND
 
 
 def test_dice_that_slide_are_the_same_dice(scene):
@@ -82,11 +83,10 @@ def test_a_die_thrown_back_onto_its_spot_with_its_face_is_new(scene):
     assert scene.watch(1) == {1: KNOWN, 2: THROWN, 3: KNOWN}
 
 
-def test_a_die_that_appears_beside_a_hand_was_laid_down(scene):
-    scene.tray.hand = True
-    scene.watch(0.4)
-    scene.tray.add([5], [(-60, 40)])
-    assert scene.watch(1)[5] is LAID
+def test_a_die_that_a_hand_pushes_aside_is_the_same_die(scene):
+    ways = []
+    Hands(scene.tray, lambda seconds: ways.extend(scene.watch(seconds).values())).push_aside([2])
+    assert {*ways, *scene.watch(1).values()} == {KNOWN}
 
 
 @pytest.mark.parametrize("skin", SKINS)

@@ -16,12 +16,12 @@ from torch.nn import functional
 from training.reader.chance import Chance
 from training.tracker.course import Course
 from training.tracker.examples import Example, examples
-from training.tracker.film import Film
+from training.tracker.film import Array, Film
 from training.tracker.staging import Surfaces
-from training.tracker.tray import ERRORS, MOVES, NEW, mistake
+from training.tracker.tray import ERRORS, MOVES, NEW, PLAIN, mistake
 from vision.tracking.arrivals import Logits, logits
 from vision.tracking.clues import FACTS, PAIR_FACTS, PATH_SLOTS, SERIES, SLOTS, Clues
-from vision.tracking.watcher import MAPS
+from vision.tracking.watcher import MAPS, RESTING, ROLLING
 
 _SLOT, _DIE, _PAIR = 32, 48, 24  # widths of the layers
 _LAYERS = {
@@ -43,6 +43,7 @@ _LAYERS = {
     "how": (_DIE + PAIR_FACTS, 3),
 }
 _BATCH, _BATCHES = 24, 3  # a batch has one number of dice, so a step takes several
+_WHOLE_MAPS = slice(4 * len(MAPS), 5 * len(MAPS))  # of a series: the means of the whole frame
 _SHOWINGS = 2  # of each film
 
 
@@ -71,48 +72,45 @@ class Batch:
         return torch.stack([_log_of_all(said) - truth, lying, more], 1)
 
     @torch.no_grad()
-    def margins(self, weights: Mapping[str, Tensor]) -> Iterator[tuple[str, float]]:
-        """For `training.tracker.tray`: each mistake that could be made, and how nearly it was."""
+    def margins(self, weights: Mapping[str, Tensor]) -> Iterator[list[tuple[str, float]]]:
+        """For each picture, the mistakes that could be made, and how nearly each was.
+
+        They are for `training.tracker.tray`, which has no gaps and no dice that are wrongly
+        remembered, so pictures with either are left out.
+        """
         said = logits(weights, Clues(*(part.float() for part in self.clues)), torch)
-        for row, origins in enumerate(self.origins.tolist()):
-            if self.clues.facts[row, -1, 5]:  # nothing watched
-                continue
-            ways, pairs = said.ways[row].tolist(), said.pairs[row].numpy()
-            known, same = said.pairs[row].logsumexp(2), self.clues.pairs[row, ..., 2].tolist()
-            more = float(said.more[row])
-            yield ("more as none", -more) if self.more[row] else ("none as more", more)
-            truths, taken = [], {}
-            for j, origin in enumerate(origins):
-                i, how = divmod(origin - len(NEW), len(MOVES))
-                if i < 0:
-                    truths.append((NEW[origin], False, ways[j][origin]))
-                else:
-                    truths.append((MOVES[how], not same[i][j], float(pairs[i, j, how])))
-                    taken[i] = j
-                truth, over, logit = truths[-1]
-                rivals = dict(
-                    zip(
-                        NEW + MOVES,
-                        [*ways[j], *pairs[i, j].tolist()] if i >= 0 else ways[j],
-                        strict=False,
-                    )
-                )
-                yield from (
-                    (mistake(truth, over, name), each - logit)
-                    for name, each in rivals.items()
-                    if name != truth
-                )
-            for i, j in np.ndindex(known.shape):
-                if truths[j][0] == "thrown":
-                    like, margin = (
-                        "its like" if same[i][j] else "another",
-                        float(known[i, j]) - ways[j][0],
-                    )
-                    truth, over, logit = truths[taken[i]] if i in taken else ("gone", False, 0.0)
-                    yield (
-                        mistake(truth, over, like),
-                        margin + (i in taken and ways[taken[i]][0] - logit),
-                    )
+        count = self.clues.pairs.shape[1]
+        for row, facts in enumerate(self.clues.facts):
+            hidden, blind = facts[:count, 1].bool(), facts[-1, 5]
+            if not (blind or (hidden & (self.lies[row] == 0)).any()):
+                same, more = self.clues.pairs[row, ..., 2].numpy(), float(said.more[row])
+                ways, pairs = said.ways[row].numpy(), said.pairs[row].numpy()
+                margins = [*_margins(ways, pairs, self.origins[row].tolist(), same)]
+                margins += [("more as none", -more) if self.more[row] else ("none as more", more)]
+                whole = self.clues.series[row, -1, :, _WHOLE_MAPS]
+                has_rolled, is_covered = whole[-5:, ROLLING].max() > 0.03, whole[-1, :RESTING].max() > 0.2
+                is_plain = has_rolled and not (is_covered or facts[:count, 3].any())
+                yield [(name + PLAIN * bool(is_plain), margin) for name, margin in margins]
+
+
+def _margins(
+    ways: Array, pairs: Array, origins: list[int], same: Array
+) -> Iterator[tuple[str, float]]:
+    truths, taken = list[tuple[str, bool, float]](), dict[int, int]()
+    for j, origin in enumerate(origins):
+        i, how = divmod(origin - len(NEW), len(MOVES))
+        rivals = dict(zip(NEW, ways[j].tolist(), strict=True))
+        if i >= 0:
+            taken[i] = j
+            rivals |= dict(zip(MOVES, pairs[i, j].tolist(), strict=True))
+        truth, over = (NEW[origin], False) if i < 0 else (MOVES[how], not same[i, j])
+        truths.append((truth, over, logit := rivals.pop(truth)))
+        yield from ((mistake(truth, over, name), each - logit) for name, each in rivals.items())
+    for (i, j), known in np.ndenumerate(np.logaddexp.reduce(pairs, axis=-1)):
+        if truths[j][0] == "thrown":
+            truth, over, logit = truths[taken[i]] if i in taken else ("gone", False, 0.0)
+            margin = known - ways[j, 0] + (ways[taken[i], 0] - logit if i in taken else 0)
+            yield mistake(truth, over, "its like" if same[i, j] else "another"), float(margin)
 
 
 def _log_of_all(said: Logits) -> Tensor:
@@ -168,8 +166,9 @@ def train(course: Course, surfaces: Surfaces, folder: Path) -> None:
     np.savez_compressed(folder / "arrivals.npz", **halves)
     margins = defaultdict[str, list[float]](list)
     for batch in held_out:
-        for name, margin in batch.margins(weights):
-            margins[name].append(margin)
+        for picture in batch.margins(weights):
+            for name, margin in dict(sorted(picture)).items():  # the worst of each kind
+                margins[name].append(margin)
     ERRORS.write_text(json.dumps({name: _sample(each) for name, each in sorted(margins.items())}))
 
 

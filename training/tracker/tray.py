@@ -19,13 +19,14 @@ ERRORS = Path(__file__).with_name("errors.json")
 Margin = Callable[[str], float]
 
 NEW, MOVES = ("thrown", "laid", "unreal"), ("stayed", "rolled", "pushed")  # in the network's order
+PLAIN = ", plainly"  # dice have just stopped rolling, and no hand is over the tray
 _NEVER = -30.0
 
 
 def measured_margins(random: Random) -> Margin:
     """Draws from those that the network gave on the films that it never learnt from."""
     margins = json.loads(ERRORS.read_text())
-    return lambda mistake: float(random.choice(margins.get(mistake, [_NEVER])))
+    return lambda name: float(random.choice(margins.get(name) or margins.get(name.removesuffix(PLAIN), [_NEVER])))
 
 
 def mistake(truth: str, changed_face: bool, taken_for: str) -> str:
@@ -48,6 +49,7 @@ class Tray:
     def __init__(self, random: Random, now: Callable[[], float], margin: Margin) -> None:
         self.dice: list[TrueDie] = []
         self.margin, self._random, self._now, self._numbers = margin, random, now, count(1)
+        self._hid = False  # a hand did, in the last observation
         self._gone: dict[tuple[int, int], Departure] = {}
 
     def add(self, faces: Iterable[int], came: str = "thrown") -> list[TrueDie]:
@@ -85,28 +87,39 @@ class Tray:
     def observe(self, watched: bool = True) -> Observation:
         later = [each for each in self.dice if not each.is_hidden]
         earlier = [*(each.seen for each in self.dice if each.seen), *self._gone]
+        made, hid = set[str](), self._hid
+        self._hid = len(later) < len(self.dice)
+        is_plain = not (hid or self._hid) and any(each.came == "thrown" for each in later)
+
+        def margin(name: str) -> float:
+            """Margins are the worst of a picture, so each is drawn once."""
+            again = name in made
+            made.add(name)
+            return _NEVER if again else self.margin(name + PLAIN * is_plain)
+
+        self._random.shuffle(later)
         ways = np.full((len(later), 3), _NEVER, np.float32)
         pairs = np.full((len(earlier), len(later), 3), _NEVER, np.float32)
         for j, each in enumerate(later):
             over = bool(each.seen and each.seen[1] != each.face)
             for column, way in enumerate(NEW):
-                ways[j, column] = way != each.came and self.margin(mistake(each.came, over, way))
+                ways[j, column] = way != each.came and margin(mistake(each.came, over, way))
             if each.seen:
                 for column, how in enumerate(MOVES):
-                    logit = how != each.came and self.margin(mistake(each.came, over, how))
+                    logit = how != each.came and margin(mistake(each.came, over, how))
                     pairs[earlier.index(each.seen), j, column] = logit
         for j, new in ((j, each) for j, each in enumerate(later) if each.came == "thrown"):
             for i, (_, face) in enumerate(earlier):
                 own = next((n for n, each in enumerate(later) if each.seen == earlier[i]), None)
                 like = "its like" if face == new.face else "another"
                 if own is None:  # a die that was picked up may seem to have come here
-                    pairs[i, j, ROLLED] = self.margin(mistake("gone", False, like))
+                    pairs[i, j, ROLLED] = margin(mistake("gone", False, like))
                 else:  # or the two may seem to have come the other way round
                     swap = mistake(later[own].came, later[own].face != face, like)
-                    pairs[i, j, ROLLED] = self.margin(swap) - ways[own, NEW.index("thrown")]
+                    pairs[i, j, ROLLED] = margin(swap) - ways[own, NEW.index("thrown")]
 
         unseen = any(each.is_hidden and not each.seen for each in self.dice)
-        more = -self.margin("more as none") if unseen else self.margin("none as more")
+        more = -margin("more as none") if unseen else margin("none as more")
         hidden = frozenset(each.seen[0] for each in self.dice if each.is_hidden and each.seen)
         departures = {number: departure for (number, _), departure in self._gone.items()}
         explained = explanations(ways, pairs, [number for number, _ in earlier])

@@ -100,7 +100,7 @@ class Lookout:
         if not self._rolls:
             self._rested_at = time
         if self.is_settled:
-            self.hidden = (np.count_nonzero(self._unseen) + 1) / (self._covered + 1)
+            self.hidden = np.count_nonzero(self._unseen) / (self._covered + 1)
         if self._rolls:
             return time - max(self._rested_at, self._shot_at) > _OVERDUE_SECONDS
         pause = self._pause if self._is_awaited or self._has_rolled else _LAZY * self._pause

@@ -49,3 +49,10 @@ class Observation:
     more: float = 0.0  # the probability that dice have been thrown which no picture has shown
     watched: bool = True  # all the time since the last observation
     doubt: Doubt | None = None  # why no die could be read
+
+    def still_more(self, hidden: float) -> float:
+        """`more`, once hands hide only this part of what they hid, and nothing new has shown.
+
+        If it is likely, the reader may have missed a die, and only another picture can tell.
+        """
+        return self.more if self.more > 0.5 else self.more * hidden

@@ -26,15 +26,16 @@ class Tracker:
         """`remembered` lay there when the tray was last watched. They are numbered from 1."""
         with resources.files("vision").joinpath("weights", "arrivals.npz").open("rb") as file:
             self._weights = {name: w.astype(np.float32) for name, w in np.load(file).items()}
-        self._numbers, self._time = count(1), -math.inf
+        self._numbers, self._time, self._was_dark = count(1), -math.inf, False
         unknown = np.zeros((9, 3), np.float32), np.zeros(3, np.float32)
         self._known = {next(self._numbers): Sighting(d, -math.inf, *unknown) for d in remembered}
 
     def follow(self, shot: Shot, reading: Reading) -> Observation:
+        if self._was_dark:  # so the dice only seem to have come with the light
+            shot = replace(shot, frames=shot.frames[-1:], watched_since=shot.time)
         earlier, watched = self._known, self._time >= shot.watched_since
-        if reading.doubt is Doubt.DARK:
-            self._known = {n: replace(each, time=-math.inf) for n, each in earlier.items()}
-            self._time = -math.inf
+        self._was_dark = reading.doubt is Doubt.DARK
+        if self._was_dark:
             return Observation(shot.time, hidden=frozenset(earlier), doubt=Doubt.DARK)
         dice = [sighted(shot, die) for die in reading.dice]
         dice += [sighted(shot, die, is_suspect=True) for die in reading.suspects]
