@@ -8,6 +8,8 @@ from tests.released import surface
 
 # The reader's confidence orders these questions' answers, so their order was never fixed.
 BY_LIKELIHOOD = ("which_die", "which_face")
+# The steps that CHANGELOG.md asks of these scripts.
+UPGRADES = {"three players": ["--no-hands-free", "--no-auto-bank"]}
 
 
 def released(name):
@@ -72,12 +74,12 @@ def test_commands_and_flags():
 
 
 def test_the_virtual_tables_routes_and_state():
-    assert list(broken(released("routes"), surface.routes())) == []
+    assert list(broken(released("routes"), surface.routes("--no-hands-free"))) == []
 
 
 @pytest.mark.parametrize("name", released("runs"))
 def test_scripts_and_stored_files(name):
-    assert list(broken(released("runs")[name], surface.run(name))) == []
+    assert list(broken(released("runs")[name], surface.run(name, *UPGRADES.get(name, [])))) == []
 
 
 @pytest.mark.parametrize(

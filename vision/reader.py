@@ -1,5 +1,7 @@
 """A picture in, a reading out. docs/reader.md explains the method."""
 
+import numpy as np
+
 from vision.empty_tray import EmptyTray
 from vision.evidence import Evidence
 from vision.faces import FaceReader
@@ -17,6 +19,7 @@ _SMALL_DIE, _LARGE_DIE = 0.04, 0.2
 _STRONG = 0.6  # If the finder was weaker on one die, it may have missed another.
 # Of the brightest patch: too dark for any reading, and dark enough to be the cause of any doubt.
 _DARK, _DIM = 20, 48
+_COLOUR_PIXELS = 20  # across a die. Most of them are of its body, whatever its face.
 
 
 class Reader:
@@ -90,6 +93,7 @@ def _die(evidence: Evidence, region: Region) -> Die:
     face, *others = evidence.faces
     square = evidence.square
     opinion = max(evidence.opinions, key=lambda opinion: opinion.layout == face)
+    top, _ = region.pyramid.crop(square, _COLOUR_PIXELS)
     return Die(
         face,
         square.x + region.left,
@@ -99,4 +103,5 @@ def _die(evidence: Evidence, region: Region) -> Die:
         other_faces=tuple(others),
         pips=tuple((x + region.left, y + region.top) for x, y in opinion.pips),
         doubt=evidence.doubt,
+        colour=tuple(np.median(top[1:-1, 1:-1], axis=(0, 1)).astype(int).tolist()),
     )

@@ -35,6 +35,7 @@ class Die:
     other_faces: tuple[int, ...] = ()  # the other five, likeliest first
     pips: tuple[tuple[float, float], ...] = ()  # their centres, where they were found
     doubt: Doubt | None = None  # what is wrong with this die, if anything
+    colour: tuple[int, ...] = (0, 0, 0)  # of its body, as blue, green and red
 
 
 @dataclass(frozen=True)

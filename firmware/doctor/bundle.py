@@ -5,7 +5,7 @@ from pathlib import Path
 
 from firmware.doctor.examination import Examination
 from firmware.doctor.host import BOOT_CONFIG
-from firmware.tray.clips import saved_clips
+from firmware.tray.clip_folder import saved_clips
 
 _LOG_LINES = 5000
 

@@ -32,7 +32,8 @@ from firmware.table.events import Event, Refusal, Refused, as_values
 from firmware.table.network import Network
 from firmware.table.record import Place
 from firmware.table.snapshot import Snapshot
-from firmware.tray.clips import as_bytes, as_gif, as_jpeg, load_clip, saved_clips
+from firmware.tray.clip_folder import saved_clips
+from firmware.tray.clips import as_bytes, as_gif, as_jpeg, load_clip
 from vision import Picture
 
 NEWS_KEPT = 8

@@ -228,9 +228,10 @@ def _as_same_landing(
     gone = [each for each in landing.dice if each.place not in account.dice.values()]
     # Once the players have handled a throw, only a die that was hidden a moment ago still joins it.
     is_fresh = seen.time < landing.time + _TOPPLING_SECONDS
-    joins = more + odds.late
+    late = odds.late * odds.later ** (len(thrown) - 1 + (landing.is_pressed or not is_fresh))
+    joins = more + late
     if landing.is_touched:
-        joins = (more * is_fresh + odds.late * odds.picked_early) * (odds.late if gone else 1.0)
+        joins = (more * is_fresh + late * odds.picked_early) * (odds.late if gone else 1.0)
     yield joins, with_dice(landing.dice + thrown)
     away = [each for each in landing.dice if each.place in account.left]
     away = gone if len(gone) == len(thrown) else away

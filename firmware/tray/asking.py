@@ -25,7 +25,9 @@ class Asker:
         """Whether dice have come since the open question was asked."""
         question, record = snapshot.question, snapshot.record
         self._open_since = min(self._open_since, tray.now) if question else math.inf
-        if not question or tray.news_at <= self._open_since + _SAME_DICE_SECONDS * (not question.mark):
+        if not question or tray.news_at <= self._open_since + _SAME_DICE_SECONDS * (
+            not question.mark
+        ):
             return False
         if record and question.mark:
             self._stepped_aside = _key(record, question.mark), record.position

@@ -216,8 +216,9 @@ class CameraLoop:
         if self.knocked and not reading.dice and not reading.doubt:
             self.empty_since_knock = picture, reading
         self._is_black = reading.doubt is Doubt.DARK and picture[::16, ::16].max() <= _BLACK
-        if seen.doubt is Doubt.DARK or seen.more > 0.05 or any(die.doubt for die in reading.dice):
-            self._again = bool(self._again)  # another picture may be clearer
+        doubted = seen.doubt is Doubt.DARK or any(die.doubt for die in reading.dice)
+        if doubted or seen.more > 0.05 or (self.knocked and reading.dice):
+            self._again = bool(self._again)  # another picture may be clearer, or of the bare tray
         if self._laid_at is not None:
             seen = _as_laid(seen)
             self._laid_at = None if seen.time >= self._laid_at else self._laid_at

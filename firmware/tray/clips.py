@@ -1,7 +1,6 @@
 """A clip: a stretch of play as the camera saw it, kept in a file so that it can be played again."""
 
 import io
-import logging
 from pathlib import Path
 from typing import Literal
 
@@ -10,14 +9,10 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from firmware.config.atomic import replace_files
 from firmware.errors import InputError
 from firmware.storage.codec import StoredGame
 from vision import Picture, Reading
 
-log = logging.getLogger(__name__)
-
-FOLDER, KEPT = "clips", 20
 _LARGEST = 16 << 20
 _SHOWN_SECONDS = 5.0  # of its end, on a phone
 
@@ -47,26 +42,6 @@ def as_jpeg(picture: Picture, width: int | None = None, quality: int = 70) -> by
 
 def as_bytes(clip: Clip) -> bytes:
     return msgspec.msgpack.encode(clip, enc_hook=float)  # a reading may hold numpy's numbers
-
-
-def saved_clips(state_dir: Path) -> list[Path]:
-    """Oldest first. They are numbered, since the clock cannot be trusted."""
-    return sorted((state_dir / FOLDER).glob("[0-9]" * 6 + "-*.clip"))
-
-
-def save_clip(state_dir: Path, why: str, clip: Clip) -> str | None:
-    """Returns its name. Only the latest are kept."""
-    try:
-        (state_dir / FOLDER).mkdir(exist_ok=True)
-        kept = saved_clips(state_dir)
-        name = f"{int(kept[-1].name[:6]) + 1 if kept else 1:06}-{why}"
-        replace_files({state_dir / FOLDER / f"{name}.clip": as_bytes(clip)})
-        for old in kept[: 1 - KEPT]:
-            old.unlink()
-    except OSError as error:
-        log.warning("a clip was not kept: %s", error)
-        return None
-    return name
 
 
 def load_clip(path: Path) -> Clip:

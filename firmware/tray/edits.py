@@ -31,7 +31,8 @@ def after_edit(
     scored = {place.spot for moment in moments for place in moment.places}
     answered = scored.copy()
     if isinstance(command, do.Settle):
-        answered |= {p.spot for other in command.mark.others for step in other for p in step.places}
+        steps = (step for account in (shown, *command.mark.others) for step in account)
+        answered |= {place.spot for step in steps for place in step.places}
 
     def edited(entry: Entry) -> Account:
         account, landing = entry.account, entry.account.landing

@@ -89,7 +89,8 @@ class _Way(NamedTuple):
 def versions(sheet: Sheet, landing: Landing, odds: Odds, auto_bank: bool) -> Iterator[Version]:
     game, count, doubt = sheet.game, len(landing.dice), landing.doubt
     if landing.is_withheld or game.player.computer or game.phase is Phase.OVER:
-        yield Version(1.0, sheet)
+        is_usual = landing.is_withheld or count == game.rules.dice or not landing.beside
+        yield Version(1.0 if is_usual else odds.out_of_turn, sheet)
         return
     lying = faces_of(place for place in landing.beside if place.spot in sheet.spots)
     beside = 0 if game.phase is Phase.ORDER else len(landing.beside)
@@ -121,8 +122,15 @@ def versions(sheet: Sheet, landing: Landing, odds: Odds, auto_bank: bool) -> Ite
 
     ungathered = without(lying, game.choices[0].dice if game.choices else ())
     toyed = count == 1 and ungathered and len(lying) < len(sheet.throw)
-    idle = odds.early if landing.is_early else odds.toyed if toyed else odds.idle * odds.idler ** (count - 1)
-    if not without(throw.dice, without(sheet.counters, faces_of(landing.beside))):
+    idle = (
+        odds.early
+        if landing.is_early
+        else odds.toyed
+        if toyed
+        else odds.idle * odds.idler ** (count - 1)
+    )
+    counters_in_tray = without(faces_of(landing.beside), lying)
+    if not without(throw.dice, without(sheet.counters, counters_in_tray)):
         idle = idle + odds.dropped_back / _chance_of(throw.dice)
     yield Version(idle * (odds.vain_roll if landing.is_pressed else 1.0), sheet)
 

@@ -25,6 +25,7 @@ class Odds:
     toyed: float = 0.01  # one is toyed with, while dice that score nothing still lie there
     idle: float = 0.00005  # one is thrown for nothing
     idler: float = 0.4  # and for each further die
+    out_of_turn: float = 0.01  # a few are thrown while the computer plays, or after the game
     dropped_back: float = 0.0001  # they are counters that were dropped in, and kept their faces
     early: float = 0.1  # and that was long before the computer had finished
     short: float = 0.003  # a throw lacks a die
@@ -33,6 +34,7 @@ class Odds:
     lost: float = 0.0003  # the die that it lacks is lost for good
     found: float = 0.005  # a lost die is back
     late: float = 0.05  # dice join a throw that has landed
+    later: float = 0.3  # and for each further die, and again if the throw had been taken as whole
     picked_early: float = 0.02  # although a hand has moved some of its dice
     hasty: float = 0.01  # a throw follows the last within a second
     cocked_again: float = 0.00003  # a die that was read with no doubt is thrown again, as cocked
@@ -52,6 +54,7 @@ class Odds:
     vain_roll: float = 0.05  # ROLL, with no new throw
     vain_bank: float = 0.01  # BANK, where the rules refuse it
     bank_unread: float = 0.02  # BANK for the turn without a doubted throw
+    bank_unseen_dice: float = 0.1  # BANK, while a hand hides dice that have been thrown
     late_bank: float = 1000  # BANK for the last turn, just as the next player's dice land
     wrong_button: float = 0.05  # BANK for ROLL, by players who press ROLL
 

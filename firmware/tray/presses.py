@@ -12,7 +12,7 @@ from firmware.tray.beam import Beam
 from firmware.tray.sheet import Sheet
 from rules import Bank, IllegalMove, Keep, Move
 
-_REACTION_SECONDS = 0.25  # after each, a press is e times less likely to be from before the throw
+_REACTION_SECONDS = 0.45  # for which a finger that was on its way to BANK goes on
 
 
 class Banked(NamedTuple):
@@ -38,14 +38,19 @@ def after_roll(beam: Beam, is_new: bool) -> Beam:
     return Beam(pressed(*each) for each in beam.accounts)
 
 
-def after_bank(beam: Beam, time: float, meant_as_roll: float) -> Iterator[Banked]:
-    """`meant_as_roll` are the odds of that, if the landing has had no ROLL."""
+def after_bank(beam: Beam, time: float, meant_as_roll: float, unseen: float) -> Iterator[Banked]:
+    """`meant_as_roll` are the odds of that, if the landing has had no ROLL.
+
+    `unseen` is the probability that dice have been thrown which no picture has shown.
+    """
     for weight, account in beam.accounts:
-        for each in _after_bank(account, time, meant_as_roll):
+        for each in _after_bank(account, time, meant_as_roll, unseen):
             yield each._replace(weight=weight * each.weight)
 
 
-def _after_bank(account: Account, time: float, meant_as_roll: float) -> Iterator[Banked]:
+def _after_bank(
+    account: Account, time: float, meant_as_roll: float, unseen: float
+) -> Iterator[Banked]:
     odds, landing = account.odds, account.landing
     for version in account.likely_versions:
         weight, sheet = version.weight, version.sheet
@@ -56,7 +61,9 @@ def _after_bank(account: Account, time: float, meant_as_roll: float) -> Iterator
             continue
         closed = replace(account, sheet=sheet, landing=None)
         try:
-            banked = sheet.after(*_counters(account, sheet), Bank())
+            banked = sheet.after(
+                *_counters(account, sheet), Bank(), risk=unseen * odds.bank_unseen_dice
+            )
             yield Banked(weight, replace(closed, sheet=banked))
         except IllegalMove as error:
             yield Banked(weight * odds.vain_bank, closed, refused(error))
@@ -65,7 +72,7 @@ def _after_bank(account: Account, time: float, meant_as_roll: float) -> Iterator
                 yield Banked(weight * meant_as_roll, closed)
             if Bank() in sheet.steps[-1].moves:
                 since = max(0.0, time - landing.time) / _REACTION_SECONDS
-                late = weight * odds.late_bank * math.exp(-since)
+                late = weight * odds.late_bank * math.exp(-(since**2))
                 yield Banked(late, closed, Refused("already_banked"))
 
 

@@ -15,7 +15,8 @@ from firmware.table.corrections import Correction
 from firmware.table.record import GameRecord, Mark, Place
 from firmware.table.snapshot import Snapshot
 from firmware.tray.account import place_of
-from firmware.tray.clips import Clip, as_jpeg, save_clip
+from firmware.tray.clip_folder import save_clip
+from firmware.tray.clips import Clip, as_bytes, as_jpeg
 from firmware.tray.reading import Read
 from firmware.tray.watch import tray_alone
 from firmware.workers import Job
@@ -150,7 +151,8 @@ class Recorder:
         seats: dict[str, str] = {}
         game = with_names(encode_game(record), lambda n: seats.setdefault(n, f"P{len(seats) + 1}"))
         size, jpeg = throw[0].shape[1::-1], as_jpeg(tray_alone(*throw), quality=92)
-        name = save_clip(self._state_dir, why, make(game, picture_size=size, picture=jpeg))
+        clip = make(game, picture_size=size, picture=jpeg)
+        name = save_clip(self._state_dir, why, as_bytes(clip))
         if name and mark:
             self.clips = dict([*self.clips.items(), ((record.key, mark.start), name)][-20:])
             self.on_change()

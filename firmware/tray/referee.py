@@ -106,7 +106,8 @@ class Referee:
         doubt = self.seen.doubt
         if doubt is not Doubt.DARK:
             hides = Doubt.HAND if tray.activity is Activity.HAND else doubt or Doubt.UNREADABLE
-            doubt = hides if self.seen.more > 0.5 else None
+            more = max(self.seen.more, _hidden(self.books, tray) if self.books else 0)
+            doubt = hides if more > 0.5 else None
         return Refused("unclear", cause=doubt) if doubt and tray.failed_at is None else None
 
     def _tell(self, books: Books, tray: TrayState) -> do.Command | None:
@@ -126,7 +127,9 @@ class Referee:
             return do.Ask(questions.who_starts(books.record.game))
         return do.Refuse(refusal)
 
-    def _roll(self, books: Books, press: Press, tray: TrayState, moved_at: float) -> do.Command | None:
+    def _roll(
+        self, books: Books, press: Press, tray: TrayState, moved_at: float
+    ) -> do.Command | None:
         record, game, is_new = books.record, books.record.game, self._weighed is not press
         if is_new:
             self._weighed, self._is_second_roll = (
@@ -140,8 +143,9 @@ class Referee:
         self._rolled_at = record.position + books.has_news
         if books.has_news:
             return books.score(hidden, ends_press=not books.verdict().refusal)
-        if press.time < moved_at + _RACE_SECONDS and not (refusal or self._is_second_roll):
-            return books.score(hidden, ends_press=True)  # it was for the throw that has just shown
+        has_just_shown = record.now.places and press.time < moved_at + _RACE_SECONDS
+        if has_just_shown and not (refusal or self._is_second_roll):
+            return books.score(hidden, ends_press=True)  # the press was for that throw
         if is_undecided(record):
             return do.Ask(questions.oldest(record, auto_bank=True))
         if game.player.computer or not game.dice_to_throw:
@@ -172,7 +176,8 @@ class Referee:
             as_roll = self._odds.wrong_button * (record.position <= self._rolled_at + _ROLLED_STEPS)
             if books.has_news and not hands_free:  # nobody has seen what the throw is worth
                 as_roll = 1 / DOUBT**2
-            banks = [*presses.after_bank(books.beam, press.time, as_roll)]
+            unseen = self.seen.still_more(tray.hidden)
+            banks = [*presses.after_bank(books.beam, press.time, as_roll, unseen)]
             best = max(banks, key=lambda each: each.weight)
             blocked = self._blocked(tray)
             if best.is_unread or blocked or not (tray.is_settled or tray.failed_at is not None):

@@ -69,7 +69,9 @@ class _Recording:
 
     def picture(self) -> Picture:
         now, (width, height) = self._clock.now() - self._offset, self._clip.picture_size
-        nearest = min(self._readings, key=lambda each: (abs(each[0] - self._frame), abs(each[1] - now)))
+        nearest = min(
+            self._readings, key=lambda each: (abs(each[0] - self._frame), abs(each[1] - now))
+        )
         picture = np.broadcast_to(np.uint8(128), (height, width, 3)).view(Recorded)
         picture.reading = nearest[2]
         return picture

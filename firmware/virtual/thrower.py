@@ -221,7 +221,11 @@ class Thrower:
             self.dice.pick_up(everything=throwing.plan.afresh)
             throwing.in_hand = True
             self._note_keeping()
-        elif throwing and throwing.in_hand and self._box.clock.now() >= self._changed_at + _SHAKE_SECONDS:
+        elif (
+            throwing
+            and throwing.in_hand
+            and self._box.clock.now() >= self._changed_at + _SHAKE_SECONDS
+        ):
             self._box.camera.photo = throwing.photo
             self.dice.toss(throwing.faces or self._fair_faces(throwing.plan.count))
             self._throwing, self._unread = None, _Unread()

@@ -202,7 +202,8 @@ def test_with_hands_free_off_the_same_accounts_wait_for_a_press():
 
 
 def test_roll_repeats_a_throw_that_has_been_scored(table):
-    table.throw("152344").shows().roll().shows(events=["repeat"]).roll().shows(events=["repeat"])
+    table.throw("152344").shows().roll().shows(events=[])  # this one was for the throw itself
+    table.roll().shows(events=["repeat"])
 
 
 def test_bank_takes_the_best_counters_however_few_were_moved(table):

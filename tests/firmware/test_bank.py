@@ -28,7 +28,7 @@ def test_a_bust_that_nobody_pressed_for_is_not_banked(table):
 
 @pytest.mark.parametrize(
     "meanwhile",
-    ["hand on", "take 1 1 1", "take 1 1 1 2 3 4", "nudge", "take 3 4; nudge", "throw 1 5 5 6 6 2"],
+    ["hand on", "take 1 1 1", "take 1 1 1 2 3 4", "nudge", "take 3 4; nudge"],
 )
 def test_otherwise_it_banks_at_once(table, meanwhile):
     has(table(f"{THOUSAND}; {meanwhile}; bank"), event="bank", scores=[1000, 0])
@@ -38,6 +38,10 @@ def test_it_banks_with_no_camera(table):
     table(THOUSAND)
     table.box.camera.fault = "unplugged"
     has(table("bank"), event="bank", scores=[1000, 0])
+
+
+def test_it_banks_although_the_next_player_has_thrown(table):
+    has(table(f"{THOUSAND}; throw 1 5 5 6 6 2; bank"), scores=[1000, 0], player=1, turn=200)
 
 
 def test_after_an_unclear_throw_it_asks_and_mashing_does_no_harm(table):

@@ -209,10 +209,10 @@ def test_a_whole_game(tenk, game):
 def test_a_photo_is_seen_until_the_next_throw(play, photo):
     script = f"bank\nchoose p1\nphoto {photo.name}  # real dice\nroll\nroll\nthrow 5 6\nroll"
     states = play(script, "--players", 2)[1]
-    assert [(s["turn"], s["refused"]) for s in states[2:]] == [
-        (1050, None),
-        (1050, "not_thrown"),
-        (1100, None),
+    assert [(s["turn"], s["event"]) for s in states[2:]] == [
+        (1050, "throw"),
+        (1050, "repeat"),
+        (1100, "throw"),
     ]
 
 

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from firmware.tray.clips import KEPT, load_clip, saved_clips
+from firmware.tray.clip_folder import KEPT, saved_clips
+from firmware.tray.clips import load_clip
 from firmware.tray.watch import tray_alone
 from tests.support.rig import has
 from vision import Tray

@@ -59,7 +59,7 @@ def test_a_throw_beside_a_die_that_was_left_lying_is_not_passed_over(at):
     table = at()
     table("toss 2 3 3 4 6 6; wait 1; take 2 3 3 6 6")
     has(table("toss 2 3 3 6 6; wait 3"), refused="wrong_count")
-    has(table.menu("fix", "new_throw"), event="bust", dice=[2, 3, 3, 4, 6, 6], player=0)
+    has(table("choose other; choose new_throw"), event="bust", dice=[2, 3, 3, 4, 6, 6], player=0)
 
 
 def test_a_die_that_is_lifted_and_put_back_is_no_throw(at):

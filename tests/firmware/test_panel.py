@@ -28,8 +28,7 @@ def labels(table):
 
 def test_a_bank_that_would_be_refused_is_not_offered(table):
     state = table("throw 1 5 2 3 4 4; roll; throw 1 1 1 6 6 2; roll")
-    assert state["question"]["answers"] == ["cancel", "bust"]
-    has(table("choose banked"), refused="not_on_board", asks=None)  # as older scripts expect
+    has(state, asks=None, scores=[0, 0], player=1, turn=1000)
 
 
 def test_the_starter_is_shown_with_the_die_that_won(rig):

@@ -49,7 +49,7 @@ def test_a_die_that_is_read_otherwise_where_it_lay_is_asked_about(table):
     table.tray.toss((1, 2, 3, 4, 6, 6), SPOTS, seconds=0.5)
     has(table("wait 1.2"), turn=200)
     table.reader.distort = lambda reading: reading
-    has(table("wait 5"), asks="which_thrown")
+    has(table("hand on; wait 0.2; hand off; wait 6"), asks="which_thrown")
     has(table("choose 123466"), turn=100)
 
 

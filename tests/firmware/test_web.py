@@ -167,6 +167,7 @@ def test_a_game_in_chromium(tmp_path):
     tray.throw([1, 1, 1, 2, 3, 4])
     cv2.imwrite(str(tmp_path / "photo.jpg"), tray.picture())
     options = ["--players", f"{MARKUP},Bob", "--rules", tmp_path / "short.toml", "--seed", "7"]
+    options.append("--no-hands-free")
     with table_page(*options, has_touch=True, viewport={"width": 390, "height": 664}) as seat:
         page, asked_for, complaints = seat.page, [], []
         page.on("request", lambda request: asked_for.append(request.url))

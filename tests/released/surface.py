@@ -122,12 +122,12 @@ def _flags(help_text):
     return flags
 
 
-def run(name):
+def run(name, *flags):
     """The JSON lines that one of RUNS prints."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(FILES, folder, dirs_exist_ok=True)
         with chdir(folder):
-            lines = tenk(*shlex.split(RUNS[name]), "--json").splitlines()
+            lines = tenk(*shlex.split(RUNS[name]), *flags, "--json").splitlines()
     return [json.loads(line, object_hook=_without_varying) for line in lines]
 
 
@@ -135,10 +135,10 @@ def _without_varying(values):
     return {key: None if key in _VARYING else value for key, value in values.items()}
 
 
-def routes():
+def routes(*flags):
     """Each route's status and type of content, and the keys of /state."""
     answers, keys = {}, {}
-    with _table() as request:
+    with _table(*flags) as request:
 
         def ask(method, path, body=None):
             status, kind, _ = request(method, path, body)
@@ -168,12 +168,12 @@ def routes():
 
 
 @contextmanager
-def _table():
+def _table(*flags):
     """Starts a virtual table on a free port, and gives a function that makes a request of it."""
     options = ["--no-browser", "--json", "--port", "0", "--players", "2", "--seed", "0"]
     with tempfile.TemporaryDirectory() as folder:
         (settings := Path(folder, "settings.toml")).touch()
-        options += ["--settings", settings, "--state", folder]
+        options += ["--settings", settings, "--state", folder, *flags]
         command = [sys.executable, "-m", "firmware", "play", *options]
         root = Path(firmware.__file__).parents[1]
         with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=root) as process:

@@ -57,7 +57,9 @@ def start_table(folder):
 
 def trial(folder, random, expected, in_play):
     """`in_play` are the states that the game on the table may come back in."""
-    file = random.choice(sorted(path for path in folder.iterdir() if path.stat().st_size))
+    file = random.choice(
+        sorted(path for path in folder.iterdir() if path.is_file() and path.stat().st_size)
+    )
     damage(file, random)
     but = {state.split()[0] for state in in_play}
     seen, warned = history(folder, but)

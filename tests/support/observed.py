@@ -23,7 +23,9 @@ class Observed(ObservedTable):
     def __init__(self, rules=SIMPLE, names=("Ann", "Bob"), **settings):
         self.margins = {}
         settings = GameSettings(rules=rules, **settings)
-        super().__init__(names, settings, Random(1), lambda name: self.margins.get(name.removesuffix(PLAIN), -30))
+        super().__init__(
+            names, settings, Random(1), lambda name: self.margins.get(name.removesuffix(PLAIN), -30)
+        )
 
     def throw(self, digits, keeping=None):
         """Picks up every die, or all but those kept in the tray, and throws these."""

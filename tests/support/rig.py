@@ -67,7 +67,8 @@ class TruthReader:
         arm = 0.35 * width * (die.face > 1)
         pip = x + arm * math.cos(die.heading), y + arm * math.sin(die.heading)
         doubt = Doubt.COCKED if any(die.tumble) else None
-        return Die(die.face, float(x), float(y), width, pips=(pip,), doubt=doubt)
+        looks = {"pips": (pip,), "doubt": doubt, "colour": die.make.body}
+        return Die(die.face, float(x), float(y), width, **looks)
 
 
 class Rig:

@@ -88,7 +88,10 @@ class Batch:
                 margins = [*_margins(ways, pairs, self.origins[row].tolist(), same)]
                 margins += [("more as none", -more) if self.more[row] else ("none as more", more)]
                 whole = self.clues.series[row, -1, :, _WHOLE_MAPS]
-                has_rolled, is_covered = whole[-5:, ROLLING].max() > 0.03, whole[-1, :RESTING].max() > 0.2
+                has_rolled, is_covered = (
+                    whole[-5:, ROLLING].max() > 0.03,
+                    whole[-1, :RESTING].max() > 0.2,
+                )
                 is_plain = has_rolled and not (is_covered or facts[:count, 3].any())
                 yield [(name + PLAIN * bool(is_plain), margin) for name, margin in margins]
 

@@ -8,16 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from training.reader.chance import Chance
-from training.tracker.film import FPS, HEIGHT, WIDTH, Array, Film, State
+from training.tracker.film import COLOURS, FPS, HEIGHT, WIDTH, Array, Film, State
 from training.tracker.staging import Showing, Surfaces
 from vision import Die, Doubt
 from vision.tracking import Lookout, Shot, Shots, Way
 from vision.tracking.arrivals import NEW_WAYS, PUSHED, ROLLED, STAYED
 from vision.tracking.clues import Clues, Sighting, gather, sighted
-from vision.tracking.watcher import CELL, CUP, HAND
+from vision.tracking.watcher import CELL, CUP, HAND, logarithm
 
 _MOST_EARLIER = 8  # the loss weighs every subset of them
 _UNREAL = -1
+# How a die's colour varies from throw to throw, on the logarithmic scale: in all, and in each part.
+_BRIGHTER, _TINTED = 4.0, 2.0
 
 
 class Example(NamedTuple):
@@ -37,8 +39,11 @@ def examples(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Example
     """The reader is too slow for so many pictures, so its readings are made up from the truth."""
     earlier, since, seen_throws = list[_Read](), -math.inf, np.zeros(film.dice.shape[1])
     stain = chance.uniform(0, WIDTH), chance.uniform(0, HEIGHT), 0.7 * chance.happens(0.1)
+    bodies, glare = _bodies(film), chance.scale(0.5, 2.5)
     for shot, dice in _shots(film, Showing(film, surfaces, chance), chance):
-        later = [*_read(shot, dice, chance), *_imagined(shot, dice, stain, chance)]
+        noise = chance.arrays().standard_t(3, (len(bodies), 4)) * glare
+        seen = bodies + _BRIGHTER * noise[:, :1] + _TINTED * noise[:, 1:]
+        later = [*_read(shot, dice, seen, chance), *_imagined(shot, dice, stain, chance)]
         clues, _ = gather(shot, since, *([each.sighting for each in d] for d in (earlier, later)))
         margin = np.minimum(
             np.minimum(dice["x"], WIDTH - dice["x"]), np.minimum(dice["y"], HEIGHT - dice["y"])
@@ -118,7 +123,31 @@ def _cover(shot: Shot, die: Array, maps: tuple[int, ...] = (HAND, CUP)) -> bool:
     return bool(shot.frames[-1].maps[maps, y, x].max() > 128)
 
 
-def _read(shot: Shot, dice: Array, chance: Chance) -> Iterator[_Read]:
+def _bodies(film: Film) -> Array:
+    """The colour of each die, which a full picture shows much better than a frame."""
+    pixels: list[list[Array]] = [[np.zeros(3, np.uint8)] for _ in film.dice[0]]
+    for number in range(0, len(film.frames), 10):
+        colours = film.planes(number)[COLOURS].transpose(1, 2, 0)
+        for found, die in zip(pixels, film.dice[number], strict=True):
+            if die["state"] == State.RESTING and die["visible"] > 0.9:
+                found.extend(_under(colours, die["x"], die["y"], die["size"]))
+    return logarithm(np.array([[np.median(each, axis=0) for each in pixels]], np.uint8))[0]
+
+
+def _under(picture: Array, x: float, y: float, size: float) -> Array:
+    reach = 0.35 * size * np.array([-1, 1])
+    (left, right), (top, bottom) = (np.rint(at + reach).astype(int).clip(0) for at in (x, y))
+    return picture[top : bottom + 1, left : right + 1].reshape(-1, 3)
+
+
+def _sighted(shot: Shot, die: Die, is_suspect: bool, body: Array | None = None) -> Sighting:
+    """With no `body`, it has the colour of whatever the frame shows there."""
+    if body is None:
+        body = np.median([*_under(shot.colours, die.x, die.y, die.size), (0, 0, 0)], axis=0)
+    return replace(sighted(shot, die, is_suspect), body=body.astype(np.float32))
+
+
+def _read(shot: Shot, dice: Array, bodies: Array, chance: Chance) -> Iterator[_Read]:
     sees_into_cup = chance.happens(0.6)
     for number in chance.sample(range(len(dice)), len(dice)):
         die, doubt = dice[number], Doubt.UNREADABLE
@@ -141,7 +170,9 @@ def _read(shot: Shot, dice: Array, chance: Chance) -> Iterator[_Read]:
         face = chance.randint(1, 6) if chance.happens(0.4 if kind else 0.002) else int(die["face"])
         read = Die(face, x, y, size * chance.gauss(1, 0.02), doubt=doubt if kind else None)
         real = die["state"] != State.HELD
-        yield _Read(sighted(shot, read, is_suspect=kind == 2), number if real else _UNREAL, die)
+        is_plain = real and not (kind and chance.happens(0.3))
+        sighting = _sighted(shot, read, kind == 2, bodies[number] if is_plain else None)
+        yield _Read(sighting, number if real else _UNREAL, die)
 
 
 def _imagined(
@@ -157,4 +188,4 @@ def _imagined(
             kind = chance.choices(range(3), (1, 4, 20))[0]
             die = Die(chance.choice([1, 1, 2, 3, 4, 5, 6]), x, y, size)
             die = replace(die, doubt=Doubt.UNREADABLE if kind else None)
-            yield _Read(sighted(shot, die, is_suspect=kind == 2), _UNREAL, dice[0])
+            yield _Read(_sighted(shot, die, kind == 2), _UNREAL, dice[0])

@@ -121,13 +121,13 @@ class Physics:
             self.tick()
         return False
 
-    def retake(self, act: Callable[[], None]) -> None:
-        """A take after which the dice do not lie on the felt is cut, and shot again."""
+    def retake(self, act: Callable[[], None], wanted: Callable[[], bool] = lambda: True) -> None:
+        """A take is shot again if the dice do not then lie on the felt, or it is not `wanted`."""
         lists = {name: copy(v) for name, v in vars(self).items() if isinstance(v, list | set)}
         saved, state = dict(vars(self)), (self._data.qpos.copy(), self._data.qvel.copy())
-        for _ in range(8):
+        for take in range(12):
             act()
-            if self.settle():
+            if self.settle() and (take > 6 or wanted()):
                 return
             vars(self).update(saved | {name: copy(v) for name, v in lists.items()})
             self._data.qpos[:], self._data.qvel[:] = state

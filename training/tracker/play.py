@@ -20,6 +20,7 @@ TRAITS = {
     "crowd": 0.22,
     "quick": 0.3,
     "fidget": 0.3,
+    "knocks": 0.3,  # throw after throw knocks the counters, and little else happens
 }
 _SECONDS = 20
 
@@ -31,7 +32,7 @@ class Play(Handling):
                 self._turn()
 
     def _does(self, trait: str, chance: float) -> bool:
-        return trait in self.traits and self.chance.happens(chance)
+        return trait in self.traits and "knocks" not in self.traits and self.chance.happens(chance)
 
     def _turn(self) -> None:
         chance, kept = self.chance, list[int]()
@@ -43,21 +44,31 @@ class Play(Handling):
         self.seat, self.heading = 1 - self.seat, chance.angle()
         self.side = -1 if "cup" not in self.traits and chance.happens(0.2) else 1
         self.hand = np.array([*self.back(290, 75), self.heading, 0.3, *LOOSE, self.side])
-        habit = chance.choice(["rail", "aside", "aside", "stay", "stay"])
+        knocks = "knocks" in self.traits
+        habit = "stay" if knocks else chance.choice(["rail", "aside", "aside", "stay", "stay"])
         corner = self.rng.choice([-1, 1], 2)
         while len(self.ticks) < _SECONDS * RATE:
             if self._does("crowd", 0.25):
                 self.rest_on_rim()
             dice = [n for n in range(6) if n not in kept]
             self.retake(partial(self._load, dice))
-            self.retake(partial(self._throw, dice))
+            lay = {n: self.pose[n].copy() for n in kept if knocks}
+            self.retake(partial(self._throw, dice), partial(self._has_tipped, lay))
             self._look(dice)
+            if knocks and len(kept) > 1 and chance.happens(0.8):
+                continue
             self._idle(dice)
-            if len(dice) == 1 or chance.happens(0.2):
+            if len(dice) == 1 or chance.happens(0.2 * (not knocks)):
                 return
             counters = chance.sample(dice, min(chance.choice([1, 1, 1, 2, 2, 3, 4]), len(dice) - 1))
             self.retake(partial(self._set_aside, counters, habit, corner))
             kept += counters
+
+    def _has_tipped(self, lay: dict[int, Array]) -> bool:
+        """Whether a die that lay so has another face up. With no such dice, it is true."""
+        return not lay or any(
+            _upward(pose) @ _upward(self.pose[n]) < 0.5 for n, pose in lay.items()
+        )
 
     def _load(self, dice: list[int]) -> None:
         """Gets the dice of the next throw into the hand or the cup."""
@@ -88,7 +99,7 @@ class Play(Handling):
             chance.choice([self.pour, self.upend])(dice)
         else:
             # Throws at the counters are common, since a knocked counter is the hardest case.
-            aims = lying and chance.happens(0.35)
+            aims = lying and ("knocks" in self.traits or chance.happens(0.35))
             at = self.pose[chance.choice(lying), :2] if aims else None
             late = len(dice) > 1 and chance.happens(0.06)
             self.toss(dice[late:], at, gently=chance.happens(0.12))
@@ -163,3 +174,9 @@ class Play(Handling):
             if carries:
                 self.gather([die])
             (self.lay if carries else self.push)(die, spot)
+
+
+def _upward(pose: Array) -> Array:
+    """In the die's own axes."""
+    w, x, y, z = pose[3:]
+    return np.array([2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)])

@@ -26,7 +26,9 @@ _NEVER = -30.0
 def measured_margins(random: Random) -> Margin:
     """Draws from those that the network gave on the films that it never learnt from."""
     margins = json.loads(ERRORS.read_text())
-    return lambda name: float(random.choice(margins.get(name) or margins.get(name.removesuffix(PLAIN), [_NEVER])))
+    return lambda name: float(
+        random.choice(margins.get(name) or margins.get(name.removesuffix(PLAIN), [_NEVER]))
+    )
 
 
 def mistake(truth: str, changed_face: bool, taken_for: str) -> str:

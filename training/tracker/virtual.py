@@ -75,7 +75,9 @@ class _Script:
         die = chance.choice(tray.dice)
         match chance.randrange(9):
             case 0:
-                tray.nudge(0.3)
+                for _ in range(chance.randint(1, 3)):
+                    tray.nudge(0.3)
+                    self._wait(0.3)
             case 1 | 2:
                 self._pushing = True
                 self._hands.push_aside([each.face for each in tray.dice[: chance.randint(1, 2)]])

@@ -10,7 +10,7 @@ from vision.networks import Floats
 from vision.reading import Die, Doubt
 from vision.tracking.lookout import Shot
 from vision.tracking.observation import Departure
-from vision.tracking.watcher import CELL, CUP, HAND, MAPS, RESTING, Frame
+from vision.tracking.watcher import CELL, CUP, HAND, MAPS, RESTING, Frame, logarithm
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Sighting:
     die: Die
     time: float
     colours: Floats  # a patch of them
-    body: Floats  # their median, against the whole frame's
+    body: Floats  # the colour that the reader saw, against the whole frame's
     is_suspect: bool = False
     presence: float = 1.0  # the probability that it is still there, if later pictures lack it
 
@@ -45,10 +45,9 @@ class Clues(NamedTuple, Generic[T]):
 
 
 def sighted(shot: Shot, die: Die, is_suspect: bool = False) -> Sighting:
-    spot = _spots(shot, [die])
-    whole = _patches(shot.colours[None], spot, cell=1)[0, 0]
-    body = np.median(whole, axis=0) - np.median(shot.colours[::8, ::8], axis=(0, 1))
-    colours = _patches(shot.frames[-1].colours[None], spot, cell=2)[0, 0]
+    own = logarithm(np.array([[die.colour]], np.uint8))[0, 0]
+    body = own - np.median(shot.colours[::8, ::8], axis=(0, 1))
+    colours = _patches(shot.frames[-1].colours[None], _spots(shot, [die]))[0, 0]
     return Sighting(die, shot.time, colours, body.astype(np.float32), is_suspect)
 
 
@@ -65,7 +64,7 @@ def gather(
 
     around = _means(maps, spots[:, None, :2], spots[:, 2:] * _RINGS)  # by row, ring, frame and map
     bare = (1 - around[:, 0].sum(axis=-1)).clip(0)
-    patches = _patches(np.array([frame.colours for frame in frames]), spots, cell=2)
+    patches = _patches(np.array([frame.colours for frame in frames]), spots)
     own = np.array([*(each.colours for each in dice), patches[-1, -1]])
     seen = np.array([*(each.time for each in earlier), *[since] * (len(later) + 1)])
     each_frame = [
@@ -130,10 +129,10 @@ def _means(maps: Floats, middles: Floats, spreads: Floats) -> Floats:
     return np.asarray(means.reshape(*spreads.shape, *maps.shape[:2]))
 
 
-def _patches(pictures: np.typing.NDArray[np.uint8], spots: Floats, cell: int) -> Floats:
-    """By spot, picture, place and colour."""
+def _patches(pictures: np.typing.NDArray[np.uint8], spots: Floats) -> Floats:
+    """By spot, picture, place and colour. The pictures are frames at half their size."""
     x, y = (
-        ((spots[:, axis, None] + spots[:, 2:] * _PATCH[axis]) / cell).astype(int).clip(0, side - 1)
+        ((spots[:, axis, None] + spots[:, 2:] * _PATCH[axis]) / 2).astype(int).clip(0, side - 1)
         for axis, side in ((0, pictures.shape[2]), (1, pictures.shape[1]))
     )
     return pictures[:, y, x].swapaxes(0, 1).astype(np.float32)

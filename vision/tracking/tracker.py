@@ -27,6 +27,7 @@ class Tracker:
         with resources.files("vision").joinpath("weights", "arrivals.npz").open("rb") as file:
             self._weights = {name: w.astype(np.float32) for name, w in np.load(file).items()}
         self._numbers, self._time, self._was_dark = count(1), -math.inf, False
+        self._more = 0.0
         unknown = np.zeros((9, 3), np.float32), np.zeros(3, np.float32)
         self._known = {next(self._numbers): Sighting(d, -math.inf, *unknown) for d in remembered}
 
@@ -62,13 +63,16 @@ class Tracker:
         }
         known = {number: each for number, each in later.items() if real[number] > 0.5} | hidden
         self._known, self._time = dict([*known.items()][:_MOST_DICE]), shot.time
+        # Dice that a hand may have hidden stay in doubt until it lifts, or until they show.
+        none_new = sum(p for p, origins in explained if all(o.way is Way.KNOWN for o in origins))
+        self._more = max(float(sigmoid(more)), self._more * shot.hidden * none_new)
         return Observation(
             shot.time,
             {number: each.die for number, each in later.items()},
             explained,
             frozenset(hidden),
             dict(zip(earlier, departures, strict=True)),
-            float(sigmoid(more)),
+            self._more,
             watched,
             None if reading.dice else reading.doubt,
         )

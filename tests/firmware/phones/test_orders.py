@@ -144,7 +144,8 @@ def test_nothing_changes_while_another_command_has_the_games(served):
     assert served.box.game.seat == 0
 
 
-def test_each_throw_has_its_own_picture_and_none_is_on_the_card(served):
+def test_each_throw_has_its_own_picture_and_none_is_on_the_card(serve):
+    served = serve(pictures="all")
     rig = served.box.rig
     served.box(f"{SMALL}; throw 1 1 1 2; roll; bank")
     served.does("throw", dice=[2, 2, 3, 3, 4, 6])
@@ -157,9 +158,9 @@ def test_each_throw_has_its_own_picture_and_none_is_on_the_card(served):
         seen = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         marks = throw["picture"]["marks"]
         assert sorted(face for face, *_ in marks) == throw["dice"]
-        for _, x, y, _ in marks:  # the rig paints each die on a grey ground
+        for _, x, y, _ in marks:
             pixel = seen[int(y * seen.shape[0]), int(x * seen.shape[1])]
-            assert np.abs(pixel.astype(int) - 128).max() > 20
+            assert np.abs(pixel - np.median(seen, axis=(0, 1))).max() > 20  # it is not felt
     assert not list(rig.folder.rglob("*.jpg"))
 
 

@@ -49,7 +49,7 @@ class Hand:
 
 def test_two_phones_and_the_buttons_share_a_game(tmp_path):
     with (
-        closing(LiveBox(tmp_path, players=None, pictures="quick")) as box,
+        closing(LiveBox(tmp_path, players=None, auto_bank=False)) as box,
         page_service(box.socket),
         sync_playwright() as playwright,
     ):
