@@ -182,7 +182,7 @@ def _playing_on(game: Game, landing: Landing, lying: Faces, odds: Odds) -> Itera
 def _chance_of(faces: Faces) -> float:
     """That so many thrown dice show just these."""
     orders = math.factorial(len(faces)) / math.prod(math.factorial(faces.count(f)) for f in FACES)
-    return orders / len(FACES) ** len(faces)
+    return orders / math.pow(len(FACES), len(faces))
 
 
 def _other_number_of_dice(game: Game) -> int:

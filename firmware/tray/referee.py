@@ -56,7 +56,8 @@ class Referee:
         """For a ROLL that has no new throw, or a BANK that hangs on which dice are set aside."""
         if not (books := self.books) or isinstance(press.command, do.BankTurn):
             return bool(books and books.record.game.hot_dice)
-        return not books.landing or books.landing.is_pressed or bool(books.verdict().refusal)
+        landing, refusal = books.landing, books.verdict().refusal
+        return not landing or landing.is_pressed or landing.is_withheld or bool(refusal)
 
     def observe(self, seen: Observation, hidden: float = 0.0) -> None:
         """`hidden` is the tray state's, from just before the picture."""
@@ -72,7 +73,8 @@ class Referee:
 
     def forget(self, snapshot: Snapshot) -> None:
         """Begin afresh from the game as it is, and from the dice as they were last seen."""
-        self.books = snapshot.record and Books(snapshot, snapshot.record, self.seen, self._odds)
+        record = snapshot.record
+        self.books = Books(snapshot, record, self.seen, self._odds) if record else None
 
     def decide(self, snapshot: Snapshot, tray: TrayState) -> do.Command | None:
         """The next thing to do, or None to wait. Ask again once it has been done."""

@@ -131,7 +131,7 @@ def _bodies(film: Film) -> Array:
         for found, die in zip(pixels, film.dice[number], strict=True):
             if die["state"] == State.RESTING and die["visible"] > 0.9:
                 found.extend(_under(colours, die["x"], die["y"], die["size"]))
-    return logarithm(np.array([[np.median(each, axis=0) for each in pixels]], np.uint8))[0]
+    return logarithm(np.array([np.median(each, axis=0) for each in pixels], np.uint8))
 
 
 def _under(picture: Array, x: float, y: float, size: float) -> Array:

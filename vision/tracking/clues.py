@@ -105,7 +105,7 @@ def gather(
 def _spots(shot: Shot, dice: Sequence[Die]) -> Floats:
     """The middle and the width of each, in the frame's pixels."""
     scale = shot.colours.shape[1] / shot.picture.shape[1]
-    return np.float32(scale) * np.array([(d.x, d.y, d.size) for d in dice], "f4").reshape(-1, 3)
+    return (scale * np.reshape([(d.x, d.y, d.size) for d in dice], (-1, 3))).astype(np.float32)
 
 
 def _hand_spot(maps: Floats) -> Floats:
