@@ -88,7 +88,8 @@ class Referee:
         if snapshot.preferences.hands_free:
             if _holds_back(books, tray, snapshot.moved_at):
                 return None
-            if command := self._tell(books, tray) or books.score(_hidden(books, tray)):
+            told = self._tell(books, tray, snapshot.moved_at)
+            if command := told or books.score(_hidden(books, tray)):
                 return command
         return self.asker.ask(snapshot, books.record, tray)
 
@@ -112,11 +113,12 @@ class Referee:
             doubt = hides if more > 0.5 else None
         return Refused("unclear", cause=doubt) if doubt and tray.failed_at is None else None
 
-    def _tell(self, books: Books, tray: TrayState) -> do.Command | None:
+    def _tell(self, books: Books, tray: TrayState, moved_at: float) -> do.Command | None:
         """Says once why dice cannot be scored."""
         refusal, game = books.verdict().refusal, books.record.game
         if (refusal or tray.is_quiet(QUIET_SECONDS)) and game.dice_to_throw:
-            refusal = self._blocked(tray) or refusal
+            laid = _only_laid(books) if tray.news_at > moved_at else None
+            refusal = self._blocked(tray) or refusal or laid
         if not refusal:
             self._told = self._told if self._blocked(tray) else None
             return None
@@ -203,6 +205,14 @@ def _hidden(books: Books, tray: TrayState) -> float:
         return 0.0
     fuller = more * sum(version.fuller for version in account.versions)
     return fuller / (fuller + (1 - more) * account.whole + 1e-12)
+
+
+def _only_laid(books: Books) -> Refused | None:
+    """If dice lie in the tray, and none of them seems to have been thrown."""
+    account = books.verdict().best.account
+    dice, sheet = [account.dice[n] for n in books.seen.dice if n in account.dice], account.sheet
+    is_known = any(each.spot in sheet.spots or each.face in sheet.counters for each in dice)
+    return None if account.landing or is_known or not dice else Refused("not_thrown", len(dice))
 
 
 def _holds_back(books: Books, tray: TrayState, moved_at: float) -> bool:

@@ -329,3 +329,12 @@ def test_several_dice_thrown_for_order_offer_to_pick_who_starts(table):
     table.send(do.Undo())
     table.throw("36").wait(1)
     table.shows(asks="who_starts")
+
+
+@pytest.mark.parametrize("digits", ["1", "15", "152", "1523"])
+def test_any_dice_that_lie_alone_and_unscored_get_a_word(table, digits):
+    table.throw(digits).pause().shows(refused="wrong_count", turn=0)
+
+
+def test_so_do_dice_that_seem_only_to_have_been_laid_there(table):
+    table.pause().add("15", came="laid").pause().shows(refused="not_thrown").pause().shows()

@@ -65,7 +65,7 @@ class ObservedTable:
 
     def look(self, watched: bool = True) -> None:
         """A picture is taken, and read at once."""
-        if any(each.came == "thrown" for each in self.tray.dice):
+        if any(each.came in ("thrown", "laid") for each in self.tray.dice):
             self._news_at = self.now
         self.referee.observe(self.tray.observe(watched), self._hidden)
         self._calm_since, self._hidden = self.now, 1.0
