@@ -14,7 +14,7 @@ from firmware.tray.sheet import Sheet
 from vision import Die, Doubt
 from vision.tracking import Departure, Explanation, Observation, Origin, Way
 
-_HASTY_SECONDS = 0.5  # from one throw's rest to the next
+_HASTY_SECONDS = 1.0  # from one throw's rest to the next
 _TOPPLING_SECONDS = 3.0  # for which a die may still be coming to rest
 _APART_SECONDS = 0.3  # between lifting the counters and lifting the rest
 FAINTEST = 1e-4  # beside the likeliest; anything fainter is dropped
@@ -129,7 +129,7 @@ def _followed(
             away = (place for place in left if place not in found)
             same = next((place for place in away if place.face == seen.dice[number].face), None)
             is_counter = seen.dice[number].face in account.sheet.counters
-            weight = weight * (1.0 if same or is_counter else account.odds.laid_new)
+            weight = weight * (account.odds.laid if same or is_counter else account.odds.laid_new)
             dice = {n: place for n, place in dice.items() if place != same}
             dice[number] = same or place_of(seen.dice[number])
             found.add(dice[number])

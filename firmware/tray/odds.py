@@ -43,10 +43,11 @@ class Odds:
     missed: float = 0.3  # a throw counted that was left unscored, or came while nothing watched
 
     # Dice that are not thrown.
-    laid_new: float = 0.1  # one is laid down with a face that no die had when it left
+    laid: float = 0.3  # one that had left is laid down again, with its face
+    laid_new: float = 0.05  # or with a face that no die had when it left
     tipped: float = 0.25  # a hand leaves one showing another face than it counts for
     toppled_late: float = 0.5  # a face counts that came by itself, long after the throw
-    toppled_touched: float = 0.01  # or after the players had begun to handle the dice
+    toppled_touched: float = 0.002  # or after the players had begun to handle the dice
     stood: float = 0.002  # the old face counts, where a die toppled just after the throw
     misread: float = 0.5  # of two sure readings of a die that lay still, the first was wrong
 
