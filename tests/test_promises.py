@@ -16,6 +16,19 @@ def released(name):
     return json.loads((surface.HERE / f"{name}.json").read_text("utf-8"))
 
 
+def upgraded(states):
+    """Without the two changes to a state line that CHANGELOG.md gives."""
+    for before, state in zip([{}, *states], states, strict=False):
+        if state.get("refused") == "not_thrown":
+            yield state | {"refused": None, "event": "repeat"}
+        elif (state.get("question") or {}).get("code") == "handed_on":
+            yield {"question": state["question"]}
+        elif (before.get("question") or {}).get("code") == "handed_on":
+            yield state | {"event": "confirmed"}
+        else:
+            yield state
+
+
 def broken(then, now, where=""):
     """A line for each way in which `now` does not keep `then`."""
     key = where.rpartition("/")[2]
@@ -79,7 +92,8 @@ def test_the_virtual_tables_routes_and_state():
 
 @pytest.mark.parametrize("name", released("runs"))
 def test_scripts_and_stored_files(name):
-    assert list(broken(released("runs")[name], surface.run(name, *UPGRADES.get(name, [])))) == []
+    then = [*upgraded(released("runs")[name])]
+    assert list(broken(then, surface.run(name, *UPGRADES.get(name, [])))) == []
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ class Account:
     left: Mapping[Place, Departure] = field(default_factory=dict)  # since the landing
     pushed: frozenset[Place] = frozenset()  # likewise
     missed: float = 0.0  # the probability that a throw since the landing was not seen
+    owes_bank: bool = False  # BANK has been pressed since the landing, and banked nothing
 
     @cached_property
     def versions(self) -> list[Version]:
@@ -206,7 +207,8 @@ def _as_next_landing(
             played_on = refusal and refusal.code == "wrong_count" and len(thrown) <= len(last.dice)
             missed = max(missed, last.missed, odds.missed if played_on else 0.0)
             weight = weight * odds.left_lying ** (bool(refusal) * len({*last.places} & {*beside}))
-        landing = Landing(thrown, seen.time, beside, account.apart(sheet, beside), missed)
+        apart = account.apart(sheet, beside)
+        landing = Landing(thrown, seen.time, beside, apart, missed, account.owes_bank)
         yield weight * hasty, Account(odds, account.auto_bank, sheet, landing, account.dice)
 
 
@@ -228,7 +230,7 @@ def _as_same_landing(
     gone = [each for each in landing.dice if each.place not in account.dice.values()]
     # Once the players have handled a throw, only a die that was hidden a moment ago still joins it.
     is_fresh = seen.time < landing.time + _TOPPLING_SECONDS
-    late = odds.late * odds.later ** (len(thrown) - 1 + (landing.is_pressed or not is_fresh))
+    late = odds.late * odds.later ** (len(thrown) - 1 + landing.is_pressed + (not is_fresh))
     joins = more + late
     if landing.is_touched:
         joins = (more * is_fresh + late * odds.picked_early) * (odds.late if gone else 1.0)

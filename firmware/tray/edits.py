@@ -53,7 +53,8 @@ def after_edit(
             landing = None if landing.is_touched else replace(landing, is_early=early)
         else:
             landing = replace(landing, missed=max(landing.missed, missed))
-        return replace(account, sheet=sheet, landing=landing, missed=0.0 if command else missed)
+        missed = 0.0 if command else missed
+        return replace(account, sheet=sheet, landing=landing, missed=missed, owes_bank=False)
 
     return Beam((entry.probability, edited(entry)) for entry in beam.entries)
 

@@ -44,6 +44,7 @@ class Landing:
     beside: tuple[Place, ...] = ()  # the other dice that lay in view
     apart: frozenset[Faces] = frozenset()  # parts of the last throw that were seen set apart
     missed: float = 0.0  # the probability that a throw before it is not on the sheet
+    follows_bank: bool = False  # a press that banked nothing, but may have been meant to
     is_touched: bool = False  # a hand has since moved some of them
     is_pressed: bool = False  # ROLL has been pressed for it
     is_early: bool = False  # it came long before the computer had finished
@@ -90,7 +91,7 @@ def versions(sheet: Sheet, landing: Landing, odds: Odds, auto_bank: bool) -> Ite
     game, count, doubt = sheet.game, len(landing.dice), landing.doubt
     if landing.is_withheld or game.player.computer or game.phase is Phase.OVER:
         is_usual = landing.is_withheld or count == game.rules.dice or not landing.beside
-        yield Version(1.0 if is_usual else odds.out_of_turn, sheet)
+        yield Version(1.0 if is_usual else odds.idle, sheet)
         return
     lying = faces_of(place for place in landing.beside if place.spot in sheet.spots)
     beside = 0 if game.phase is Phase.ORDER else len(landing.beside)
@@ -158,7 +159,8 @@ def _ways(
         is_played = bool(after.dice_to_throw) and not after.player.computer
         for due in after.dice_to_throw or (game.rules.dice,):
             # Where the next player's throw looks just like playing on, the screen asks for BANK.
-            unseen = odds.bank_unseen if due in game.dice_to_throw else 1.0
+            is_unseen = due in game.dice_to_throw and not landing.follows_bank
+            unseen = odds.bank_unseen if is_unseen else 1.0
             yield _Way(weight * unseen, (ending,), due, is_played)
 
 

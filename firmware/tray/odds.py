@@ -11,51 +11,49 @@ class Odds:
     """Each is how likely something is, beside the usual thing in its place."""
 
     # What a player does after a throw.
-    bank: float = 0.5  # hands the dice on, where the turn may be banked
-    bank_unseen: float = 0.006  # does so with no BANK, where that looks just like playing on
-    give_up: float = 0.03  # hands them on, where the turn may not be banked
-    unseen_bust: float = 0.3  # had bust before handing on, where the table may have missed it
-    fewer_points: float = 0.02  # keeps counters worth a quarter of the best; the rest is in between
-    not_best: float = 0.002  # keeps worse counters than the best of the same number
-    not_those_apart: float = 0.002  # keeps others than those that were seen to be set apart
-    not_so_many: float = 0.15  # keeps another number than those
-    left_lying: float = 0.003  # leaves a die lying that is neither kept nor thrown
+    bank: float = 0.69  # hands the dice on, where the turn may be banked
+    bank_unseen: float = 0.0075  # does so with no BANK, where that looks just like playing on
+    give_up: float = 0.047  # hands them on, where the turn may not be banked
+    unseen_bust: float = 0.19  # had bust before handing on, where the table may have missed it
+    fewer_points: float = 0.01  # keeps counters worth a quarter of the best; the rest is in between
+    not_best: float = 0.0019  # keeps worse counters than the best of the same number
+    not_those_apart: float = 0.0019  # keeps others than those that were seen to be set apart
+    not_so_many: float = 0.055  # keeps another number than those
+    left_lying: float = 0.002  # leaves a die lying that is neither kept nor thrown
 
     # Dice that land, and are not simply the next throw.
-    toyed: float = 0.01  # one is toyed with, while dice that score nothing still lie there
-    idle: float = 0.00005  # one is thrown for nothing
-    idler: float = 0.4  # and for each further die
-    out_of_turn: float = 0.01  # a few are thrown while the computer plays, or after the game
-    dropped_back: float = 0.0001  # they are counters that were dropped in, and kept their faces
+    toyed: float = 0.0036  # one is toyed with, while dice that score nothing still lie there
+    idle: float = 4.9e-05  # one is thrown for nothing
+    idler: float = 0.37  # and for each further die
+    dropped_back: float = 9.9e-05  # they are counters that were dropped in, and kept their faces
     early: float = 0.1  # and that was long before the computer had finished
-    short: float = 0.003  # a throw lacks a die
-    shorter: float = 0.2  # and for each further one
-    too_many: float = 0.0002  # it has a die too many
-    lost: float = 0.0003  # the die that it lacks is lost for good
+    short: float = 0.00088  # a throw lacks a die
+    shorter: float = 0.18  # and for each further one
+    too_many: float = 0.00022  # it has a die too many
+    lost: float = 0.00028  # the die that it lacks is lost for good
     found: float = 0.005  # a lost die is back
-    late: float = 0.05  # dice join a throw that has landed
-    later: float = 0.3  # and for each further die, and again if the throw had been taken as whole
+    late: float = 0.095  # dice join a throw that has landed
+    later: float = 0.23  # and for each further die, and after ROLL, and after some seconds
     picked_early: float = 0.02  # although a hand has moved some of its dice
     hasty: float = 0.01  # a throw follows the last within a second
-    cocked_again: float = 0.00003  # a die that was read with no doubt is thrown again, as cocked
-    plays_on_doubt: float = 0.1  # play goes on from dice that the reader doubts
-    wrong_guess: float = 0.2  # and its guess at them is wrong
-    missed: float = 0.3  # a throw counted that was left unscored, or came while nothing watched
+    cocked_again: float = 3e-05  # a die that was read with no doubt is thrown again, as cocked
+    plays_on_doubt: float = 0.083  # play goes on from dice that the reader doubts
+    wrong_guess: float = 0.28  # and its guess at them is wrong
+    missed: float = 0.62  # a throw counted that was left unscored, or came while nothing watched
 
     # Dice that are not thrown.
-    laid: float = 0.3  # one that had left is laid down again, with its face
-    laid_new: float = 0.05  # or with a face that no die had when it left
-    tipped: float = 0.25  # a hand leaves one showing another face than it counts for
-    toppled_late: float = 0.5  # a face counts that came by itself, long after the throw
-    toppled_touched: float = 0.002  # or after the players had begun to handle the dice
+    laid: float = 0.15  # one that had left is laid down again, with its face
+    laid_new: float = 0.027  # or with a face that no die had when it left
+    tipped: float = 0.31  # a hand leaves one showing another face than it counts for
+    toppled_late: float = 0.59  # a face counts that came by itself, long after the throw
+    toppled_touched: float = 0.0046  # or after the players had begun to handle the dice
     stood: float = 0.002  # the old face counts, where a die toppled just after the throw
-    misread: float = 0.5  # of two sure readings of a die that lay still, the first was wrong
+    misread: float = 0.9  # of two sure readings of a die that lay still, the first was wrong
 
     # Presses.
-    vain_roll: float = 0.05  # ROLL, with no new throw
-    vain_bank: float = 0.01  # BANK, where the rules refuse it
+    vain_roll: float = 0.026  # ROLL, with no new throw
+    vain_bank: float = 0.0099  # BANK, where the rules refuse it
     bank_unread: float = 0.02  # BANK for the turn without a doubted throw
-    bank_unseen_dice: float = 0.1  # BANK, while a hand hides dice that have been thrown
     late_bank: float = 1000  # BANK for the last turn, just as the next player's dice land
     wrong_button: float = 0.05  # BANK for ROLL, by players who press ROLL
 

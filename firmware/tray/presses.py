@@ -10,9 +10,9 @@ from firmware.table.events import Refused, refused
 from firmware.tray.account import Account, Weighed
 from firmware.tray.beam import Beam
 from firmware.tray.sheet import Sheet
-from rules import Bank, IllegalMove, Keep, Move
+from rules import Bank, IllegalMove, Keep, Move, Phase
 
-_REACTION_SECONDS = 0.45  # for which a finger that was on its way to BANK goes on
+_REACTION_SECONDS = 0.4  # for which a finger that was on its way to BANK goes on
 
 
 class Banked(NamedTuple):
@@ -48,6 +48,11 @@ def after_bank(beam: Beam, time: float, meant_as_roll: float, unseen: float) -> 
             yield each._replace(weight=weight * each.weight)
 
 
+def after_unanswered_bank(beam: Beam) -> Beam:
+    """The players may ignore the question that their press brought, and hand the dice on."""
+    return Beam((weight, replace(each, owes_bank=True)) for weight, each in beam.accounts)
+
+
 def _after_bank(
     account: Account, time: float, meant_as_roll: float, unseen: float
 ) -> Iterator[Banked]:
@@ -60,16 +65,18 @@ def _after_bank(
             yield Banked(weight * unread, account, is_unread=True)
             continue
         closed = replace(account, sheet=sheet, landing=None)
+        ends_game = False
         try:
-            banked = sheet.after(
-                *_counters(account, sheet), Bank(), risk=unseen * odds.bank_unseen_dice
-            )
+            banked = sheet.after(*_counters(account, sheet), Bank(), risk=unseen)
+            ends_game = banked.game.phase is Phase.OVER
             yield Banked(weight, replace(closed, sheet=banked))
         except IllegalMove as error:
             yield Banked(weight * odds.vain_bank, closed, refused(error))
         if landing and not landing.is_pressed and sheet is not account.sheet:
-            if meant_as_roll and sheet.game.mid_turn:
-                yield Banked(weight * meant_as_roll, closed)
+            # Where it is likelier taken for ROLL, the players may still think that they banked.
+            is_taken_for_roll = meant_as_roll > 1
+            if meant_as_roll and sheet.game.mid_turn and (is_taken_for_roll or not ends_game):
+                yield Banked(weight * meant_as_roll, replace(closed, owes_bank=is_taken_for_roll))
             if Bank() in sheet.steps[-1].moves:
                 since = max(0.0, time - landing.time) / _REACTION_SECONDS
                 late = weight * odds.late_bank * math.exp(-(since**2))

@@ -147,7 +147,7 @@ class Referee:
         self._rolled_at = record.position + books.has_news
         if books.has_news:
             return books.score(hidden, ends_press=not books.verdict().refusal)
-        has_just_shown = record.now.places and press.time < moved_at + _RACE_SECONDS
+        has_just_shown = press.time < moved_at + _RACE_SECONDS
         if has_just_shown and not (refusal or self._is_second_roll):
             return books.score(hidden, ends_press=True)  # the press was for that throw
         if is_undecided(record):
@@ -188,6 +188,7 @@ class Referee:
                 if score := books.score():
                     return score
                 if after_bank(record.game):
+                    books.beam = presses.after_unanswered_bank(books.beam)
                     return do.Ask(questions.bank_unread(record.game))
                 if refusal := blocked or books.verdict().refusal:
                     return self._refuse(books, refusal)

@@ -36,6 +36,7 @@ def verdict(beam: Beam, shown: tuple[Step, ...], first: int, hidden: float = 0.0
         if (doubt := sum(probability for probability, _ in others)) > DOUBT:
             offered = [other[start:] for p, other in others[:_MOST_OTHERS] if p >= doubt / 20]
             marks.append(_mark(first + start, steps[start:], offered))
+    hidden *= best.sheet is not best.account.sheet  # unless that throw is not on the sheet
     for start in range(len(steps)):
         risk = sum(each.probability * sum(each.sheet.risks[start : start + 1]) for each in alike)
         risk = risk / whole + hidden * (start == len(steps) - 1)

@@ -338,3 +338,9 @@ def test_any_dice_that_lie_alone_and_unscored_get_a_word(table, digits):
 
 def test_so_do_dice_that_seem_only_to_have_been_laid_there(table):
     table.pause().add("15", came="laid").pause().shows(refused="not_thrown").pause().shows()
+
+
+def test_a_bank_that_was_taken_for_roll_leaves_a_mark_if_the_dice_may_have_been_handed_on():
+    table = Observed(hands_free=False)
+    table.throw("222333").bank().shows(scores=[0, 0], turn=500)
+    table.throw("123446").roll().shows(unsure=True, asks="whose_throw")

@@ -46,8 +46,14 @@ def test_it_banks_although_the_next_player_has_thrown(table):
 
 def test_after_an_unclear_throw_it_asks_and_mashing_does_no_harm(table):
     has(table(f"{THOUSAND}; throw 2 6 6; hand on; roll"), refused="unclear")
-    has(table("restart; bank; bank; bank"), asks="bank_unread", scores=[0, 0])
+    has(table("bank; bank; bank"), asks="bank_unread", scores=[0, 0])
     has(table("choose yes"), event="bank", scores=[1000, 0])
+
+
+@pytest.mark.parametrize("meanwhile", ["restart", "hold bank; hold roll; choose redo"])
+def test_a_bank_over_an_unclear_throw_that_was_forgotten_gets_a_mark(table, meanwhile):
+    table(f"{THOUSAND}; throw 2 6 6; hand on; roll; {meanwhile}")
+    has(table("bank"), scores=[1000, 0], unsure=True)
 
 
 @pytest.mark.parametrize("meanwhile", ["restart", "nudge"])
@@ -77,12 +83,9 @@ def test_a_throw_after_one_entered_by_hand_is_scored(table):
     has(table("throw 1 1 3; bank"), event="throw", turn=1200, scores=[0, 0])
 
 
-@pytest.mark.parametrize(
-    "meanwhile",
-    ["hold roll; choose players; choose add; choose Bob", "hold bank; hold roll; choose redo"],
-)
-def test_an_unread_throw_outlasts_other_corrections(table, meanwhile):
+def test_an_unread_throw_outlasts_a_change_of_players(table):
     table(f"{THOUSAND}; throw 2 6 6; hand on; roll")
+    meanwhile = "hold roll; choose players; choose add; choose Bob"
     has(table(f"{meanwhile}; bank"), asks="bank_unread")
 
 

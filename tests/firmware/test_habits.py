@@ -59,7 +59,12 @@ def test_a_throw_beside_a_die_that_was_left_lying_is_not_passed_over(at):
     table = at()
     table("toss 2 3 3 4 6 6; wait 1; take 2 3 3 6 6")
     has(table("toss 2 3 3 6 6; wait 3"), refused="wrong_count")
-    has(table("choose other; choose new_throw"), event="bust", dice=[2, 3, 3, 4, 6, 6], player=0)
+    has(
+        table("wait 2; choose other; choose new_throw"),
+        event="bust",
+        dice=[2, 3, 3, 4, 6, 6],
+        player=0,
+    )
 
 
 def test_a_die_that_is_lifted_and_put_back_is_no_throw(at):
@@ -307,11 +312,14 @@ def test_a_toss_straight_after_a_take_is_scored(at, seed):
 
 
 @pytest.mark.parametrize("seed", range(1, 4))
-def test_bank_asks_about_a_throw_that_a_hand_covered_as_it_landed(at, seed):
+def test_bank_never_passes_silently_over_a_throw_that_a_hand_covered_as_it_landed(at, seed):
     table = at(seed=seed)
     table("toss 1 1 1 2 3 4; roll; take 1 1 1 2 3 4; wait 1; toss 2 3 6; hand on; wait 1")
-    has(table("bank"), asks="bank_unread")
-    has(table("hand off; choose cancel; bank"), event="bust")
+    if (state := table("bank"))["event"] == "bank":
+        has(state, unsure=True)
+    else:
+        has(state, asks="bank_unread")
+        has(table("hand off; choose cancel; bank"), event="bust")
 
 
 def test_bank_asks_about_a_short_throw_that_was_picked_up_again(at):

@@ -196,10 +196,11 @@ def test_a_video_whose_still_frames_were_dropped_is_played_by_its_timestamps(tmp
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_dice_that_slide_far_after_a_hand_are_never_scored(rig, seed):
+def test_dice_that_slide_far_after_a_hand_are_never_scored_without_a_mark(rig, seed):
     table = rig(pictures="small", seed=seed).start()
     table("throw 1 1 1 2 3 4; wait 1; hand on; wait 0.5; take 1 1 1; hand off")
-    has(table("nudge; nudge; nudge; wait 2"), turn=1000, player=0)
+    state = table("nudge; nudge; nudge; wait 2")
+    has(table("wait 3; choose no") if state["unsure"] else state, turn=1000, player=0)
 
 
 def test_dice_that_slide_far_with_no_hand_pass_without_a_word(table):

@@ -18,7 +18,7 @@ from training.tracker.course import Course
 from training.tracker.examples import Example, examples
 from training.tracker.film import Array, Film
 from training.tracker.staging import Surfaces
-from training.tracker.tray import ERRORS, MOVES, NEW, PLAIN, mistake
+from training.tracker.tray import ERRORS, MOVES, NEVER, NEW, PLAIN, mistake
 from vision.tracking.arrivals import Logits, logits
 from vision.tracking.clues import FACTS, PAIR_FACTS, PATH_SLOTS, SERIES, SLOTS, Clues
 from vision.tracking.watcher import MAPS, RESTING, ROLLING
@@ -75,25 +75,22 @@ class Batch:
     def margins(self, weights: Mapping[str, Tensor]) -> Iterator[list[tuple[str, float]]]:
         """For each picture, the mistakes that could be made, and how nearly each was.
 
-        They are for `training.tracker.tray`, which has no gaps and no dice that are wrongly
-        remembered, so pictures with either are left out.
+        They are for `training.tracker.tray`, which has no gaps and never hides a die that has been
+        seen, so pictures with either are left out.
         """
         said = logits(weights, Clues(*(part.float() for part in self.clues)), torch)
         count = self.clues.pairs.shape[1]
         for row, facts in enumerate(self.clues.facts):
             hidden, blind = facts[:count, 1].bool(), facts[-1, 5]
-            if not (blind or (hidden & (self.lies[row] == 0)).any()):
+            if not (blind or (hidden & (self.lies[row] == 0)).any() or (self.lies[row] > 0).any()):
                 same, more = self.clues.pairs[row, ..., 2].numpy(), float(said.more[row])
                 ways, pairs = said.ways[row].numpy(), said.pairs[row].numpy()
                 margins = [*_margins(ways, pairs, self.origins[row].tolist(), same)]
                 margins += [("more as none", -more) if self.more[row] else ("none as more", more)]
                 whole = self.clues.series[row, -1, :, _WHOLE_MAPS]
-                has_rolled, is_covered = (
-                    whole[-5:, ROLLING].max() > 0.03,
-                    whole[-1, :RESTING].max() > 0.2,
-                )
-                is_plain = has_rolled and not (is_covered or facts[:count, 3].any())
-                yield [(name + PLAIN * bool(is_plain), margin) for name, margin in margins]
+                is_covered = whole[-1, :RESTING].max() > 0.2 or facts[:count, 3].any()
+                is_plain = bool(whole[-5:, ROLLING].max() > 0.03 and not is_covered)
+                yield [(name + PLAIN * is_plain, margin) for name, margin in margins]
 
 
 def _margins(
@@ -114,6 +111,9 @@ def _margins(
             truth, over, logit = truths[taken[i]] if i in taken else ("gone", False, 0.0)
             margin = known - ways[j, 0] + (ways[taken[i], 0] - logit if i in taken else 0)
             yield mistake(truth, over, "its like" if same[i, j] else "another"), float(margin)
+    # Often a picture has already shown that the dice were picked up.
+    if len(taken) == len(pairs) and any(truth == "thrown" for truth, _, _ in truths):
+        yield from ((mistake("gone", False, each), NEVER) for each in ("its like", "another"))
 
 
 def _log_of_all(said: Logits) -> Tensor:
@@ -168,7 +168,8 @@ def train(course: Course, surfaces: Surfaces, folder: Path) -> None:
     halves = {name: values.detach().half().numpy() for name, values in weights.items()}
     np.savez_compressed(folder / "arrivals.npz", **halves)
     margins = defaultdict[str, list[float]](list)
-    for batch in held_out:
+    of_cameras = (film for film in course.held_out if "virtual" not in film.traits)
+    for batch in _batches(of_cameras, surfaces, course.folder, key):
         for picture in batch.margins(weights):
             for name, margin in dict(sorted(picture)).items():  # the worst of each kind
                 margins[name].append(margin)

@@ -77,6 +77,9 @@ class Players:
             self._choose()
         self.table.wait(4)
         self._answer()
+        shown = self.table.snapshot.game
+        if self.game.winners and shown and shown.mid_turn:
+            self.table.press(do.BankTurn())  # again, since they look for the winner
         snapshot = self.table.snapshot
         right = snapshot.game and (snapshot.game.scores, snapshot.game.seat) == (
             self.game.scores,

@@ -20,14 +20,14 @@ Margin = Callable[[str], float]
 
 NEW, MOVES = ("thrown", "laid", "unreal"), ("stayed", "rolled", "pushed")  # in the network's order
 PLAIN = ", plainly"  # dice have just stopped rolling, and no hand is over the tray
-_NEVER = -30.0
+NEVER = -30.0
 
 
 def measured_margins(random: Random) -> Margin:
     """Draws from those that the network gave on the films that it never learnt from."""
     margins = json.loads(ERRORS.read_text())
     return lambda name: float(
-        random.choice(margins.get(name) or margins.get(name.removesuffix(PLAIN), [_NEVER]))
+        random.choice(margins.get(name) or margins.get(name.removesuffix(PLAIN), [NEVER]))
     )
 
 
@@ -97,11 +97,11 @@ class Tray:
             """Margins are the worst of a picture, so each is drawn once."""
             again = name in made
             made.add(name)
-            return _NEVER if again else self.margin(name + PLAIN * is_plain)
+            return NEVER if again else self.margin(name + PLAIN * is_plain)
 
         self._random.shuffle(later)
-        ways = np.full((len(later), 3), _NEVER, np.float32)
-        pairs = np.full((len(earlier), len(later), 3), _NEVER, np.float32)
+        ways = np.full((len(later), 3), NEVER, np.float32)
+        pairs = np.full((len(earlier), len(later), 3), NEVER, np.float32)
         for j, each in enumerate(later):
             over = bool(each.seen and each.seen[1] != each.face)
             for column, way in enumerate(NEW):

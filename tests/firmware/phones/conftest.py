@@ -13,7 +13,7 @@ class Served:
     """A box with phones on, behind the real socket and server, and a `phone` that is paired."""
 
     def __init__(self, stack, folder, **options):
-        self.box = stack.enter_context(closing(LiveBox(folder, pictures="quick", **options)))
+        self.box = stack.enter_context(closing(LiveBox(folder, **options)))
         self.table = stack.enter_context(closing(RemoteTable(self.box.socket, lambda: None)))
         listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{listener.getsockname()[1]}"
