@@ -3,15 +3,16 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
-from difflib import get_close_matches
 from functools import cache
 from importlib import resources
 from typing import Any
 
 from rules.contradictions import NEVER_NONE, contradictions
 from rules.errors import BadRuleSet
+from rules.keys import Parser, checked, parse_toml, plain_keys, switch
+from rules.keys import plain as _plain
 from rules.ruleset import DICE, FEWEST_DICE, OfAKind, Overshoot, RuleSet, Tie
 
 DEFAULT_NAME = "ten-thousand"
@@ -46,11 +47,7 @@ def parse_rules(text: str, name: str = "house rules") -> RuleSet:
     >>> parse_rules('based_on = "farkle"\\ntarget = 5000').opening
     500
     """
-    try:
-        typed = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadRuleSet(f"not valid TOML: {error}") from None
-    values = _plain_keys(typed)
+    values = plain_keys(parse_toml(text, BadRuleSet), BadRuleSet)
     rules = rules_from_values({"name": name[:LONGEST_NAME]} | values)
     if contradiction := next(contradictions(rules, values.keys()), None):
         raise BadRuleSet(contradiction)
@@ -85,31 +82,11 @@ def rules_as_values(rules: RuleSet) -> dict[str, str | int | bool]:
     }
 
 
-def _plain(word: str) -> str:
-    return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())
-
-
-def _plain_keys(values: Mapping[str, object]) -> dict[str, object]:
-    plain: dict[str, object] = {}
-    for key, value in values.items():
-        if _plain(key) in plain:
-            raise BadRuleSet(f"{_plain(key)} is given twice")
-        plain[_plain(key)] = value
-    return plain
-
-
 def _parsed(values: Mapping[str, object]) -> dict[str, Any]:
     """The fields of `RuleSet` that these keys set."""
     parsed: dict[str, Any] = {}
-    for key, value in values.items():
-        if key not in _PARSERS:
-            guess = get_close_matches(key, [*_PARSERS, "based_on"], n=1)
-            raise BadRuleSet(f"unknown key {key!r}" + "".join(f"; is it {g}?" for g in guess))
-        parse, wanted = _PARSERS[key]
-        try:
-            read = parse(value)
-        except ValueError:
-            raise BadRuleSet(f"{key} must be {wanted}, not {value!r}") from None
+    # `based_on` has been taken out by now, and is here to be offered for a misspelling.
+    for key, read in checked(values, _PARSERS | {"based_on": (str, "")}, BadRuleSet).items():
         parsed |= read if isinstance(read, dict) else {key: read}
     return parsed
 
@@ -137,7 +114,7 @@ def _lowest_score(value: object) -> int | None:
 
 def _four_and_pair(value: object) -> dict[str, object]:
     try:
-        return {"four_and_pair": _switch(value), "four_and_pair_points": 0}
+        return {"four_and_pair": switch(value), "four_and_pair_points": 0}
     except ValueError:
         if (points := _points(value)) == 1:  # as likely to mean true as one point
             raise
@@ -155,13 +132,6 @@ def _of_a_kind(value: object) -> OfAKind:
     return OfAKind(points=_points(value))
 
 
-def _switch(value: object) -> bool:
-    word = _plain(str(value))
-    if word not in ("true", "yes", "on", "false", "no", "off"):
-        raise ValueError
-    return word in ("true", "yes", "on")
-
-
 def _name(value: object) -> str:
     name = value.strip() if isinstance(value, str) else ""
     # `isprintable` would refuse the joiners and tags in emoji, and any emoji newer than Python.
@@ -171,18 +141,17 @@ def _name(value: object) -> str:
     return name
 
 
-_Parser = tuple[Callable[[object], object], str]  # and what it takes, for an error's text
 _NUMBER = f"a whole number up to {MOST_POINTS}"
-_BY_TYPE: dict[object, _Parser] = {
+_BY_TYPE: dict[object, Parser] = {
     int: (_points, f'{_NUMBER}, or "none"'),
     OfAKind: (_of_a_kind, 'points, a multiple of the triple such as "2T", or "none"'),
-    bool: (_switch, "true or false"),
+    bool: (switch, "true or false"),
     Tie: (lambda value: Tie(_plain(str(value))), '"first" or "shared"'),
     Overshoot: (lambda value: Overshoot(_plain(str(value))), '"allowed" or "bust"'),
     str: (_name, f"text of 1 to {LONGEST_NAME} characters"),
     int | None: (_lowest_score, f'a whole number from -{MOST_POINTS} to {MOST_POINTS}, or "none"'),
 }
-_PARSERS: dict[str, _Parser] = {
+_PARSERS: dict[str, Parser] = {
     **{
         field.name: _BY_TYPE[field.type]
         for field in fields(RuleSet)

@@ -1,6 +1,5 @@
 """The calibration file: TOML that a person can read and edit."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 from firmware.config.schema import from_toml, number
-from firmware.config.text import plain, read_toml_text
+from firmware.config.text import naming, read_toml
 from firmware.errors import InputError
 from hardware import Tuning
 from vision import Picture, Tray
@@ -106,12 +105,10 @@ def tray_outline(
 
 
 def load_calibration(path: Path) -> Calibration:
-    sections = {plain(name): v for name, v in tomllib.loads(read_toml_text(path)).items()}
-    try:
+    sections = read_toml(path)
+    with naming(path):
         _check_format(sections.pop("format", None))
         return _calibration(from_toml(sections, _File, {}))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _check_format(given: object) -> None:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from firmware.config.text import expanded, read_toml_text
+from firmware.config.text import expanded, naming, read_toml_text
 from firmware.errors import InputError
 from rules import BadRuleSet, RuleSet, named_rules, parse_rules
 
@@ -11,12 +11,21 @@ from rules import BadRuleSet, RuleSet, named_rules, parse_rules
 def load_rules(name_or_file: str, folder: Path = Path()) -> RuleSet:
     """A named set, or else a family's own file, whose path may be relative to `folder`."""
     path = rule_file(name_or_file, folder)
-    if path is None:
-        return named_rules(name_or_file)
-    try:
-        return parse_rules(read_toml_text(path), name=path.stem)
-    except BadRuleSet as error:
-        raise InputError(f"{path}: {error}") from None
+    return named_rules(name_or_file) if path is None else rules_in(path)
+
+
+def rules_in(path: Path, data: bytes | None = None) -> RuleSet:
+    """`data` stands in for what the file holds."""
+    text = read_toml_text(path, data)
+    with naming(path):
+        # A power cut or a failed copy leaves such a file, and the default game would be wrong.
+        if not any(line.partition("#")[0].strip() for line in text.splitlines()):
+            raise InputError('it sets no rule; for the default game, put based_on = "ten-thousand"')
+        return parse_rules(text, name=path.stem)
+
+
+def toml_files(folder: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, folder.glob("[!.]*.[tT][oO][mM][lL]")))
 
 
 def rule_file(name_or_file: str, folder: Path) -> Path | None:

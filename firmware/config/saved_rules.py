@@ -10,7 +10,7 @@ from pathlib import Path
 import tomlkit
 
 from firmware.config.atomic import replace_files, sync
-from firmware.config.rule_files import load_rules
+from firmware.config.rule_files import rules_in, toml_files
 from firmware.config.text import plain
 from firmware.errors import InputError
 from rules import (
@@ -22,6 +22,7 @@ from rules import (
     rules_as_values,
     rules_from_values,
 )
+from rules.house import LONGEST_NAME
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +43,13 @@ class SavedRules:
         """Cheap, unless a file has changed."""
         version = []
         with suppress(OSError):
-            version = sorted((p, p.stat().st_ctime_ns) for p in self._folder.glob("[!.]*.toml"))
+            version = [(path, path.stat().st_ctime_ns) for path in toml_files(self._folder)]
         if version == self._version:
             return
         self._version, self._files = version, {}
         for path, _ in version:
             try:
-                self._files[path] = load_rules(str(path.absolute()))
+                self._files[path] = rules_in(path)
             except InputError as error:
                 log.warning("left out of the menu: %s", error)
         by_name = {plain(rules.name): rules for rules in self._files.values()}
@@ -58,16 +59,18 @@ class SavedRules:
         """In place of any that has its name."""
         if plain(rules.name) in map(plain, rule_names()):
             raise InputError(f"{rules.name} comes with the table: give yours another name")
-        own = self._named(rules.name)
-        if not own and len(self.sets) >= MOST_SAVED:
+        if not self._named(rules.name) and len(self.sets) >= MOST_SAVED:
             raise InputError(f"{MOST_SAVED} rule sets are saved, which is the most: delete one")
-        stem = re.sub(r"[^a-z0-9]+", "-", plain(rules.name)).strip("-") or "rules"
-        paths = (self._folder / f"{stem}{f'-{n}' * (n > 1)}.toml" for n in count(1))
         try:
-            path = own[-1] if own else next(path for path in paths if not path.exists())
-            replace_files({path: as_rule_file(rules).encode()})
+            replace_files({self.file_for(rules.name): as_rule_file(rules).encode()})
         except OSError as error:
             raise InputError(f"the rules were not saved: {error.strerror}") from None
+
+    def file_for(self, name: str) -> Path:
+        """That of the set with this name, or else a new one."""
+        stem = re.sub(r"[\W_]+", "-", plain(name)).strip("-")[:LONGEST_NAME] or "rules"
+        paths = (self._folder / f"{stem}{f'-{n}' * (n > 1)}.toml" for n in count(1))
+        return (self._named(name) or [next(path for path in paths if not path.exists())])[-1]
 
     def delete(self, name: str) -> None:
         if not (own := self._named(name)):

@@ -1,7 +1,4 @@
-"""Turns a TOML document into dataclasses, whose annotations say what each key may hold.
-
-msgspec checks the types and limits. This adds the spellings that people use, and the wording.
-"""
+"""Turns a TOML document into dataclasses, whose annotations say what each key may hold."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
@@ -11,14 +8,11 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 from msgspec import Meta
 
-from firmware.config.text import plain, suggestion
 from firmware.errors import InputError
+from rules.keys import Parser, checked, plain, switch
 
 T = TypeVar("T")
-# For types that are built from a value, such as a rule set from its name. They raise `InputError`.
-Builders = Mapping[object, Callable[[object], object]]
-
-_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+Parsers = Mapping[object, Parser]  # for types such as a rule set, which is given by its name
 
 
 def whole_number(least: int, most: int) -> Meta:
@@ -29,73 +23,64 @@ def number(least: int, most: int) -> Meta:
     return Meta(ge=least, le=most, description=f"a number from {least} to {most}")
 
 
-def from_toml(document: Mapping[str, object], schema: type[T], builders: Builders) -> T:
+def from_toml(document: Mapping[str, object], schema: type[T], own: Parsers) -> T:
     """`schema` has a dataclass for each section. An `InputError` names the key and the cause."""
-    sections = {
-        key.name: [inner.name for inner in fields(key.type)]
-        for key in fields(schema)  # type: ignore[arg-type]
-        if is_dataclass(key.type)
+    sections = [key for key in fields(schema) if is_dataclass(key.type)]  # type: ignore[arg-type]
+    hints = {
+        inner.name: f"; it belongs under [{key.name}]"
+        for key in reversed(sections)
+        for inner in fields(key.type)
     }
 
-    def section(values: Mapping[str, object], kind: Any, prefix: str) -> Any:
-        given = _by_plain_key(values, [key.name for key in fields(kind)], prefix, sections)
-        read = {}
+    def read(values: Mapping[str, object], kind: Any, prefix: str) -> Any:
+        parsers = {key.name: _parser(key.type, own) for key in fields(kind)}
+        given = checked(values, parsers, InputError, prefix, hints)
         for key in fields(kind):
-            name = prefix + key.name
-            if name in sections:
-                if not isinstance(inner := given.get(name, {}), dict):
-                    raise InputError(f"{name} must be a section: [{name}]")
-                read[name] = section(inner, key.type, f"{name}.")
-            elif key.name in given:
-                try:
-                    read[key.name] = _value(given[key.name], key.type, builders)
-                except InputError as error:
-                    raise InputError(f"{name}: {error}") from None
-            elif key.default is MISSING:
-                raise InputError(f"{name} is missing")
-        return kind(**read)
+            if key in sections:
+                given[key.name] = read(given.get(key.name, {}), key.type, f"{key.name}.")
+            elif key.name not in given and key.default is MISSING:
+                raise InputError(f"{prefix}{key.name} is missing")
+        return kind(**given)
 
-    result: T = section(document, schema, "")
+    result: T = read(document, schema, "")
     return result
 
 
-def _by_plain_key(
-    values: Mapping[str, object], known: list[str], prefix: str, sections: dict[str, list[str]]
-) -> dict[str, object]:
-    given: dict[str, object] = {}
-    for typed, value in values.items():
-        key = plain(typed)
-        if key in given:
-            raise InputError(f"{prefix}{key} is given twice")
-        if key not in known:
-            homes = [name for name, keys in sections.items() if key in keys]
-            hint = f"; it belongs under [{homes[0]}]" if homes else suggestion(key, known)
-            raise InputError(f"unknown key {prefix + typed!r}{hint}")
-        given[key] = value
-    return given
-
-
-def _value(value: object, kind: Any, builders: Builders) -> object:
-    if kind in builders:
-        return builders[kind](value)
+def _parser(kind: Any, own: Parsers) -> Parser:
+    if kind in own:
+        return own[kind]
+    if is_dataclass(kind):
+        return lambda value: _convert(value, dict), "a section, with its name in [ ]"
     if get_origin(kind) in (Union, UnionType):  # with None, which TOML cannot write
-        return _value(value, get_args(kind)[0], builders)
-    if get_origin(kind) is list:  # row by row, so that an error quotes only the bad one
-        rows = value if isinstance(value, list) else [value]
-        return [_value(row, get_args(kind)[0], builders) for row in rows]
-
-    tidy: Callable[[object], object]
+        return _parser(get_args(kind)[0], own)
+    if get_origin(kind) is list:
+        row = _parser(get_args(kind)[0], own)
+        return lambda rows: _rows(rows, *row), row[1]
     if kind is bool:
-        wanted, tidy = "true or false", lambda word: _SWITCHES.get(plain(str(word)))
-    elif get_origin(kind) is Literal:
-        wanted, tidy = " or ".join(get_args(kind)), lambda word: plain(str(word))
-    else:
-        base, limits = get_args(kind)
-        wanted, tidy = limits.description, _integer if base is int else _floats
+        return switch, "true or false"
+    if get_origin(kind) is Literal:
+        return lambda word: _convert(plain(str(word)), kind), " or ".join(get_args(kind))
+    base, limits = get_args(kind)
+    tidy = _integer if base is int else _floats
+    return lambda value: _convert(tidy(value), kind), limits.description
+
+
+def _convert(value: object, kind: Any) -> object:
     try:
-        return msgspec.convert(tidy(value), kind)
-    except (ValueError, msgspec.ValidationError):
-        raise InputError(f"must be {wanted}, not {value!r}") from None
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise ValueError from None
+
+
+def _rows(rows: object, parse: Callable[[object], object], wanted: str) -> list[object]:
+    """One by one, so that an error quotes only the bad one."""
+    parsed = []
+    for row in rows if isinstance(rows, list) else [rows]:
+        try:
+            parsed.append(parse(row))
+        except ValueError:
+            raise InputError(f"must be {wanted}, not {row!r}") from None
+    return parsed
 
 
 def _integer(value: object) -> int:

@@ -1,7 +1,6 @@
 """The settings file. Each setting's default and its meaning sit together here."""
 
 import os
-import tomllib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Annotated, Literal
 from firmware.config.names import named_players
 from firmware.config.rule_files import load_rules
 from firmware.config.schema import from_toml, whole_number
-from firmware.config.text import expanded, plain, read_toml_text
+from firmware.config.text import expanded, naming, plain, read_toml
 from firmware.errors import InputError
 from rules import Player, RuleSet, named_rules
 
@@ -88,8 +87,7 @@ class Settings:
     @property
     def state_dir(self) -> Path:
         """The folder of the games, the calibration and the clips."""
-        own = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tenk"
-        return self.paths.state or (SYSTEM_STATE if SYSTEM_STATE.is_dir() else own)
+        return self.paths.state or (SYSTEM_STATE if SYSTEM_STATE.is_dir() else own_state_dir())
 
     @property
     def calibration_file(self) -> Path:
@@ -97,6 +95,11 @@ class Settings:
 
     def with_state(self, folder: Path | None) -> "Settings":
         return replace(self, paths=replace(self.paths, state=folder)) if folder else self
+
+
+def own_state_dir() -> Path:
+    """This user's, as against that of an installed table."""
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "tenk"
 
 
 def settings_file(given: Path | None = None) -> Path | None:
@@ -111,21 +114,26 @@ def load_settings(given: Path | None = None) -> Settings:
     path = settings_file(given)
     if path is None:
         return Settings()
-    text = read_toml_text(path)
-    try:
-        settings = _settings(tomllib.loads(text), path.parent)
+    document = read_toml(path)
+    with naming(path):
+        settings = _settings(document, path.parent)
         pins_in_use(settings)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return settings
 
 
+def load_section(name: str, path: Path | None) -> Settings:
+    """With only this section read, from a file that may be faulty elsewhere."""
+    if path is None:
+        return Settings()
+    section = read_toml(path).get(name, {})
+    with naming(path):
+        return _settings({name: section}, path.parent)
+
+
 def load_display_settings(given: Path | None = None) -> DisplaySettings:
-    """From a file that may be faulty elsewhere, so that the fault can be shown; or the defaults."""
+    """So that a fault in the settings can be shown. If it is in this section, the defaults."""
     with suppress(InputError):
-        if path := settings_file(given):
-            sections = {plain(name): v for name, v in tomllib.loads(read_toml_text(path)).items()}
-            return _settings({"display": sections.get("display")}, path.parent).display
+        return load_section("display", settings_file(given)).display
     return DisplaySettings()
 
 
@@ -134,11 +142,14 @@ def _settings(document: dict[str, object], folder: Path) -> Settings:
         {name: _without_retired_keys(section) for name, section in document.items()},
         Settings,
         {
-            tuple[Player, ...]: _players,
-            RuleSet: lambda name: load_rules(_text(name, "a rule set's name or file"), folder),
-            Path | None: lambda path: folder / expanded(_text(path, "a path")),
-            int | str: _camera_device,
-            str: lambda name: _text(name, "a device's name"),
+            tuple[Player, ...]: (_players, 'a list of names like ["Ann", "Bob"]'),
+            RuleSet: (
+                lambda name: load_rules(_text(name), folder),
+                "a rule set's name or file in quotes",
+            ),
+            Path | None: (lambda path: folder / expanded(_text(path)), "a path in quotes"),
+            int | str: (_camera_device, "a whole number from 0, or a path in quotes"),
+            str: (_text, "a device's name in quotes"),
         },
     )
 
@@ -150,23 +161,21 @@ def _without_retired_keys(section: object) -> object:
     return {key: value for key, value in section.items() if plain(key) != "counters_stay"}
 
 
-def _text(value: object, wanted: str) -> str:
+def _text(value: object) -> str:
     if not isinstance(value, str) or not value.strip() or "\0" in value:
-        raise InputError(f"must be {wanted} in quotes, not {value!r}")
+        raise ValueError
     return value.strip()
 
 
 def _players(value: object) -> tuple[Player, ...]:
     names = value.split(",") if isinstance(value, str) else value
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise InputError(f'must be a list of names like ["Ann", "Bob"], not {value!r}')
+        raise ValueError
     return named_players(names)
 
 
 def _camera_device(value: object) -> int | str:
-    if str(value).strip().isdecimal():
-        return int(str(value))
-    return _text(value, "a whole number from 0, or a path")
+    return int(str(value)) if str(value).strip().isdecimal() else _text(value)
 
 
 def pins_in_use(settings: Settings) -> dict[int, str]:

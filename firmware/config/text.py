@@ -1,17 +1,21 @@
 """Text as people really type and save it."""
 
-import io
-import json
 import os
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
-from difflib import get_close_matches
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+import webencodings
 
 from firmware.errors import InputError
+from rules import BadRuleSet
+from rules.keys import parse_toml, plain_keys
+from rules.keys import plain as plain
+from rules.keys import suggestion as suggestion
 
 LARGEST_TEXT = 1 << 20
 
@@ -19,37 +23,34 @@ _DIE_SYMBOLS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 # What word processors and phones put in place of straight quotes.
 _DOUBLE_QUOTES = str.maketrans("\u201c\u201d\u201e", '"""')
 _SINGLE_QUOTES = str.maketrans("\u2018\u2019", "''")
-_BOM_BYTES = 3  # shown no more than this, `detect_encoding` goes by the byte-order mark alone
+_TOML_PIECE = re.compile(
+    r"""
+    (?P<right> \#.* | "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3}
+        | (?: (?<!\\)"(?:\\.|[^"\\\n])*+" | '[^'\n]*+' ) (?= [ \t]*+(?:[],}=.\#]|$) ) )
+    | (?P<double> ["\u201c-\u201e] [^"\u201c-\u201e\n]*+ ["\u201c-\u201e] )
+    | (?P<single> ['\u2018\u2019] [^'\u2018\u2019\n]*+ ['\u2018\u2019] )
+    | = [ \t]*+ (?i:true|false) \b
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 
 
 def read_text(path: Path) -> str:
     """A small text file, with plain line ends, spaces and double quotes."""
-    return _read(path).translate(_DOUBLE_QUOTES)
+    return _text(_bytes(path), path).translate(_DOUBLE_QUOTES)
 
 
-def read_toml_text(path: Path) -> str:
-    """The file as it is if that is valid TOML, or else with curly quotes or `True` corrected."""
-    text = _read(path)
-    straight = text.translate(_DOUBLE_QUOTES)
-    failures = []
-    for attempt in (text, straight, *map(_lower_bools, (text, straight.translate(_SINGLE_QUOTES)))):
-        try:
-            tomllib.loads(attempt)
-            return attempt
-        except (ValueError, RecursionError) as error:
-            at = re.search(r"\(at line (\d+)", str(error))
-            failures.append((int(at[1]) if at else LARGEST_TEXT, str(error)))
-    # The attempt that got furthest stopped at the real mistake.
-    line, cause = max(reversed(failures), key=lambda failure: failure[0])
-    quoted = "".join(f": {typed.strip()[:60]}" for typed in text.split("\n")[line - 1 : line])
-    raise InputError(f"{path}: not valid TOML: {cause}{quoted}")
+def read_toml_text(path: Path, data: bytes | None = None) -> str:
+    """With curly quotes and `True` put right, except in a comment or between straight quotes."""
+
+    def right(piece: re.Match[str]) -> str:
+        quotes = _DOUBLE_QUOTES if piece["double"] else _SINGLE_QUOTES if piece["single"] else {}
+        return piece[0].translate(quotes) if piece.lastgroup else piece[0].lower()
+
+    return _TOML_PIECE.sub(right, _text(_bytes(path) if data is None else data, path))
 
 
-def _lower_bools(text: str) -> str:
-    return re.sub(r"(?i)(?<==)\s*(true|false)\b", lambda word: word[0].lower(), text)
-
-
-def _read(path: Path) -> str:
+def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_TEXT + 1)
@@ -57,14 +58,34 @@ def _read(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}") from None
     if len(data) > LARGEST_TEXT:
         raise InputError(f"{path}: larger than the limit of {LARGEST_TEXT >> 20} MB")
+    return data
+
+
+def _text(data: bytes, path: Path) -> str:
     try:
-        text = data.decode(json.detect_encoding(data[:_BOM_BYTES]))
+        text, _ = webencodings.decode(data, "utf-8", "strict")
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
     if "\0" in text:
         raise InputError(f"{path}: not a text file, or damaged")
     return re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Its top-level keys are made plain."""
+    text = read_toml_text(path)
+    with naming(path):
+        return plain_keys(parse_toml(text, InputError), InputError)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A mistake that is found meanwhile is in this file."""
+    try:
+        yield
+    except (InputError, BadRuleSet) as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def expanded(path: str) -> Path:
@@ -74,20 +95,12 @@ def expanded(path: str) -> Path:
 
 def stream_lines(stream: BinaryIO) -> Iterator[str]:
     """The lines of piped text, each as it arrives."""
-    start = stream.peek(_BOM_BYTES) if isinstance(stream, io.BufferedReader) else b""
-    text = io.TextIOWrapper(stream, json.detect_encoding(start[:_BOM_BYTES]), errors="replace")
-    return iter(lambda: text.readline(LARGEST_TEXT), "")
-
-
-def plain(word: str) -> str:
-    """A key or code as it is compared: `Hands-Free` and `hands free` are `hands_free`."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())
-
-
-def suggestion(word: str, known: list[str]) -> str:
-    """The tail of a message about a misspelt word."""
-    close = get_close_matches(word, known, n=1)
-    return f"; is it {close[0]}?" if close else f"; there are {', '.join(known)}"
+    pieces, _ = webencodings.iter_decode(iter(partial(stream.readline, LARGEST_TEXT), b""), "utf-8")
+    rest = ""
+    for piece in pieces:
+        *lines, rest = re.split(r"\r\n|\r(?!$)|\n", rest[:LARGEST_TEXT] + piece)
+        yield from lines
+    yield rest
 
 
 def parse_faces(text: str) -> tuple[int, ...]:
