@@ -15,22 +15,26 @@ from msgspec import Struct
 
 from firmware.config.text import LARGEST_TEXT
 from firmware.errors import InputError
-from firmware.storage import Archive, Head, StoredGame
+from firmware.storage import Head, StoredGame
+from firmware.storage.database import Ledger
+from firmware.storage.files import FAILURES
+from firmware.storage.salvage import Salvage
 from firmware.storage.seals import Damaged, seal, unseal
 
-FORMAT = 1
+FORMAT = 2
 
 SETTINGS, CALIBRATION = "settings.toml", "calibration.toml"
 RULES, STATE = "rules/", "state/"  # for files beside the settings, and in the state folder
+EARLIER = "earlier/"  # then a number and one of those names, for what a replaced backup held
+MOST_FILES = 200
 
 _CONTENTS, _GAMES = "tenk-backup.txt", "games.txt"
 _FILE_NAME = r"[^/\\\x00-\x1f.][^/\\\x00-\x1f]*"
 _MEMBER = re.compile(
-    rf"{SETTINGS}|{CALIBRATION}|({RULES}|{STATE}|{STATE}rules/){_FILE_NAME}\.toml"
-    rf"|{RULES}{_FILE_NAME}|{STATE}tables/{_FILE_NAME}\.wins"
+    rf"({EARLIER}[0-9]{{1,9}}/)?({SETTINGS}|{CALIBRATION}|{RULES}{_FILE_NAME}"
+    rf"|{STATE}(rules/)?{_FILE_NAME}\.(?i:toml)|{STATE}tables/{_FILE_NAME}\.wins)"
 )
 _LONGEST_LINE = 16 << 20
-_MOST_FILES = 200
 _SQLITE = b"SQLite format 3\0"
 # What zipfile raises for a file that has been damaged.
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError)
@@ -42,6 +46,12 @@ class Contents(Struct, frozen=True):
     on_table: str | None
     preferences: dict[str, Any]
     files: list[str]
+    left_out: list[str] = []  # files that it does not hold, each with the reason
+
+    @property
+    def ledger(self) -> Ledger:
+        last = max(self.games.values(), default=0)
+        return Ledger(on_table=self.on_table, last_number=last, preferences=self.preferences)
 
 
 class _Format(Struct):
@@ -64,9 +74,9 @@ def is_member_name(name: str) -> bool:
 
 def backup_bytes(
     games: Iterable[StoredGame],
-    on_table: str | None,
-    preferences: dict[str, Any],
+    ledger: Ledger,
     files: Mapping[str, bytes],
+    left_out: Iterable[str] = (),
 ) -> tuple[bytes, Contents]:
     numbers, data = {}, io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -77,7 +87,8 @@ def backup_bytes(
                 lines.write("\t".join([seal(game.head), *game.steps]).encode() + b"\n")
         for name, content in files.items():
             archive.writestr(name, content)
-        contents = Contents(FORMAT, numbers, on_table, preferences, list(files))
+        on_table = ledger.on_table if ledger.on_table in numbers else None
+        contents = Contents(FORMAT, numbers, on_table, ledger.preferences, [*files], [*left_out])
         archive.writestr(_CONTENTS, seal(contents))
     return data.getvalue(), contents
 
@@ -95,7 +106,7 @@ def open_backup(path: Path) -> Backup:
                 raise Damaged("games are missing")
             if contents.on_table not in (None, *contents.games):
                 raise Damaged("the game on the table is missing")
-        except (Damaged, ValueError, OSError, *_BAD_ZIP):
+        except (ValueError, *FAILURES, *_BAD_ZIP):
             raise InputError(f"{path} is not a backup of a table, or is damaged") from None
         return Backup(contents, files, games, stack.pop_all().close)
 
@@ -123,19 +134,19 @@ def _zip_file(path: Path, stack: ExitStack) -> _Parts:
     if unseal(sealed, _Format).format > FORMAT:
         raise InputError(f"{path} was saved by a newer version: upgrade tenk")
     contents = unseal(sealed, Contents)
-    if len(contents.files) > _MOST_FILES or not all(map(is_member_name, contents.files)):
+    if len(contents.files) > MOST_FILES or not all(map(is_member_name, contents.files)):
         raise Damaged("it holds other files than a table's")
     return contents, {name: member(name, LARGEST_TEXT) for name in contents.files}, games
 
 
 def _plain_copy(path: Path, stack: ExitStack) -> _Parts:
-    archive = stack.enter_context(closing(Archive(path.parent, path.name, quiet=True)))
-    ledger = archive.ledger
-    numbers = {game.head.key: game.head.number for game in archive.all_stored()}
-    if archive.is_damaged:
+    copy = stack.enter_context(closing(Salvage(path)))
+    numbers = {game.head.key: game.head.number for game in copy.games()}
+    copy.check_pages()
+    if not copy.is_sound:
         raise Damaged("it cannot be read whole")
     return (
-        Contents(FORMAT, numbers, ledger.on_table, ledger.preferences, []),
+        Contents(FORMAT, numbers, copy.ledger.on_table, copy.ledger.preferences, []),
         {},
-        archive.all_stored,
+        copy.games,
     )

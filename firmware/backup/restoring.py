@@ -1,6 +1,5 @@
 """Merges a backup into a box."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,12 +10,13 @@ from pathlib import Path
 
 from firmware.backup import file
 from firmware.config.atomic import replace_files
-from firmware.config.settings import Settings, load_settings, settings_file
-from firmware.config.text import read_toml_text
+from firmware.config.rule_files import rules_in
+from firmware.config.saved_rules import SavedRules
+from firmware.config.settings import Settings, load_section, load_settings, settings_file
+from firmware.config.text import read_toml
 from firmware.errors import InputError
 from firmware.storage import Store
-from firmware.storage.database import Database
-from firmware.storage.editing import Merged, adopt, merge
+from firmware.storage.merge import Merged, merge
 
 _HELD_BACK = "restored"  # in the state folder, for files that cannot take their place
 
@@ -48,7 +48,15 @@ class Places:
     settings: Path
     calibration: Path
 
-    def of(self, member: str) -> Path:
+    def of(self, member: str, content: bytes) -> Path:
+        if member.startswith(file.EARLIER):
+            return self.state / _HELD_BACK / member
+        if member.startswith(f"{file.STATE}rules/"):
+            # A saved set goes by its name: on another box, its file's name may be another set's.
+            with suppress(InputError):
+                path = Path(member)
+                if (name := rules_in(path, content).name) != path.stem:
+                    return SavedRules(self.state).file_for(name)
         if member.startswith(file.RULES):
             return self.settings.with_name(member.removeprefix(file.RULES))
         if member.startswith(file.STATE):
@@ -73,9 +81,9 @@ def places_for(settings_path: Path | None, state: Path | None) -> Places:
     """A box that has no settings file gets one in its state folder."""
     path = settings_file(settings_path)
     try:
-        settings = load_settings(path) if path and path.exists() else Settings()
+        settings = load_section("paths", path if path and path.exists() else None)
     except InputError:
-        if not state:  # with it, damaged settings can be replaced
+        if not state:  # with it, damaged settings can be saved or replaced
             raise
         settings = Settings()
     settings = settings.with_state(state)
@@ -86,24 +94,17 @@ def places_for(settings_path: Path | None, state: Path | None) -> Places:
 
 
 def restore_games(backup: file.Backup, store: Store) -> Counter[Merged]:
-    contents = backup.contents
-
-    def work(games: Database) -> Counter[Merged]:
-        outcomes = merge(games, backup.games(), max(contents.games.values(), default=0))
-        adopt(games, contents.on_table, contents.preferences)
-        return outcomes
-
-    return store.edit(work)
+    return store.edit(lambda games: merge(games, backup.contents.ledger, backup.games()))
 
 
 def restore_files(files: Mapping[str, bytes], places: Places, replace: bool) -> list[Restored]:
     """The settings come last, since they may name a rule file."""
-    restored: dict[Path, Restored] = {}
-    for member in sorted(files, key=lambda member: member == file.SETTINGS):
-        place, held_back = places.of(member), places.state / _HELD_BACK / member
-        if place not in restored:
-            restored[place] = _restore(files[member], place, held_back, replace)
-    return list(restored.values())
+    restored: list[Restored] = []
+    for member, content in sorted(files.items(), key=lambda each: each[0] == file.SETTINGS):
+        place, held_back = places.of(member, content), places.state / _HELD_BACK / member
+        is_first = all(place != each.place for each in restored)
+        restored.append(_restore(content, place, held_back, replace and is_first))
+    return restored
 
 
 def _restore(content: bytes, place: Path, held_back: Path, replace: bool) -> Restored:
@@ -128,7 +129,7 @@ def _restore(content: bytes, place: Path, held_back: Path, replace: bool) -> Res
 def _says_nothing(path: Path) -> bool:
     """Like the settings that the installer leaves."""
     with suppress(InputError):
-        return all(value == {} for value in tomllib.loads(read_toml_text(path)).values())
+        return all(value == {} for value in read_toml(path).values())
     return False
 
 

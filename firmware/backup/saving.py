@@ -1,83 +1,124 @@
 """Gathers what a family would miss, and writes the backup."""
 
-import tomllib
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 
 import tomlkit
 
 from firmware.backup import file
+from firmware.backup.restoring import Places
 from firmware.config.atomic import save_file
-from firmware.config.rule_files import load_rules, rule_file
-from firmware.config.settings import Settings
-from firmware.config.text import LARGEST_TEXT, plain, read_toml_text
+from firmware.config.rule_files import rule_file, toml_files
+from firmware.config.text import LARGEST_TEXT, plain, read_toml, read_toml_text
 from firmware.errors import InputError
 from firmware.storage import Archive
+from firmware.storage.merge import Merged, compare
 
 
-def back_up(path: Path, settings: Settings, settings_file: Path | None) -> tuple[int, list[str]]:
-    """Returns the number of games in it, and the names of the other files."""
-    files = dict(_own_files(settings, settings_file))
-    with closing(Archive(settings.state_dir)) as archive:
-        ledger = archive.ledger
-        games = archive.all_stored()
-        data, contents = file.backup_bytes(games, ledger.on_table, ledger.preferences, files)
+def back_up(path: Path, places: Places) -> file.Contents:
+    files, left_out = _own_files(places)
+    with closing(Archive(places.state)) as archive:
+        if path.exists() and not (path.is_file() and not path.stat().st_size):
+            files |= _earlier_files(path, archive, files)
+        data, contents = file.backup_bytes(archive.all_stored(), archive.ledger, files, left_out)
     if not (contents.games or files):
-        raise InputError(f"there is nothing to save in {settings.state_dir}")
-    _refuse_to_overwrite(path, contents)
+        raise InputError(f"there is nothing to save in {places.state}")
     save_file(path, data)
-    return sum(map(bool, contents.games.values())), [Path(name).name for name in files]
+    return contents
 
 
-def _refuse_to_overwrite(path: Path, new: file.Contents) -> None:
-    """Typing backup for restore on a new box must not cost the only copy."""
-    if not path.exists() or (path.is_file() and not path.stat().st_size):
-        return
-    with suppress(InputError), closing(file.open_backup(path)) as old:
-        played = {key for key, number in old.contents.games.items() if number}
-        if zipfile.is_zipfile(path) and played <= new.games.keys():
-            return
-    raise InputError(f"{path} exists, and is not an earlier backup of these games: name a new file")
+def _earlier_files(path: Path, archive: Archive, files: dict[str, bytes]) -> dict[str, bytes]:
+    """What the backup at this path holds of files that have since changed, for the new one to keep.
+
+    If it holds anything else that the box lacks, `InputError` is raised.
+    """
+
+    def refusal(why: str) -> InputError:
+        return InputError(f"{path} {why}: name a new file")
+
+    try:
+        if not (path.is_file() and zipfile.is_zipfile(path)):
+            raise refusal("exists, and is not a backup")
+        old = file.open_backup(path)
+    except InputError:
+        raise refusal("exists, and is not a whole backup") from None
+    with closing(old):
+        for game in old.games():
+            outcome, _ = archive.read(lambda games: compare(games, game))  # noqa: B023
+            if game.head.number and outcome is not Merged.PRESENT:
+                raise refusal(f"has moves in its game {game.head.number} that this box lacks")
+    earlier: dict[str, bytes] = {}
+    for member, content in sorted(old.files.items(), key=lambda each: file.EARLIER not in each[0]):
+        if content not in files.values():
+            if member not in files and not member.startswith(file.EARLIER):
+                raise refusal(f"holds {Path(member).name}, which this box lacks")
+            names = (f"{file.EARLIER}{n}/{member}" for n in count(1))
+            name = member if member not in files else next(n for n in names if n not in old.files)
+            earlier[name] = content
+    if len(files) + len(earlier) > file.MOST_FILES:
+        raise refusal("has no room for more versions of the files")
+    return earlier
 
 
-def _own_files(settings: Settings, settings_file: Path | None) -> Iterator[tuple[str, bytes]]:
-    state = settings.state_dir
-    found = {file.CALIBRATION: settings.calibration_file}
-    for path in (*_rule_files(state), *_rule_files(state / "rules"), *state.glob("tables/*.wins")):
-        found[file.STATE + path.relative_to(state).as_posix()] = path
-    if settings_file:
-        beside = [p for p in _rule_files(settings_file.parent) if not p.samefile(settings_file)]
-        # Where the settings lie in the state folder, each rule file is found twice.
-        twice = {path.resolve() for path in beside}
-        found = {name: path for name, path in found.items() if path.resolve() not in twice}
-        found |= {file.RULES + path.name: path for path in beside}
-        content, in_use = _portable_settings(settings_file)
-        found |= {file.RULES + in_use.name: in_use} if in_use else {}
-        yield file.SETTINGS, content
-    for name, path in sorted(found.items()):
-        if path.is_file() and file.is_member_name(name) and path.stat().st_size <= LARGEST_TEXT:
-            yield name, path.read_bytes()
+def _own_files(places: Places) -> tuple[dict[str, bytes], list[str]]:
+    """By their names in the backup; and those that are left out, each with the reason."""
+    files, left_out, seen = dict[str, bytes](), list[str](), set[Path]()
+    settings, in_use = _portable_settings(places.settings)
+    for member, path in _candidates(places, in_use):
+        if path.resolve() in seen:
+            continue
+        seen.add(path.resolve())
+        if member in files:  # two rule files of one name, from different folders
+            names = (f"{file.RULES}{path.stem}-{n}{path.suffix}" for n in count(2))
+            member = next(name for name in names if name not in files)
+        try:
+            if path.stat().st_size > LARGEST_TEXT:
+                raise InputError(f"it is larger than {LARGEST_TEXT >> 20} MB")
+            if len(files) >= file.MOST_FILES or not file.is_member_name(member):
+                raise InputError("there are too many files, or its name cannot be stored")
+            is_beside = member.count("/") == 1 and path != in_use
+            if is_beside and _has_sections(path):
+                raise InputError("it is not a rule file")
+            files[member] = (member == file.SETTINGS and settings) or path.read_bytes()
+        except (InputError, OSError) as error:
+            left_out.append(f"{path}: {getattr(error, 'strerror', error)}")
+    return files, left_out
 
 
-def _rule_files(folder: Path) -> Iterator[Path]:
-    """Other TOML files may lie there too."""
-    for path in filter(Path.is_file, sorted(folder.glob("*.toml"))):
-        with suppress(InputError):
-            if load_rules(str(path.absolute())) and tomllib.loads(read_toml_text(path)):
-                yield path
+def _candidates(places: Places, in_use: Path | None) -> Iterator[tuple[str, Path]]:
+    own = {file.SETTINGS: places.settings, file.CALIBRATION: places.calibration}
+    yield from ((member, path) for member, path in own.items() if path.exists())
+    beside = toml_files(places.settings.parent) if places.settings.exists() else []
+    yield from ((file.RULES + path.name, path) for path in filter(None, (in_use, *beside)))
+    state = places.state
+    tables = sorted(state.glob("tables/*.wins"))
+    for path in (*toml_files(state), *toml_files(state / "rules"), *tables):
+        yield file.STATE + path.relative_to(state).as_posix(), path
 
 
-def _portable_settings(path: Path) -> tuple[bytes, Path | None]:
-    """The settings, and the rule file that they name. That is restored beside them."""
-    document = tomlkit.parse(read_toml_text(path))
-    for section in (value for name, value in document.items() if plain(name) == "game"):
-        for key in (key for key in section if plain(key) == "rules"):
-            typed = str(section[key]).strip()
-            rules = rule_file(typed, path.parent)
-            if rules and typed != rules.name:
+def _has_sections(path: Path) -> bool:
+    """Other programs' TOML files do. A rule file has none, even with a mistake in it."""
+    with suppress(InputError):
+        return re.search(r"^[ \t]*\[", read_toml_text(path), re.MULTILINE) is not None
+    return False
+
+
+def _portable_settings(path: Path) -> tuple[bytes | None, Path | None]:
+    """With the rule file that they name. That is restored beside them, so they may be reworded."""
+    with suppress(InputError):  # faulty settings are saved as they are
+        read_toml(path)
+        document = tomlkit.parse(read_toml_text(path))
+        games = (v for name, v in document.items() if plain(name) == "game" and isinstance(v, dict))
+        for section, key in (
+            (each, key) for each in games for key in each if plain(key) == "rules"
+        ):
+            rules = rule_file(typed := str(section[key]).strip(), path.parent)
+            if rules and rules.is_file() and typed != rules.name:
                 section[key] = rules.name
                 return document.as_string().encode(), rules
-            return path.read_bytes(), rules
-    return path.read_bytes(), None
+            return None, rules
+    return None, None

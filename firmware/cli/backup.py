@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from firmware.backup import back_up
+from firmware.backup import back_up, places_for
+from firmware.backup.file import EARLIER
 from firmware.cli.options import PATH, json_option, print_json, settings_option, state_option
-from firmware.config.settings import load_settings, settings_file
 
 
 @click.command("backup")
@@ -19,9 +19,14 @@ def command(file: Path, state: Path | None, settings_path: Path | None, as_json:
 
     The table may be running. Keep FILE somewhere else than on the box's own card.
     """
-    settings = load_settings(settings_path).with_state(state)
-    games, names = back_up(file, settings, settings_file(settings_path))
+    contents = back_up(file, places_for(settings_path, state))
+    games = sum(map(bool, contents.games.values()))
+    names = [Path(name).name for name in contents.files if not name.startswith(EARLIER)]
     if as_json:
-        print_json({"file": str(file), "games": games, "files": names})
-    else:
-        click.echo(f"{file} holds {', '.join([f'{games:,} game' + 's' * (games != 1), *names])}.")
+        print_json(
+            {"file": str(file), "games": games, "files": names, "left_out": contents.left_out}
+        )
+        return
+    click.echo(f"{file} holds {', '.join([f'{games:,} game' + 's' * (games != 1), *names])}.")
+    for each in contents.left_out:
+        click.echo(f"It does not hold {each}.")

@@ -34,7 +34,7 @@ def command(
         head = find_game(archive, game, folder)
     if head.forgotten == undo:
         with borrowed_store(folder) as store:
-            store.edit(lambda games: set_forgotten(games, head.number, not undo))
+            store.edit(lambda games: set_forgotten(games, head.key, not undo))
     if as_json:
         print_json({"game": head.number, "forgotten": not undo})
     elif undo:

@@ -93,7 +93,7 @@ def _find(
     if wanted.strip().lower() == "last" and selection != Selection():
         if not (games := selection.games(archive, folder)):
             raise InputError(f"no such games are stored in {folder}")
-        wanted = str(max(games))
+        wanted = str([*games][-1])
     head = find_game(archive, wanted, folder)
     if head.forgotten and not selection.forgotten:
         raise InputError(f"game {head.number} is forgotten; --forgotten shows it all the same")

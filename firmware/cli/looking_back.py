@@ -63,14 +63,16 @@ def find_game(archive: Archive, wanted: str, folder: Path) -> Head:
     """By its number, or "last". A forgotten game is found by its number only."""
     word = unicodedata.normalize("NFKC", wanted).strip().lower()
     number = int(word) if re.fullmatch("[0-9]{1,9}", word) else 0
-    head = archive.last() if word == "last" else archive.numbered(number)
-    if head and head.position:
+    if (head := archive.numbered(number)) and head.position:
         return head
-    if (last := archive.last()) is None:
+    latest = (head for head in archive.heads(reversed(archive.listing())) if head.is_listed)
+    if (last := next(latest, None)) is None:
         raise InputError(f"no games are stored in {folder}")
-    if 0 < number < last.number:
+    if word == "last":
+        return last
+    if (highest := archive.ledger.last_number) >= number > 0:
         raise InputError(f"there is no game {number}: it was undone to its start, or is lost")
-    raise InputError(f'there is no game {wanted!r}; give 1 to {last.number}, or "last"')
+    raise InputError(f'there is no game {wanted!r}; give 1 to {highest}, or "last"')
 
 
 def no_games(selection: Selection, folder: Path) -> str:

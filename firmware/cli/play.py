@@ -13,7 +13,7 @@ from firmware.cli import options
 from firmware.clock import RealClock, VirtualClock
 from firmware.config.atomic import save_file
 from firmware.config.names import parse_players
-from firmware.config.settings import load_settings
+from firmware.config.settings import load_settings, own_state_dir
 from firmware.config.text import read_text
 from firmware.errors import InputError
 from firmware.panel.words import faces
@@ -24,6 +24,7 @@ from firmware.virtual.real_dice import open_camera, stage_for
 from firmware.virtual.script import Line, parse_script
 from firmware.virtual.session import Session
 from firmware.virtual.thrower import Thrower
+from hardware.webcam import Webcam
 from rules import RuleSet
 
 
@@ -42,7 +43,10 @@ from rules import RuleSet
 @options.rules_option
 @options.habit_options
 @click.option(
-    "--state", type=options.PATH, metavar="DIR", help="Keep games here; else nothing is kept."
+    "--state",
+    type=options.PATH,
+    metavar="DIR",
+    help="Keep games here. Default: your own folder; for a script, nowhere.",
 )
 @click.option(
     "--screens", type=options.PATH, metavar="DIR", help="Save a script's screens here, as PNGs."
@@ -89,9 +93,11 @@ def command(
             from firmware.virtual import web  # Flask is slow to import, and scripts do without
 
             listener = stack.enter_context(web.listen(port))
-        keeps_games = state is not None
         if not state:
-            state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tenk-")))
+            if script:
+                state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tenk-")))
+            else:  # only real dice count in the history and the statistics
+                state = own_state_dir() / ("" if isinstance(watched, Webcam) else "virtual")
             copy_tables(settings.state_dir, state)
         flags = options.flags(rules=rules, **habits)
         seed = 0 if script and seed is None else seed
@@ -108,8 +114,9 @@ def command(
             options.print_json({"url": address})
         else:
             click.echo(f"The table is at {address} (Ctrl-C ends it)")
+            click.echo(f"Its games are kept in {state}")
         stage = Thrower(box, Random(seed)) if watched is None else stage_for(watched, box.loop)
-        web.serve(Session(box, stage, keeps_games), listener, open_browser=browser)
+        web.serve(Session(box, stage), listener, open_browser=browser)
 
 
 def _play_script(

@@ -1,6 +1,8 @@
 """tenk rename"""
 
+import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,8 +14,8 @@ from firmware.config.names import clean_name
 from firmware.config.settings import load_settings
 from firmware.config.text import plain
 from firmware.errors import InputError
-from firmware.storage import Archive
-from firmware.storage.editing import rename
+from firmware.storage import Archive, Store
+from firmware.storage.editing import BATCH_SECONDS, games_to_rename, rename_some
 
 
 @click.command("rename")
@@ -39,12 +41,23 @@ def command(
     with closing(Archive(folder)) as archive:
         if not (archive.ledger.last_number or archive.ledger.on_table):
             raise InputError(f"no games are stored in {folder}")
-        only = [find_game(archive, game, folder).number for game in games]
-    with borrowed_store(folder) as store:
-        changed = store.edit(lambda stored: rename(stored, old, new, only))
+        only = [find_game(archive, game, folder).key for game in games]
+    changed = _rename(folder, old, new, only)
     if as_json:
-        print_json({"old": old, "new": new, "games": [number for number in changed if number]})
+        print_json({"old": old, "new": new, "games": sorted(filter(None, changed))})
         return
     click.echo(f"{old} is now {new}, in {len(changed):,} game{'s' * (len(changed) != 1)}.")
     if not games and any(plain(p.name) == plain(old) != plain(new) for p in settings.game.players):
         click.echo(f"The settings still seat {old}: change `players` there too.")
+
+
+def _rename(folder: Path, old: str, new: str, only: list[str]) -> list[int]:
+    """The table pauses only for the first few games, and its own is one of those."""
+    with borrowed_store(folder) as store:
+        keys = store.edit(lambda games: games_to_rename(games, old, new, only))
+        changed = store.edit(partial(rename_some, keys=keys, old=old, new=new))
+    with closing(Store(folder, mends=False)) as store:
+        while rest := keys[len(changed) :]:
+            time.sleep(BATCH_SECONDS)  # so that a press gets its turn at the file
+            changed += store.edit(partial(rename_some, keys=rest, old=old, new=new))
+    return changed

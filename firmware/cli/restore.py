@@ -8,14 +8,14 @@ import click
 from firmware.backup import Fate, open_backup, places_for, restore_files, restore_games
 from firmware.cli.changing import borrowed_store
 from firmware.cli.options import PATH, json_option, print_json, settings_option, state_option
-from firmware.storage.editing import Merged
+from firmware.storage.merge import Merged
 
 _GAMES = {
     Merged.ADDED: "added",
     Merged.RENUMBERED: "added under new numbers, since theirs were taken",
     Merged.EXTENDED: "brought up to date",
     Merged.PRESENT: "already here",
-    Merged.DIFFERS: "played on differently here, and left so",
+    Merged.DIFFERS: "played on differently here, and kept both ways (see tenk history --forgotten)",
 }
 _FILES = {
     Fate.RESTORED: "{place} is restored.",
@@ -50,11 +50,13 @@ def command(
     if as_json:
         counts = {outcome.value: games[outcome] for outcome in Merged}
         fates = [{"file": str(each.place), "outcome": each.fate} for each in files]
-        print_json({"games": counts, "files": fates})
+        print_json({"games": counts, "files": fates, "left_out": backup.contents.left_out})
         return
     told = [f"{games[outcome]:,} {text}" for outcome, text in _GAMES.items() if games[outcome]]
     click.echo(f"Games: {'; '.join(told) or 'none in the backup'}.")
     for each in files:
         click.echo(_FILES[each.fate].format(place=each.place, other=each.other))
+    for each_file in backup.contents.left_out:
+        click.echo(f"The backup was made without {each_file}.")
     if any(each.place == places.settings and each.is_new for each in files):
         click.echo(places.advice())

@@ -1,10 +1,36 @@
 """Replaces files whole or not at all, even if the power goes."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from firmware.errors import InputError
+
+
+@contextmanager
+def replacing(*paths: Path) -> Iterator[list[Path]]:
+    """Gives a draft to write for each path. All are on the disk before any takes its place."""
+    drafts = [path.with_name(f".{path.name}.{os.getpid()}") for path in paths]
+    try:
+        for path in paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        yield drafts
+        for draft in drafts:
+            sync(draft)
+        for draft, path in zip(drafts, paths, strict=True):
+            draft.replace(path)
+    finally:
+        for draft in filter(Path.exists, drafts):
+            draft.unlink()
+    for folder in {path.parent for path in paths}:
+        sync(folder)
+
+
+def replace_files(contents: Mapping[Path, bytes | memoryview]) -> None:
+    with replacing(*contents) as drafts:
+        for draft, content in zip(drafts, contents.values(), strict=True):
+            draft.write_bytes(content)
 
 
 def save_file(path: Path, content: bytes | memoryview) -> None:
@@ -18,25 +44,6 @@ def save_file(path: Path, content: bytes | memoryview) -> None:
             replace_files({path.resolve(): content})
     except OSError as error:
         raise InputError(f"{path}: not saved: {error.strerror}") from None
-
-
-def replace_files(contents: Mapping[Path, bytes | memoryview]) -> None:
-    """All of the new files are on the disk before the first replaces an old one."""
-    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}") for path in contents}
-    try:
-        for path, draft in drafts.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(contents[path])
-                file.flush()
-                os.fsync(file.fileno())
-        for path, draft in drafts.items():
-            draft.replace(path)
-    finally:
-        for draft in filter(Path.exists, drafts.values()):
-            draft.unlink()
-    for folder in {path.parent for path in contents}:
-        sync(folder)
 
 
 def sync(path: Path) -> None:

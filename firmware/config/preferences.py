@@ -26,17 +26,21 @@ class Preferences:
         self._store = store
         self.given_rules: RuleSet | None = flags.get("rules")
         self._flags = dict(flags)
+        self.reload(forget_outdated=True)
+
+    def reload(self, forget_outdated: bool = False) -> None:
+        """After a restore, a choice may be waiting for the settings that came with it."""
         self._chosen: dict[str, Any] = {}
-        for name, stored in store.preferences().items():
+        for name, stored in self._store.preferences().items():
             if name not in get_args(Preference):
                 continue
-            read = rules_from_values if name == "rules" else type(getattr(settings, name))
-            if read(stored["setting"]) == getattr(settings, name):
+            setting = getattr(self.settings, name)
+            read = rules_from_values if name == "rules" else type(setting)
+            if read(stored["setting"]) == setting:
                 self._chosen[name] = read(stored["chosen"])
-            else:
-                # Or the old choice would return when the setting is changed back.
-                self._save(name, getattr(settings, name))
-        self.current = replace(settings, **self._chosen | flags)
+            elif forget_outdated:  # or it would return when the setting is changed back
+                self._save(name, setting)
+        self.current = replace(self.settings, **self._chosen | self._flags)
 
     def choose(self, name: Preference, value: Choice) -> None:
         if self._is_for_this_run(value):

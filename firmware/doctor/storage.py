@@ -78,5 +78,7 @@ def _check_games(folder: Path) -> Finding:
     except InputError as error:
         return failed(error, salvage)
     if archive.is_damaged:
-        return failed(f"{folder / GAMES} is damaged, and parts of it cannot be read", salvage)
+        return failed(
+            f"saved games: {games:,}; some of it cannot be read from {folder / GAMES}", salvage
+        )
     return ok(f"saved games: {games:,}")

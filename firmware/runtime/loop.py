@@ -369,7 +369,8 @@ class Loop:
             self._store.catch_up()
             if not self._store.trouble:
                 self._resume()
-        self._store.check_next()
+        if self._store.check_next():
+            self._resume()
         self._publish([])
 
     def _resume(self) -> None:

@@ -22,7 +22,7 @@ class Selection:
     forgotten: bool = False  # those games, in place of the others
 
     def games(self, archive: Archive, folder: Path) -> dict[int, Summary]:
-        """By their numbers. A name that is in no game at all raises `InputError`."""
+        """By their numbers, oldest first. A name that is in no game at all raises `InputError`."""
         heads = [h for h in archive.heads() if h.position and h.forgotten == self.forgotten]
         if self.rules is not None and heads:
             _refuse_unknown(self.rules, "rule set", {head.rules["name"] for head in heads})

@@ -1,12 +1,12 @@
 """Games on disk, in SQLite. docs/reliability.md gives the format.
 
-`Store` writes and `Archive` reads. Under them, a `Pair` is games.db with its safety copy, a
-`Database` is one such file, and `Remains` is what can be read of them after damage.
+`Store` writes and `Archive` reads. A `Database` is one file of games, and a `Pair` is games.db with
+its safety copy. Wherever two records meet, `merge` decides what becomes of each game.
 """
 
-from firmware.storage.archive import Archive, check_format, saved_games
+from firmware.storage.archive import Archive
 from firmware.storage.codec import Head, StoredGame
-from firmware.storage.database import NewerFormat
+from firmware.storage.files import NewerFormat, check_format
 from firmware.storage.store import Store
 
-__all__ = ["Archive", "Head", "NewerFormat", "Store", "StoredGame", "check_format", "saved_games"]
+__all__ = ["Archive", "Head", "NewerFormat", "Store", "StoredGame", "check_format"]

@@ -56,6 +56,9 @@ class Head(Struct, frozen=True):
     touched: int = 0  # the ledger's revision, when the game was last written
     forgotten: bool = False
     dated: bool = True
+    # Format 2 has neither of the next two.
+    version: dict[str, int] = {}  # for each run of a table that played it, its last revision
+    listed_at: int = 0  # its start in milliseconds, but after all that its box played before
     marks: list[tuple[int, int, list[list[dict[str, Any]]]]] = []  # start, end, other steps
 
     @property
@@ -75,6 +78,10 @@ class StoredGame(NamedTuple):
     def with_steps(self, steps: Sequence[str]) -> "StoredGame":
         position = min(self.head.position, len(steps))
         return StoredGame(replace(self.head, position=position, digest=_digest(steps)), (*steps,))
+
+    def with_key(self, key: str) -> "StoredGame":
+        steps = (seal(step, _step_slot(key, n)) for n, step in enumerate(_step_values(self)))
+        return self.with_head(key=key).with_steps([*steps])
 
     @property
     def intact_steps(self) -> int:

@@ -1,45 +1,40 @@
 """One SQLite file of games. Whatever is read from it is checked, and damage raises `Damaged`."""
 
+import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from firmware.errors import InputError
-from firmware.storage.codec import Head, StoredGame, people_of
-from firmware.storage.files import size_of
+from firmware.config.text import plain
+from firmware.storage.codec import Head, StoredGame, joined_players
+from firmware.storage.files import FORMAT, format_of
 from firmware.storage.seals import Damaged, seal, unseal
 
-FORMAT = 2
-
-# A game's id is its number, or below 0 until it has one. Format 1 has tables of the same shapes in
-# the same order, so one reader can salvage both.
-TABLES = (
+# A game's id is its number, or below 0 until it has one.
+SCHEMA = (
     "CREATE TABLE games (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,"
-    " touched INTEGER NOT NULL UNIQUE, game TEXT NOT NULL)",
+    " touched INTEGER NOT NULL UNIQUE, listed_at INTEGER NOT NULL, game TEXT NOT NULL)",
+    "CREATE INDEX listing ON games (listed_at)",
     "CREATE TABLE steps (game INTEGER NOT NULL, number INTEGER NOT NULL, step TEXT NOT NULL,"
     " UNIQUE (game, number))",
     "CREATE TABLE ledger (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE names (key TEXT NOT NULL, name TEXT NOT NULL, plain TEXT NOT NULL,"
+    " UNIQUE (key, name))",
+    "CREATE INDEX people ON names (plain, key)",
 )
-LEDGER = "ledger"  # its row's name, and its seal's slot
-FAILURES = (sqlite3.Error, OSError, Damaged, UnicodeError)
 
-_HEADS_AT_ONCE = 200  # a reader holds up the table for as long as one query takes
-
-
-class NewerFormat(InputError):
-    """The games were saved by a later version, and must be left alone."""
+_RUNS_REMEMBERED = 30
 
 
 class Ledger(Struct, frozen=True):
     """What the file should hold, so that nothing can go missing unnoticed."""
 
-    origin: str  # the same in all copies of one record
     revision: int = 0  # rises with every change; the clock cannot be trusted
+    runs: dict[str, int] = {}  # the latest runs that wrote to it, each with its last revision
     on_table: str | None = None  # a game's key
     last_number: int = 0
     gaps: frozenset[int] = frozenset()  # numbers whose games were lost, or never came here
@@ -57,202 +52,169 @@ class Ledger(Struct, frozen=True):
         gaps = self.gaps.union(range(self.last_number + 1, number)) - {number}
         return replace(self, last_number=max(self.last_number, number), gaps=gaps)
 
+    def follows(self, other: "Ledger") -> bool:
+        """Whether this file is the other one, or grew out of it. Format 2 has no runs to go by."""
+        last_run = max(other.runs, key=other.runs.__getitem__, default=None)
+        return (self.runs.get(last_run, -1) if last_run else self.revision) >= other.revision
+
 
 class Database:
-    def __init__(self, connection: sqlite3.Connection, ledger: Ledger | None = None) -> None:
-        """With a ledger, this makes the tables in a blank file."""
-        self._connection = connection
-        if ledger is None:
-            tables = connection.execute("SELECT sql FROM sqlite_master WHERE type = 'table'")
-            if tuple(sql for (sql,) in tables) != TABLES or format_of(connection) != FORMAT:
-                raise Damaged("its tables are not those of a file of games")
-        else:
-            for table in (*TABLES, f"PRAGMA user_version = {FORMAT}"):
-                connection.execute(table)
-        self.ledger = ledger or stored_ledger(connection)
+    """Each opening is a *run* with a name of its own, so copies that part ways are told apart."""
+
+    def __init__(self, connection: sqlite3.Connection, is_blank: bool = False) -> None:
+        self.run, self._connection = secrets.token_hex(4), connection
+        try:
+            if is_blank:
+                connection.executescript(";".join((*SCHEMA, f"PRAGMA user_version = {FORMAT}")))
+                connection.execute("INSERT INTO ledger VALUES ('ledger', ?)", [_sealed(Ledger())])
+            schema = self._column("SELECT sql FROM sqlite_master WHERE sql LIKE 'CREATE%'")
+            if not set(SCHEMA) <= set(schema) or format_of(connection) != FORMAT:
+                raise Damaged(f"it is not a file of games in format {FORMAT}")
+            self.ledger = self.read_ledger()
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         with suppress(sqlite3.Error):
             self._connection.close()
 
-    def has_changed(self) -> bool:
-        """Whether anybody else has written to it."""
-        return stored_ledger(self._connection) != self.ledger
+    def read_ledger(self) -> Ledger:
+        return stored_ledger(self._connection)
 
-    def head(self, key: str) -> Head | None:
-        row = self._row("SELECT id, game FROM games WHERE key = ?", key)
-        if row and (head := _head(*row)).key != key:
-            raise Damaged("a key leads to another game")
-        return head if row else None
+    def head(self, key: str | None) -> Head | None:
+        return self._head("key", key)
 
     def numbered(self, number: int) -> Head | None:
         if number < 1 or self.ledger.is_free(number):
             return None
-        if row := self._row("SELECT id, game FROM games WHERE id = ?", number):
-            return _head(*row)
+        if head := self._head("id", number):
+            return head
         raise Damaged(f"game {number} is missing")
 
-    def heads(self) -> Iterator[Head]:
-        """Of the games that have a number, in order."""
-        numbers = self.ledger.numbers
-        for start in range(0, len(numbers), _HEADS_AT_ONCE):
-            wanted = numbers[start : start + _HEADS_AT_ONCE]
-            query = "SELECT id, game FROM games WHERE id BETWEEN ? AND ?"
-            rows = self._connection.execute(query, (wanted[0], wanted[-1])).fetchall()
-            if [row[0] for row in rows] != wanted:
-                raise Damaged("a game is missing")
-            yield from (_head(*row) for row in rows)
+    def listing(self) -> list[int]:
+        """The numbers of all the games, oldest first."""
+        with self.reading():
+            numbers = self._column("SELECT id FROM games WHERE id > 0 ORDER BY listed_at, id")
+        if sorted(numbers) != self.ledger.numbers:
+            raise Damaged("a game is missing")
+        return numbers
 
-    def people(self, games: int) -> list[str]:
-        """Who played in so many of the last games, the latest first."""
-        last = self.ledger.last_number
-        heads = filter(None, map(self.numbered, range(last, last - games, -1)))
-        # Checking each step would hold up the start, and a wrong name on offer does no harm.
-        stored = (StoredGame(h, steps_of(self._connection, _id(h))) for h in heads if h.is_listed)
-        return [name for game in stored for name in people_of(game)]
+    def keys_between(self, first: str, last: str) -> list[str]:
+        return self._column("SELECT key FROM games WHERE key BETWEEN ? AND ?", first, last)
 
     def keys_touched_after(self, revision: int) -> list[str]:
-        query = "SELECT key FROM games WHERE touched > ? ORDER BY touched"
-        return [key for (key,) in self._connection.execute(query, (revision,))]
+        return self._column("SELECT key FROM games WHERE touched > ? ORDER BY touched", revision)
+
+    def keys_naming(self, name: str) -> list[str]:
+        """Of the games in which somebody ever had this name."""
+        return self._column("SELECT DISTINCT key FROM names WHERE plain = ?", plain(name))
+
+    def names(self) -> list[str]:
+        return self._column("SELECT DISTINCT name FROM names ORDER BY name")
 
     def game(self, key: str) -> StoredGame:
         """One that is known to be there."""
-        self._connection.execute("SAVEPOINT reading")  # or the table could move on in between
-        try:
+        with self.reading():
             if (head := self.head(key)) is None:
                 raise Damaged("a game is missing")
-            game = StoredGame(head, steps_of(self._connection, _id(head)))
-        finally:
-            if self._connection.in_transaction:
-                self._connection.execute("RELEASE reading")
-        if not game.is_whole:
+            game = StoredGame(head, self._steps(head))
+        if not game.is_whole or head.touched > self.ledger.revision:
             raise Damaged(f"the steps of game {head.number} are not as they were written")
         return game
 
+    def find(self, key: str | None) -> StoredGame | None:
+        return self.game(key) if key and self.head(key) else None
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Nobody else changes the file meanwhile, and `ledger` is up to date."""
+        return nullcontext() if self._connection.in_transaction else self.changing("DEFERRED")
+
     @contextmanager
-    def changing(self) -> Iterator[None]:
-        """One transaction, for the methods below."""
-        before = self.ledger
-        self._connection.execute("BEGIN IMMEDIATE")
-        try:
-            with self._connection:
-                yield
-                self._connection.execute(
-                    "INSERT INTO ledger VALUES (?, ?)"
-                    " ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-                    (LEDGER, seal(self.ledger, LEDGER)),
-                )
-        except BaseException:
-            self.ledger = before
-            raise
+    def changing(self, lock: str = "IMMEDIATE") -> Iterator[None]:
+        """One transaction, for the methods below. After a failure, `ledger` may be ahead of it."""
+        with self._connection:
+            self._connection.execute(f"BEGIN {lock}")
+            before = self.ledger = self.read_ledger()
+            yield
+            if self.ledger != before:
+                self._connection.execute("UPDATE ledger SET value = ?", [_sealed(self.ledger)])
 
     def note(self, **changes: Any) -> None:
-        self.ledger = replace(self.ledger, revision=self.ledger.revision + 1, **changes)
+        revision = self.ledger.revision + 1
+        others = [each for each in self.ledger.runs.items() if each[0] != self.run]
+        runs = dict([*others, (self.run, revision)][-_RUNS_REMEMBERED:])
+        self.ledger = replace(self.ledger, revision=revision, runs=runs, **changes)
 
-    def enter(self, game: StoredGame, unchanged: int = 0) -> StoredGame:
+    def enter(self, game: StoredGame) -> StoredGame:
         """Write a game as the latest change, with the next number if it is due one."""
-        number = game.head.number or (self.ledger.last_number + 1 if game.head.position else 0)
+        head = game.head
+        number = head.number or (self.ledger.last_number + 1 if head.position else 0)
+        if number:
+            (last,) = self._column("SELECT coalesce(max(listed_at), 0) FROM games")
+            game = game.with_head(listed_at=listed_at(head, after=last))
         self.ledger = self.ledger.with_number(number)
         self.note()
-        game = game.with_steps(game.steps).with_head(number=number, touched=self.ledger.revision)
-        self.put(game, unchanged)
+        self.put(game := game.with_head(number=number, touched=self.ledger.revision))
         return game
 
-    def put(self, game: StoredGame, unchanged: int = 0) -> None:
-        """Write a game just as it is. Its first `unchanged` steps are already stored."""
-        execute, head = self._connection.execute, game.head
-        (old_id,) = self._row("SELECT id FROM games WHERE key = ?", head.key) or (None,)
-        unchanged = unchanged if old_id == _id(head) else 0
-        execute("DELETE FROM steps WHERE game = ? AND number >= ?", (old_id, unchanged))
-        row = head.touched, seal(head), _id(head), head.key
-        if old_id == _id(head):
-            execute("UPDATE games SET touched = ?, game = ? WHERE id = ? AND key = ?", row)
+    def put(self, game: StoredGame) -> None:
+        """Write a game just as it is. Only the rows that differ are touched."""
+        execute, head, old = self._connection.execute, game.head, self.head(game.head.key)
+        if old and (_id(old), old.listed_at) == (_id(head), head.listed_at):
+            query = "UPDATE games SET touched = ?, game = ? WHERE id = ?"
+            execute(query, (head.touched, seal(head), _id(head)))
         else:
-            execute("DELETE FROM games WHERE id = ?", (old_id,))
-            execute("INSERT INTO games (touched, game, id, key) VALUES (?, ?, ?, ?)", row)
-        steps = ((_id(head), n, step) for n, step in enumerate(game.steps[unchanged:], unchanged))
-        self._connection.executemany("INSERT INTO steps VALUES (?, ?, ?)", steps)
+            execute("DELETE FROM games WHERE key = ?", [head.key])
+            row = _id(head), head.key, head.touched, head.listed_at, seal(head)
+            execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", row)
+        same = shared_start(self._steps(head), game.steps)
+        execute("DELETE FROM steps WHERE game = ? AND number >= ?", (_id(head), same))
+        for number, step in enumerate(game.steps[same:], same):
+            execute("INSERT INTO steps VALUES (?, ?, ?)", (_id(head), number, step))
+        names = set(names_in(game))
+        if names != set(self._column("SELECT name FROM names WHERE key = ?", head.key)):
+            execute("DELETE FROM names WHERE key = ?", [head.key])
+            for name in names:
+                execute("INSERT INTO names VALUES (?, ?, ?)", (head.key, name, plain(name)))
 
-    def _row(self, query: str, value: object) -> Any:
-        return next(iter(self._connection.execute(query, (value,)).fetchall()), None)
+    def _steps(self, head: Head) -> tuple[str, ...]:
+        return (*self._column("SELECT step FROM steps WHERE game = ? ORDER BY number", _id(head)),)
 
+    def _head(self, column: str, value: object) -> Head | None:
+        query = f"SELECT id, game FROM games WHERE {column} = ?"
+        for game_id, sealed in self._connection.execute(query, [value]).fetchall():
+            if _id(head := unseal(sealed, Head)) != game_id or value not in (game_id, head.key):
+                raise Damaged("a game is in another's place")
+            return head
+        return None
 
-def connect(path: Path, mode: str, patience: float = 0.5) -> sqlite3.Connection:
-    uri = f"{path.absolute().as_uri()}?mode={mode}"
-    connection = sqlite3.connect(
-        uri, uri=True, timeout=patience, isolation_level=None, check_same_thread=False
-    )
-    connection.text_factory = lambda data: data.decode(errors="replace")  # checksums judge it
-    return connection
-
-
-def open_database(path: Path, mode: str, *pragmas: str, patience: float = 0.5) -> Database:
-    if not size_of(path):  # SQLite would take it for a new file, and delete its log
-        raise Damaged(f"{path.name} is empty or missing")
-    connection = connect(path, mode, patience)
-    try:
-        _refuse_newer(connection, path)
-        for pragma in pragmas:
-            connection.execute(f"PRAGMA {pragma}")
-        return Database(connection)
-    except BaseException:
-        connection.close()
-        raise
-
-
-def stored_format(path: Path) -> int | None:
-    """None if it cannot be told. Nothing is written, and a later format raises `NewerFormat`."""
-    with suppress(*FAILURES):
-        if size_of(path):
-            with closing(connect(path, "ro")) as connection:
-                _refuse_newer(connection, path)
-                return format_of(connection)
-    return None
-
-
-def is_damage(error: Exception) -> bool:
-    """Whether the file itself is at fault, not the disk or its permissions."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    broken = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
-    # SQLITE_ERROR is what a missing table or an unreadable header gives.
-    return isinstance(error, Damaged | UnicodeError) or code in (*broken, sqlite3.SQLITE_ERROR)
-
-
-def format_of(connection: sqlite3.Connection) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchall()[0][0]
-    return version
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return [value for (value,) in self._connection.execute(query, values).fetchall()]
 
 
 def stored_ledger(connection: sqlite3.Connection) -> Ledger:
-    rows = connection.execute("SELECT value FROM ledger WHERE name = ?", (LEDGER,)).fetchall()
-    return unseal(rows[0][0] if rows else "", Ledger, LEDGER)
+    rows = connection.execute("SELECT value FROM ledger").fetchall()
+    return unseal(rows[0][0] if rows else "", Ledger, "ledger")
 
 
-def steps_of(connection: sqlite3.Connection, game_id: int) -> tuple[str, ...]:
-    query = "SELECT step FROM steps WHERE game = ? ORDER BY number"
-    return tuple(step for (step,) in connection.execute(query, (game_id,)).fetchall())
+def names_in(game: StoredGame) -> list[str]:
+    return [*(seat.name for seat in game.head.players), *joined_players(game)]
 
 
-def _refuse_newer(connection: sqlite3.Connection, path: Path) -> None:
-    if (version := format_of(connection)) <= FORMAT:
-        return
-    # No checksum covers the number. One that leaps ahead by a single bit is damage, if the
-    # ledger says so.
-    if version > FORMAT + 1 and (version ^ FORMAT).bit_count() == 1:
-        with suppress(*FAILURES):
-            if stored_ledger(connection).format == FORMAT:
-                return
-    raise NewerFormat(
-        f"{path} was saved by a newer version (format {version}; this one reads {FORMAT}),"
-        " so it is left alone: upgrade tenk"
-    )
+def listed_at(head: Head, after: int) -> int:
+    """A box's own games stay in the order of play, whatever its clock says."""
+    return max(head.listed_at or after + 1, round(head.started.timestamp() * 1000))
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many steps are the same before the first that differs."""
+    return [*(a is b or a == b for a, b in zip(one, other, strict=False)), False].index(False)
+
+
+def _sealed(ledger: Ledger) -> str:
+    return seal(ledger, "ledger")
 
 
 def _id(head: Head) -> int:
     return head.number or -head.touched
-
-
-def _head(game_id: object, sealed: object) -> Head:
-    if _id(head := unseal(sealed, Head)) != game_id:
-        raise Damaged("a game is in another's place")
-    return head

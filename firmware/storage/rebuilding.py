@@ -1,94 +1,108 @@
-"""Builds games.db afresh: for the first time, from format 1, or after damage.
+"""Merges games.db and its safety copy into one: after damage, a copy put back, or an older format.
 
-The old files stay in place until the new one is complete and has been renamed. So a power cut
-either repeats the work, or leaves only `finish_rebuilding` to do.
+The new file takes the place of games.db in one step, and only then does the old safety copy go. So
+a power cut at worst repeats the merge, which changes nothing the second time.
 """
 
 import filecmp
 import logging
 import shutil
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
 
-from firmware.config.atomic import sync
+from firmware.config.atomic import replacing
 from firmware.storage import files
-from firmware.storage.database import Database, connect, stored_format
-from firmware.storage.files import GAMES, LOGS, REBUILT, SAFETY_COPY, beside
+from firmware.storage.codec import StoredGame
+from firmware.storage.database import Database, Ledger
+from firmware.storage.files import FORMAT, GAMES, LOGS, SAFETY_COPY, beside
 from firmware.storage.marks import DAMAGED, Marks
-from firmware.storage.remains import Remains
+from firmware.storage.merge import Merged, includes, merge, version_of, versions_of
+from firmware.storage.salvage import Salvage
 
 log = logging.getLogger(__name__)
 
-_SCRATCH = "rebuilding"
-_COPIES = 3  # of each old file, for which there must be room
+_COPIES = 2  # of each old file, for which there must be room
 
 
-def rebuild(folder: Path, marks: Marks, damaged: str | None, busy: Callable[[], None]) -> None:
-    """`damaged` names a file that is known to be. `busy` is called after each game."""
-    paths, scratch = [folder / GAMES, folder / SAFETY_COPY], folder / _SCRATCH
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir(parents=True)
-    try:
-        size = sum(files.size_of(beside(path, suffix)) for path in paths for suffix in ("", *LOGS))
+def recover(games: Salvage, copy: Salvage, new: Database) -> list[str]:
+    """Merge both files into a blank one. Returns what was wrong with games.db, then any losses."""
+    is_older = copy.has_ledger and (not games.has_ledger or _is_older(games.ledger, copy.ledger))
+    # The first gives the names, the numbers and the game on the table.
+    first, second = (copy, games) if is_older else (games, copy)
+    with new.changing():
+        new.ledger = Ledger(max(games.ledger.revision, copy.ledger.revision))
+        merge(new, first.ledger, first.games())
+        news = merge(new, second.ledger, second.games()).keys() - {Merged.PRESENT}
+        losses = []
+        for source in (first, second):
+            cut = [game for game in source.remnants if not _is_whole_in(new, game)]
+            losses += [f"game {game.head.number} may lack its last moves" for game in cut]
+            starts = (game.with_steps(game.steps[: game.intact_steps]) for game in cut)
+            merge(new, source.ledger, (game.with_head(version={}) for game in starts))
+        known = sorted({*games.ledger.numbers, *copy.ledger.numbers})
+        losses += [f"game {number} is lost" for number in known if new.ledger.is_free(number)]
+        last = max(new.ledger.last_number, games.ledger.last_number, copy.ledger.last_number)
+        new.note(last_number=last, gaps=frozenset(filter(new.ledger.is_free, range(1, last + 1))))
+    if not games.is_sound and (games.path.exists() or copy.path.exists()):
+        where = "with its safety copy" if copy.has_ledger else "in part"
+        return [f"it is damaged, and is read {where}", *losses]
+    return (
+        ["it lacks moves that its safety copy has", *losses] if is_older or news or losses else []
+    )
+
+
+def rebuild(folder: Path, marks: Marks, busy: Callable[[], None]) -> None:
+    """Make games.db anew, and keep any old file that was not as it should be."""
+    paths = folder / GAMES, folder / SAFETY_COPY
+    with replacing(folder / GAMES) as (draft,), ExitStack() as stack:
+        size = sum(files.size_of(beside(path, log)) for path in paths for log in ("", *LOGS))
         files.require_room(folder, _COPIES * size)
-        is_old = stored_format(folder / GAMES) == 1
-        with closing(Remains(paths, scratch)) as remains:
-            _write(remains, scratch / REBUILT, busy)
-            if is_old:
-                remains.sources[0].check_pages()
-        unsound = {damaged, *(s.path.name for s in remains.sources if not s.is_sound)}
-        for source in remains.sources:
-            if source.path.name in unsound:
-                log.error("%s is kept as %s", source.path, _keep(source.path, "damaged"))
-            elif is_old and source.path.name == GAMES:
-                log.info("the games of format 1 are kept as %s", _keep(source.path, "format-1"))
-        if GAMES in unsound:
-            marks.add(DAMAGED, lasting=not _is_complete(remains))
-        (scratch / REBUILT).replace(folder / REBUILT)
-        sync(folder)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-    finish_rebuilding(folder)
+        draft.touch()  # SQLite would withhold the group's right to write, and lock the service out
+        blank = files.connect(draft, "rw", "journal_mode = OFF", "synchronous = OFF")
+        new = stack.enter_context(closing(Database(blank, is_blank=True)))
+        games, copy = (stack.enter_context(closing(Salvage(path, busy))) for path in paths)
+        games.check_pages()
+        copy.check_pages()
+        if problems := recover(games, copy, new):
+            log.error("%s: %s", games.path, "; ".join(problems))
+            _keep(games.path, "damaged")
+            had_all = games.has_ledger and copy.has_ledger and copy.ledger.follows(games.ledger)
+            marks.add(DAMAGED, lasting=len(problems) > 1 or not had_all)
+        elif games.format < FORMAT:
+            _keep(games.path, f"format-{games.format}")
+        if not copy.is_sound:
+            _keep(copy.path, "damaged")
+        stack.close()
+        # SQLite would apply the old logs to the new file, so what they hold is folded in first.
+        if files.size_of(games.path):
+            with suppress(*files.FAILURES):
+                files.connect(games.path, "rw", "wal_checkpoint").close()
+        files.remove_logs(games.path)
+    copy.path.unlink(missing_ok=True)
 
 
-def finish_rebuilding(folder: Path) -> None:
-    if not (folder / REBUILT).exists():
-        return
-    files.remove_logs(folder / GAMES)  # SQLite would apply them to the new file
-    (folder / SAFETY_COPY).unlink(missing_ok=True)
-    sync(folder)
-    (folder / REBUILT).replace(folder / GAMES)
-    sync(folder)
+def _is_whole_in(games: Database, remnant: StoredGame) -> bool:
+    versions = (version_of(game.head) for game in versions_of(games, remnant.head))
+    return any(includes(version, version_of(remnant.head)) for version in versions)
 
 
-def _write(remains: Remains, path: Path, busy: Callable[[], None]) -> None:
-    path.touch()  # SQLite would withhold the group's right to write, and lock the service out
-    with closing(connect(path, "rw")) as connection:
-        connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        new = Database(connection, remains.ledger)
-        with new.changing():
-            for head in sorted(remains.all_heads.values(), key=lambda head: head.touched):
-                new.enter(remains.game(head.key))
-                busy()
-    sync(path)
+def _is_older(games: Ledger, copy: Ledger) -> bool:
+    """A file that was put back may be so old that the copy remembers none of its runs."""
+    is_unknown = copy.runs.keys().isdisjoint(games.runs)
+    return copy.revision > games.revision and (copy.follows(games) or is_unknown)
 
 
-def _is_complete(remains: Remains) -> bool:
-    """Whether the safety copy is known to have had everything that games.db had."""
-    revisions = [source.ledger.revision for source in remains.sources if source.ledger]
-    in_step = len(revisions) == 2 and revisions[0] <= revisions[1]
-    return in_step and not remains.lost and not remains.cut_short
-
-
-def _keep(path: Path, why: str) -> Path:
+def _keep(path: Path, why: str) -> None:
     """Copy a file and its logs to a name that is free, or that an earlier try has filled."""
+    if not path.exists():
+        return
     names = (f".{why}-{n}" if why == "damaged" or n > 1 else f".{why}" for n in count(1))
     for kept in (beside(path, name) for name in names):
         if not kept.exists() or filecmp.cmp(path, kept, shallow=False):
             break
-    for suffix in (*LOGS, ""):
-        if not suffix or files.size_of(beside(path, suffix)):
-            files.copy_whole(beside(path, suffix), beside(kept, suffix))
-    return kept
+    for suffix in [*(log for log in LOGS if files.size_of(beside(path, log))), ""]:
+        with replacing(beside(kept, suffix)) as (draft,):
+            shutil.copyfile(beside(path, suffix), draft)
+    log.warning("%s is kept as %s", path, kept)

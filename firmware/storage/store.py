@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 from firmware.errors import InputError
 from firmware.storage.archive import Archive
-from firmware.storage.codec import StoredGame, decode_game, encode_game
-from firmware.storage.database import FAILURES, Database, NewerFormat, is_damage, stored_format
-from firmware.storage.files import GAMES, SAFETY_COPY
+from firmware.storage.codec import StoredGame, decode_game, encode_game, people_of
+from firmware.storage.database import Database, shared_start
+from firmware.storage.files import FAILURES, GAMES, cause_of, check_format, is_damage
 from firmware.storage.marks import DAMAGED, MOVES_LOST, Marks
-from firmware.storage.pair import DamagedCopy, Pair, Written
-from firmware.storage.rebuilding import finish_rebuilding, rebuild
+from firmware.storage.merge import includes, merge_game, version_of
+from firmware.storage.pair import Pair
+from firmware.storage.rebuilding import rebuild
 from firmware.storage.seals import Damaged
 from firmware.table.record import GameRecord
 
@@ -21,23 +22,25 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _GAMES_FOR_PEOPLE = 50
-_CHECKS_PER_UPDATE = 600  # of the safety copy, in case it is missing or could not be written
 
 
 class Store:
     """Raises only `NewerFormat`. Otherwise `trouble` says why things are not being saved.
 
     `busy` is called often while the file is rebuilt, which takes a while after years of games.
+    A store that works beside a running table has `mends` off, and leaves damage to the table.
     """
 
-    def __init__(self, folder: Path, busy: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, folder: Path, busy: Callable[[], None] = lambda: None, mends: bool = True
+    ) -> None:
         self.trouble: str | None = None
-        self._folder, self._busy = folder, busy
+        self._folder, self._busy, self._mends = folder, busy, mends
         self._marks = Marks(folder)
         self._pair: Pair | None = None
-        self._has_mended = False
+        self._has_mended_in_vain = self._was_edited = False
         self._checks = 0
-        self._written: tuple[GameRecord, StoredGame] | None = None
+        self._seen: tuple[GameRecord, StoredGame] | None = None  # as last read or written
         self._unsaved: dict[str, GameRecord] = {}  # oldest first
         self._unsaved_preferences: dict[str, object] = {}
 
@@ -50,29 +53,31 @@ class Store:
         """The game with this key, or with no key the one that was on the table."""
         if unsaved := self._unsaved.get(key or next(reversed(self._unsaved), "")):
             return unsaved
-        stored = self._read(
-            lambda pair: pair.game(key or pair.games.ledger.on_table or ""),
-            lambda archive: archive.stored(key or archive.ledger.on_table or ""),
-        )
+
+        stored = self._read(lambda games: games.find(key or games.ledger.on_table))
         if stored is None:
             return None
         try:
-            self._written = decode_game(stored), stored
+            self._seen = decode_game(stored), stored
+            return self._seen[0]
         except Damaged as error:
             log.error("game %d: %s", stored.head.number, error)
             self._marks.add(DAMAGED, lasting=False)
             return None
-        return self._written[0]
 
     def preferences(self) -> dict[str, Any]:
-        ledger = self._read(lambda pair: pair.games.ledger, lambda archive: archive.ledger)
-        return ledger.preferences if ledger else {}
+        ledger = self._read(lambda games: games.ledger)
+        return (ledger.preferences if ledger else {}) | self._unsaved_preferences
 
     def people(self) -> list[str]:
         """Who has played lately, the latest first."""
-        if self._pair and not self.trouble:
-            with suppress(*FAILURES):  # `check_next` mends damage
-                return self._pair.games.people(_GAMES_FOR_PEOPLE)
+
+        def read(games: Database) -> list[StoredGame]:
+            heads = map(games.numbered, games.listing()[: -_GAMES_FOR_PEOPLE - 1 : -1])
+            return [games.game(head.key) for head in heads if head and head.is_listed]
+
+        with suppress(Damaged):  # a game that cannot be replayed
+            return [name for game in self._read(read) or () for name in people_of(game)]
         return []
 
     def save(self, record: GameRecord) -> None:
@@ -87,14 +92,9 @@ class Store:
 
     def catch_up(self) -> None:
         """Write whatever is not yet saved."""
-        try:
-            self._mending(self._write)
-        except FAILURES as error:
-            self._fail(error)
-        else:
-            if self.trouble:
-                log.info("the game is being saved again")
-                self._marks.take_back(MOVES_LOST)
+        if self._trying(self._write) and self.trouble:
+            log.info("the game is being saved again")
+            self._marks.take_back(MOVES_LOST)
             self.trouble = None
 
     def confirm(self) -> None:
@@ -103,15 +103,16 @@ class Store:
         if self._unsaved:
             self._marks.leave(MOVES_LOST)
 
-    def check_next(self) -> None:
-        """Read one more stored game from both files, newest first, and mend them if need be."""
-        if self.trouble:
-            return
-        self._checks += 1
-        try:
-            self._mending(self._check)
-        except FAILURES as error:
-            self._fail(error)
+    def check_next(self) -> bool:
+        """Read one more stored game from both files, newest first, and mend them if need be.
+
+        Returns whether somebody else has edited the record, so that the game should be read again.
+        """
+        if not self.trouble:
+            self._checks += 1
+            self._trying(lambda pair: pair.check(pair.games.ledger.last_number + 1 - self._checks))
+        was_edited, self._was_edited = self._was_edited, False
+        return was_edited
 
     def edit(self, work: Callable[[Database], T]) -> T:
         """Change stored games, all or nothing. A disk that fails raises `InputError`."""
@@ -124,102 +125,100 @@ class Store:
             result = self._mending(change)
             self._mending(Pair.update_copy)
         except FAILURES as error:
-            cause = getattr(error, "strerror", None) or error
-            raise InputError(f"{self._folder / GAMES} cannot be changed: {cause}") from None
-        finally:
             self.close()
+            cause = cause_of(error)
+            raise InputError(f"{self._folder / GAMES} cannot be changed: {cause}") from None
         return result
 
     def close(self) -> None:
         """It opens again when it is next used."""
-        pair, self._pair, self._written = self._pair, None, None
+        pair, self._pair = self._pair, None
         if pair:
             pair.close()
 
     def _write(self, pair: Pair) -> None:
-        written: list[Written] = []
-
-        def enter_all(games: Database) -> list[Written]:
-            for record in self._unsaved.values():
-                known, first_steps = games.head(record.key), self._steps_stored(record)
-                game = encode_game(record, first_steps)
-                if known:
-                    game = game.with_head(number=known.number, forgotten=known.forgotten)
-                written.append((games.enter(game, len(first_steps)), len(first_steps)))
+        games = pair.games
+        with games.changing():
+            written = [(record, self._enter(games, record)) for record in self._unsaved.values()]
             games.note(
                 on_table=next(reversed(self._unsaved), games.ledger.on_table),
                 preferences=games.ledger.preferences | self._unsaved_preferences,
             )
-            return written
-
-        pair.change(enter_all)
-        if written:
-            self._written = self._unsaved[written[-1][0].head.key], written[-1][0]
+        self._seen = written[-1] if written else self._seen
         self._unsaved.clear()
         self._unsaved_preferences.clear()
+        pair.update_copy()
 
-    def _steps_stored(self, record: GameRecord) -> tuple[str, ...]:
-        if not self._written or self._written[0].key != record.key:
-            return ()
-        pairs = list(zip(self._written[0].steps, record.steps, strict=False))
-        same = next((n for n, (old, new) in enumerate(pairs) if old is not new), len(pairs))
-        return self._written[1].steps[:same]
+    def _enter(self, games: Database, record: GameRecord) -> StoredGame:
+        known = games.head(record.key)
+        version, encoded = version_of(known) if known else {}, tuple[str, ...]()
+        if self._seen and self._seen[0].key == record.key:
+            version, steps = version_of(self._seen[1].head), self._seen[1].steps
+            encoded = steps[: shared_start(self._seen[0].steps, record.steps)]
+        game = encode_game(record, encoded)
+        game = game.with_head(version=version | {games.run: games.ledger.revision + 1})
+        if not known:
+            return games.enter(game)
+        # A file that was put back under the running table may have moves that it never saw.
+        unseen = None if includes(version, version_of(known)) else games.game(record.key)
+        game = game.with_head(number=known.number, listed_at=known.listed_at)
+        game = games.enter(game.with_head(forgotten=known.forgotten))
+        if unseen:
+            merge_game(games, unseen)
+            self._marks.add(DAMAGED, lasting=False)
+        return game
 
-    def _check(self, pair: Pair) -> None:
-        if not self._checks % _CHECKS_PER_UPDATE:
-            pair.update_copy()
-        if head := pair.games.numbered(pair.games.ledger.last_number + 1 - self._checks):
-            pair.check(head.key)
+    def _read(self, read: Callable[[Database], T]) -> T | None:
+        """A disk that cannot be written may still be read."""
+        if done := self._trying(lambda pair: read(pair.games)):
+            return done[0]
+        check_format(self._folder)
+        with suppress(InputError), closing(Archive(self._folder)) as archive:
+            value = archive.read(read)
+            if archive.is_damaged:
+                self._marks.add(DAMAGED, lasting=False)
+            return value
+        return None
 
-    def _read(self, read: Callable[[Pair], T], read_only: Callable[[Archive], T]) -> T | None:
+    def _trying(self, work: Callable[[Pair], T]) -> tuple[T] | None:
+        """None if the disk fails, and then there is `trouble`."""
         try:
-            return self._mending(read)
+            return (self._mending(work),)
         except FAILURES as error:
-            self._fail(error)
-        try:
-            with closing(Archive(self._folder)) as archive:
-                value = read_only(archive)
-                if archive.is_damaged:
-                    self._marks.add(DAMAGED, lasting=False)
-                return value
-        except NewerFormat:
-            raise
-        except InputError:
+            self.close()
+            if self._unsaved:
+                self._marks.leave(MOVES_LOST)
+            if not self.trouble:
+                log.error("the game is not being saved in %s: %s", self._folder / GAMES, error)
+            self.trouble = cause_of(error)
             return None
 
     def _mending(self, work: Callable[[Pair], T]) -> T:
-        """Do some work on the files, which are rebuilt first if they prove to be damaged."""
+        """Do some work on the files, which are rebuilt first if they are not as they should be."""
         try:
-            return work(self._open())
+            result = work(self._open())
         except FAILURES as error:
             # A card that damages each new file too must not be filled with copies.
-            if not is_damage(error) or (self._has_mended and self.trouble):
+            is_hopeless = self._has_mended_in_vain and (self._folder / GAMES).exists()
+            if not is_damage(error) or is_hopeless or not self._mends:
                 raise
             self.close()
-            damaged = SAFETY_COPY if isinstance(error, DamagedCopy) else GAMES
-            rebuild(self._folder, self._marks, damaged, self._busy)
-            self._has_mended = True
-            log.error("%s was damaged (%s), and has been rebuilt", self._folder / damaged, error)
-        return work(self._open())
+            rebuild(self._folder, self._marks, self._busy)
+            self._has_mended_in_vain = True
+            result = work(self._open())
+        self._has_mended_in_vain = False
+        return result
 
     def _open(self) -> Pair:
+        before = self._pair.games.ledger if self._pair else None
         if self._pair and self._pair.is_stale():
             self.close()
         if not self._pair:
-            self._written = None
             if not self._unsaved:
                 self._marks.reread()
-            finish_rebuilding(self._folder)
-            is_new = not any((self._folder / name).exists() for name in (GAMES, SAFETY_COPY))
-            if is_new or stored_format(self._folder / GAMES) == 1:
-                rebuild(self._folder, self._marks, None, self._busy)
-            self._pair = Pair(self._folder, quiet=bool(self.trouble))
+            self._pair = Pair(self._folder)
+            if on_table := self._pair.games.ledger.on_table:
+                self._pair.games.game(on_table)  # it must be there, and whole
+            self._pair.update_copy()
+            self._was_edited |= before is not None and self._pair.games.ledger.follows(before)
         return self._pair
-
-    def _fail(self, error: Exception) -> None:
-        self.close()
-        if self._unsaved:
-            self._marks.leave(MOVES_LOST)
-        if not self.trouble:
-            log.error("the game is not being saved in %s: %s", self._folder / GAMES, error)
-        self.trouble = getattr(error, "strerror", None) or str(error)

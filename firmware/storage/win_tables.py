@@ -32,9 +32,9 @@ def coach_for(rules: RuleSet, state_dir: Path | None) -> Coach:
 
 
 def copy_tables(state_dir: Path, to: Path) -> None:
-    """Copy the saved tables, if there are any, into a temporary state folder."""
+    """Copy the saved tables, if there are any, into another state folder."""
     with suppress(OSError):
-        shutil.copytree(state_dir / _TABLES, to / _TABLES)
+        shutil.copytree(state_dir / _TABLES, to / _TABLES, dirs_exist_ok=True)
 
 
 def table_path(rules: RuleSet, state_dir: Path) -> Path:

@@ -112,6 +112,7 @@ class Table:
         """Take up the stored game, if it could not be read before or has been changed since."""
         before = self.snapshot
         self._keeper.resume()
+        self._preferences.reload()
         self._change(roster=self._roster())
         self._publish(before, [])
 

@@ -18,9 +18,7 @@ class Tip:
     button: str | None = None  # that is wanted now: roll, bank or throw
 
 
-def advice_when_off(keeps_games: bool) -> Tip:
-    kept = "" if keeps_games else " With no --state, it is lost once tenk play ends."
-    return Tip("The box is off.", f"Switch it on, and the game resumes.{kept}", "throw")
+WHEN_OFF = Tip("The box is off.", "Switch it on, and the game resumes.", "throw")
 
 
 def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool) -> Tip:

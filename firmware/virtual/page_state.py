@@ -6,7 +6,7 @@ from typing import Any
 
 from firmware.config import score_card
 from firmware.panel.dialogs import Dialog
-from firmware.virtual.advice import advice, advice_when_off
+from firmware.virtual.advice import WHEN_OFF, advice
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.stage import Offer, Scene
 from rules import RuleSet
@@ -37,13 +37,13 @@ def page_state(box: VirtualBox, scene: Scene) -> dict[str, Any]:
     }
 
 
-def when_off(state: dict[str, Any], keeps_games: bool) -> dict[str, Any]:
+def when_off(state: dict[str, Any]) -> dict[str, Any]:
     return state | {
         "off": True,
         "screen": "0" * len(state["screen"]),
         "notice": None,
         "dialog": None,
-        "advice": asdict(advice_when_off(keeps_games)),
+        "advice": asdict(WHEN_OFF),
         "throw": asdict(Offer("Switch the box on", enabled=True)),
         "other_throw": None,
     }

@@ -23,8 +23,8 @@ _OFF_SECONDS = 0.1  # between looks for the wish to switch on
 class Session:
     """Other threads may call `wish` and `stop`, and read `state`."""
 
-    def __init__(self, box: VirtualBox, stage: Stage, keeps_games: bool = False) -> None:
-        self.box, self.stage, self._keeps_games = box, stage, keeps_games
+    def __init__(self, box: VirtualBox, stage: Stage) -> None:
+        self.box, self.stage = box, stage
         self.is_off = False
         self.state = self._state()
         self.on_state: Callable[[dict[str, Any]], None] = lambda _state: None
@@ -109,7 +109,7 @@ class Session:
         if rematch := self._rematch:
             scene = replace(scene, throw=Offer(rematch.label, enabled=True))
         state = page_state(self.box, scene)
-        return when_off(state, self._keeps_games) if self.is_off else state
+        return when_off(state) if self.is_off else state
 
     def _publish(self) -> None:
         if (state := self._state()) != self.state:

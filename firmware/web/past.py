@@ -10,7 +10,7 @@ from pathlib import Path
 from flask import abort
 
 from firmware.backup import back_up
-from firmware.config.settings import PathSettings, Settings
+from firmware.backup.restoring import Places
 from firmware.phones.link import Files
 from firmware.phones.sheet import Json, sheet
 from firmware.stats import (
@@ -40,11 +40,14 @@ class Past:
         self._lock = threading.Lock()
 
     def games(self, before: int | None) -> Json:
-        """The latest that have a lower number than `before`."""
+        """The latest that are listed before the game with this number."""
         with self._archive() as archive:
-            last = archive.ledger.last_number
-            numbers = range(last if before is None else min(last, before - 1), 0, -1)
-            heads = (head for head in map(archive.numbered, numbers) if head and head.is_listed)
+            numbers = archive.listing()
+            if before in numbers:
+                del numbers[numbers.index(before) :]
+            elif before is not None:
+                numbers = [number for number in numbers if number < before]
+            heads = (head for head in archive.heads(reversed(numbers)) if head.is_listed)
             wanted = [head for _, head in zip(range(GAMES_AT_ONCE), heads, strict=False)]
             found = summaries(archive, wanted, self._cache_folder)
             games = [rows.game_row(*each) for each in found.items()]
@@ -80,10 +83,10 @@ class Past:
 
     def backup(self) -> bytes:
         files = self._files
-        settings = Settings(paths=PathSettings(Path(files.state), Path(files.calibration)))
+        settings = Path(files.settings or Path(files.state, "settings.toml"))
         with self.alone(), tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "backup.zip")
-            back_up(path, settings, Path(files.settings) if files.settings else None)
+            back_up(path, Places(Path(files.state), settings, Path(files.calibration)))
             return path.read_bytes()
 
     @contextmanager

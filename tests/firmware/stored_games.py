@@ -1,13 +1,14 @@
 """Games in a state folder, for the commands that look back."""
 
 import json
+from contextlib import closing
 from dataclasses import replace
 from itertools import cycle, islice
 from random import Random
 from uuid import uuid4
 
 from firmware.cli import main
-from firmware.storage import Store
+from firmware.storage import Archive, Store
 from firmware.storage.codec import encode_game
 from firmware.table.record import GameRecord, Source, Step
 from rules import FACES, Bank, Keep, Phase, Start, Throw, new_game
@@ -49,7 +50,14 @@ def store_copies(folder, records, games):
         for record in islice(cycle(records), games):
             stored.enter(encode_game(replace(record, key=uuid4().hex)))
 
-    Store(folder).edit(enter_all)
+    with closing(Store(folder)) as saving:
+        saving.edit(enter_all)
+
+
+def saved_games(folder):
+    """The games that `tenk history` lists, oldest first."""
+    with closing(Archive(folder)) as archive:
+        yield from filter(None, (archive.replay(h) for h in archive.heads() if h.is_listed))
 
 
 class Tenk:

@@ -14,6 +14,7 @@ import pytest
 from firmware.backup.file import backup_bytes
 from firmware.config.settings import load_settings
 from firmware.storage import Store
+from firmware.storage.database import Ledger
 from firmware.table.record import Step
 from rules import Bank, EndTurn
 from tests.firmware.stored_games import Tenk, record_of, store, whole_game
@@ -116,7 +117,8 @@ def test_a_used_box_keeps_all_that_it_has(old, backup, used):
     assert games == {"added": 3, "renumbered": 1}
     assert (fates["settings.toml"], fates["calibration.toml"]) == ("differs", "restored")
     first, *others = old.json("history")
-    assert used.json("history") == [*before[0], *others, first | {"game": 5}]
+    listed = sorted(used.json("history"), key=lambda game: game["game"])
+    assert listed == [*before[0], *others, first | {"game": 5}]
     assert (used.folder / "settings.toml").read_bytes() == before[1]
     assert (used.folder / "restored/settings.toml").read_text("utf-16") == SETTINGS
     with closing(Store(used.folder)) as table:
@@ -144,7 +146,7 @@ def test_an_old_backup_undoes_nothing_that_was_done_since(old, backup):
     old.text("rename", "A", "Ann")
     old.text("forget", 2, "--undo")
     before = record(old)
-    assert outcomes(old, backup)[0] == {"present": 3, "differs": 1}
+    assert outcomes(old, backup)[0] == {"present": 4}
     assert record(old) == before
 
 
@@ -198,7 +200,7 @@ def test_a_foreign_file_changes_nothing(old, used, tmp_path):
     with closing(sqlite3.connect(tmp_path / "database")) as connection:
         connection.execute("CREATE TABLE games (name)")
     (tmp_path / "cut").write_bytes((old.folder / "games.db").read_bytes()[:-4096])
-    (tmp_path / "astray").write_bytes(backup_bytes([], None, {}, {"rules/../x.toml": b""})[0])
+    (tmp_path / "astray").write_bytes(backup_bytes([], Ledger(), {"rules/../x.toml": b""})[0])
     before = files(used.folder)
     for name in ("empty", "text", "photos", "database", "cut", "astray"):
         assert "not a backup of a table, or is damaged" in used.refusal("restore", tmp_path / name)

@@ -11,9 +11,9 @@ from firmware.calibration import Calibration
 from firmware.errors import InputError
 from firmware.panel import screens
 from firmware.runtime.locks import Lock
-from firmware.storage import saved_games
 from firmware.table import calendar
 from hardware import Button, CameraError
+from tests.firmware.stored_games import saved_games
 from tests.support.rig import Rig, has
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"

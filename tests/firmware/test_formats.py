@@ -11,8 +11,8 @@ from random import Random
 
 import pytest
 
-from firmware.storage import NewerFormat, Store, database, saved_games
-from tests.firmware.stored_games import Tenk
+from firmware.storage import NewerFormat, Store, files
+from tests.firmware.stored_games import Tenk, saved_games
 from tests.support.rig import has
 
 FORMATS = Path(__file__).parent / "formats"
@@ -32,8 +32,8 @@ def state(tmp_path):
 def open_log(state):
     """As release e98d8d7 left it after eight banks and a kill -9. The last game is only in the log,
     and one with nothing played lies before it."""
-    with zipfile.ZipFile(FORMATS / "open-log-1.zip") as files:
-        files.extractall(state)
+    with zipfile.ZipFile(FORMATS / "open-log-1.zip") as folder:
+        folder.extractall(state)
     return state
 
 
@@ -74,7 +74,7 @@ def test_a_backup_of_format_1_is_restored_whole(state, capsys):
 def test_a_newer_database_is_refused_and_left_alone(rig, state):
     file = Path(shutil.copy(FORMATS / "games-2.db", state / "games.db"))
     with closing(sqlite3.connect(file)) as connection:
-        connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
+        connection.execute(f"PRAGMA user_version = {files.FORMAT + 1}")
     before = file.read_bytes()
     with pytest.raises(NewerFormat, match="newer version"):
         rig()
@@ -101,7 +101,13 @@ def moments_of(work, folder):
     moments, last = [], []
 
     def trace(frame, _event, _argument):
-        if Path(frame.f_code.co_filename).stem not in ("files", "marks", "pair", "rebuilding"):
+        if Path(frame.f_code.co_filename).stem not in (
+            "atomic",
+            "files",
+            "marks",
+            "pair",
+            "rebuilding",
+        ):
             return None
         paths = [path for path in folder.rglob("*") if path.is_file()]
         stamps = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
@@ -134,9 +140,9 @@ def test_a_kill_at_any_moment_of_a_rebuild_loses_nothing(open_log, tmp_path, dam
     old = (open_log / "games.db").read_bytes()
     moments = moments_of(lambda: resumed(open_log), open_log)
     assert len(moments) > 10
-    for number, files in enumerate(moments):
+    for number, moment in enumerate(moments):
         folder = tmp_path / str(number)
-        for name, data in files.items():
+        for name, data in moment.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
         assert descriptions(folder) == before

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from firmware.config.names import named_players
-from firmware.storage import saved_games
 from rules import named_rules, parse_rules
+from tests.firmware.stored_games import saved_games
 from tests.support.rig import has
 from vision import Reading
 

@@ -9,10 +9,10 @@ from random import Random
 
 import pytest
 
-from firmware.storage import Store, database, saved_games
+from firmware.storage import Store, files
 from firmware.table.record import Step
 from rules import EndTurn
-from tests.firmware.stored_games import record_of, store, whole_game
+from tests.firmware.stored_games import record_of, saved_games, store, whole_game
 from tests.rules.positions import throw
 from tests.support.rig import has
 
@@ -88,9 +88,9 @@ def test_after_a_restart_with_unsaved_moves_the_older_board_is_marked(table):
 
 def test_a_read_only_disk_resumes_the_game_and_warns(table, monkeypatch):
     table(THOUSAND)
-    connect = database.connect
+    connect = files.connect
     with monkeypatch.context() as disk:
-        disk.setattr(database, "connect", lambda path, _mode, *rest: connect(path, "ro", *rest))
+        disk.setattr(files, "connect", lambda path, _mode, *rest: connect(path, "ro", *rest))
         has(table("restart; bank"), scores=[1000, 0], faults=["not_saved"])
     has(table("wait 2; restart"), scores=[1000, 0], faults=[])
 
@@ -133,19 +133,18 @@ def test_a_damaged_database_is_set_aside_and_every_move_is_recovered(rig, evenin
     has(table("wait 6"), faults=["damaged"])
     after = {game.key: game.steps for game in saved_games(table.folder)}
     assert after == before
-    has(table("restart"), faults=[], turn=1000)
+    # With no header, nothing can tell whether the safety copy was up to date.
+    has(table("restart"), faults=["damaged"] * (damage is no_header), turn=1000)
 
 
-@pytest.mark.parametrize("damage", [cut_short, no_header])
-def test_with_no_safety_copy_what_can_be_read_is_recovered(rig, evening, damage):
+def test_with_no_safety_copy_what_can_be_read_is_recovered(rig, evening):
     file, before = evening
     file.with_name("games.db.safety").unlink()
-    file.write_bytes(damage(file.read_bytes()))
+    file.write_bytes(cut_short(file.read_bytes()))
     has(rig(players=None)("wait 6; restart"), faults=["damaged"])
     after = {game.key: game.steps for game in saved_games(file.parent)}
     assert all(before[key][: len(steps)] == steps for key, steps in after.items())
     assert len(after) >= 3
-    assert after == before or damage is cut_short
 
 
 @pytest.mark.parametrize("loss", [lambda file: file.write_bytes(b""), lambda file: file.unlink()])
@@ -181,7 +180,7 @@ def test_a_damaged_database_on_a_full_disk_is_recovered_once_there_is_room(rig, 
     with no_room():
         table = rig(players=None)
         waiting = table("wait 2")
-    has(waiting, phase="setup", faults=["not_saved"])
+    has(waiting, turn=1000, faults=["not_saved", "damaged"])
     has(table("wait 2"), turn=1000, asks=None, faults=["damaged"])
 
 

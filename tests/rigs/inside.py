@@ -10,7 +10,7 @@ from subprocess import PIPE, STDOUT
 import cv2
 from PIL import Image
 
-from firmware.storage import saved_games
+from tests.firmware.stored_games import saved_games
 from tests.support.phones import scanned
 
 if not Path("/etc/tenk-rig").exists():

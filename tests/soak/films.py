@@ -10,8 +10,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from firmware.storage import saved_games
 from rules import Throw
+from tests.firmware.stored_games import saved_games
 from tests.support.browser import Server
 
 

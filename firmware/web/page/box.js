@@ -27,7 +27,7 @@ const GAMES = {
   renumbered: "added under new numbers",
   extended: "brought up to date",
   present: "already here",
-  differs: "played on differently here, and left so",
+  differs: "played on differently here, and left so. The backup’s version is kept among the forgotten games",
 };
 const FILES = {
   restored: "is restored",

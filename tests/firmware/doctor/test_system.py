@@ -10,7 +10,7 @@ import pytest
 from firmware.doctor import CheckResult, Examination, storage
 from firmware.doctor.host import BOOT_CONFIG, Host
 from firmware.runtime.phone_keys import PhoneKeys
-from firmware.storage import database
+from firmware.storage.files import FORMAT
 from tests.firmware.stored_games import record_of, store
 
 CLOCK = "sys/class/i2c-dev/i2c-1/device/of_node/clock-frequency"
@@ -172,7 +172,7 @@ def test_games_from_a_newer_version_call_for_an_upgrade(pi):
     store(pi.state, record_of("AB"))
     assert pi.troubles("storage") == []
     with closing(sqlite3.connect(pi.state / "games.db")) as connection:
-        connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
+        connection.execute(f"PRAGMA user_version = {FORMAT + 1}")
     [trouble] = pi.troubles("storage")
     assert "newer version" in trouble
 
