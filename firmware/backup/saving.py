@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -41,14 +42,14 @@ def _earlier_files(path: Path, archive: Archive, files: dict[str, bytes]) -> dic
         return InputError(f"{path} {why}: name a new file")
 
     try:
-        if not (path.is_file() and zipfile.is_zipfile(path)):
-            raise refusal("exists, and is not a backup")
-        old = file.open_backup(path)
+        old = file.open_backup(path) if path.is_file() and zipfile.is_zipfile(path) else None
     except InputError:
-        raise refusal("exists, and is not a whole backup") from None
+        old = None
+    if not old:
+        raise refusal("exists, and is not a backup that can be read")
     with closing(old):
         for game in old.games():
-            outcome, _ = archive.read(lambda games: compare(games, game))  # noqa: B023
+            outcome, _ = archive.read(partial(compare, theirs=game))
             if game.head.number and outcome is not Merged.PRESENT:
                 raise refusal(f"has moves in its game {game.head.number} that this box lacks")
     earlier: dict[str, bytes] = {}
@@ -69,7 +70,7 @@ def _own_files(places: Places) -> tuple[dict[str, bytes], list[str]]:
     files, left_out, seen = dict[str, bytes](), list[str](), set[Path]()
     settings, in_use = _portable_settings(places.settings)
     for member, path in _candidates(places, in_use):
-        if path.resolve() in seen:
+        if path.resolve() in seen and not member.startswith(f"{file.STATE}rules/"):
             continue
         seen.add(path.resolve())
         if member in files:  # two rule files of one name, from different folders

@@ -7,6 +7,8 @@ import click
 from firmware.backup import back_up, places_for
 from firmware.backup.file import EARLIER
 from firmware.cli.options import PATH, json_option, print_json, settings_option, state_option
+from firmware.config.settings import settings_file
+from firmware.errors import InputError
 
 
 @click.command("backup")
@@ -19,6 +21,8 @@ def command(file: Path, state: Path | None, settings_path: Path | None, as_json:
 
     The table may be running. Keep FILE somewhere else than on the box's own card.
     """
+    if (named := settings_file(settings_path)) and not named.is_file():
+        raise InputError(f"{named}: there is no such file")
     contents = back_up(file, places_for(settings_path, state))
     games = sum(map(bool, contents.games.values()))
     names = [Path(name).name for name in contents.files if not name.startswith(EARLIER)]

@@ -42,11 +42,12 @@ def command(
         if not (archive.ledger.last_number or archive.ledger.on_table):
             raise InputError(f"no games are stored in {folder}")
         only = [find_game(archive, game, folder).key for game in games]
-    changed = _rename(folder, old, new, only)
+    numbers = sorted(filter(None, _rename(folder, old, new, only)))
     if as_json:
-        print_json({"old": old, "new": new, "games": sorted(filter(None, changed))})
+        print_json({"old": old, "new": new, "games": numbers})
         return
-    click.echo(f"{old} is now {new}, in {len(changed):,} game{'s' * (len(changed) != 1)}.")
+    where = f"{len(numbers):,} game{'s' * (len(numbers) != 1)}" if numbers else "the new game"
+    click.echo(f"{old} is now {new}, in {where}.")
     if not games and any(plain(p.name) == plain(old) != plain(new) for p in settings.game.players):
         click.echo(f"The settings still seat {old}: change `players` there too.")
 

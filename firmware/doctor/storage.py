@@ -78,7 +78,6 @@ def _check_games(folder: Path) -> Finding:
     except InputError as error:
         return failed(error, salvage)
     if archive.is_damaged:
-        return failed(
-            f"saved games: {games:,}; some of it cannot be read from {folder / GAMES}", salvage
-        )
+        problem = f"{folder / GAMES} is damaged or out of date, and cannot be read by itself"
+        return failed(f"saved games: {games:,}, but {problem}", salvage)
     return ok(f"saved games: {games:,}")

@@ -6,19 +6,24 @@ import sqlite3
 import zipfile
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
+from threading import Thread
 
 import pytest
 
 from firmware.backup.file import backup_bytes
+from firmware.cli import main
+from firmware.config.saved_rules import SavedRules
 from firmware.config.settings import load_settings
 from firmware.storage import Store
 from firmware.storage.database import Ledger
 from firmware.table.record import Step
-from rules import Bank, EndTurn
+from rules import Bank, EndTurn, parse_rules
 from tests.firmware.stored_games import Tenk, record_of, store, whole_game
 from tests.rules.positions import BUST, throw
+from tests.support.rig import has
 
 CALIBRATION = Path(__file__).parent / "formats/calibration-1.toml"
 SETTINGS = '[game]\nplayers = ["Zoë", "Bob"]  # clockwise\nrules = "ours.toml"\n'
@@ -220,3 +225,134 @@ def test_a_backup_overwrites_only_an_earlier_one_of_the_same_games(old, backup, 
         assert "name a new file" in tenk.refusal("backup", file)
         assert file.read_bytes() == before
     assert "no folder" in old.refusal("backup", old.folder / "usb/backup.zip")
+
+
+def test_a_backup_never_replaces_one_with_more_moves_or_other_files(old, backup, box):
+    (new := box("new")).text("restore", backup)
+    store(old.folder, IN_PLAY.after(Step((Bank(),))))
+    old.text("backup", backup)
+    fuller = backup.read_bytes()
+    assert "has moves in its game 4 that this box lacks" in new.refusal("backup", backup)
+    (old.folder / "calibration.toml").unlink()
+    assert "holds calibration.toml, which this box lacks" in old.refusal("backup", backup)
+    assert backup.read_bytes() == fuller
+
+
+def test_a_backup_keeps_what_it_held_of_a_file_that_has_changed(old, backup, box):
+    for target in (6000, 7000, 7000):
+        (old.folder / "ours.toml").write_text(f"target = {target}")
+        old.text("backup", backup)
+    (new := box("new")).text("restore", backup)
+    assert {name: text for name, text in files(new.folder).items() if "ours" in name} == {
+        "ours.toml": b"target = 7000",
+        "restored/earlier/1/rules/ours.toml": b"target = 5000",
+        "restored/earlier/2/rules/ours.toml": b"target = 6000",
+    }
+
+
+@pytest.mark.parametrize("is_undone_first", [True, False])
+def test_backups_with_an_undo_between_them_bring_a_game_up_to_date(
+    old, box, tmp_path, is_undone_first
+):
+    banked = IN_PLAY.after(Step((Bank(),)))
+    undone = replace(banked, position=IN_PLAY.position)
+    new = box("new")
+    for name, game in enumerate(
+        [undone if is_undone_first else banked, undone.after(Step((throw("566"),)))]
+    ):
+        store(old.folder, game)
+        old.text("backup", tmp_path / f"{name}.zip")
+        games, _ = outcomes(new, tmp_path / f"{name}.zip")
+    assert games == {"present": 3, "extended": 1}
+    assert outcomes(new, tmp_path / "0.zip")[0] == {"present": 4}
+    with closing(Store(new.folder)) as table:
+        assert table.game().game.turn_points == 1050
+
+
+def test_a_game_that_went_two_ways_is_kept_both_ways_and_counts_once(old, backup, box):
+    (new := box("new")).text("restore", backup)
+    store(new.folder, IN_PLAY.after(Step((EndTurn(),))))
+    before = new.json("history"), new.json("stats")
+    store(old.folder, banked := IN_PLAY.after(Step((Bank(),))))
+    old.text("backup", backup)
+    assert outcomes(new, backup)[0] == {"present": 3, "differs": 1}
+    store(old.folder, banked.after(Step((throw("111234"),))).after(Step((Bank(),))))
+    old.text("backup", backup)
+    assert outcomes(new, backup)[0] == {"present": 3, "extended": 1}
+    assert (new.json("history"), new.json("stats")) == before
+    assert {g["game"]: g["scores"] for g in new.json("history", "--forgotten")}[5] == [1000, 1000]
+
+
+def test_a_backup_holds_every_rule_file_or_names_it(old, box, tmp_path):
+    (tmp_path / "ours.toml").write_text("target = 3000")
+    (old.folder / "settings.toml").write_text(f'[game]\nrules = "{tmp_path}/ours.toml"')
+    (old.folder / "Gran.TOML").write_text("target = 4000")
+    (old.folder / "typo.toml").write_text("targit = 2,000")
+    (old.folder / "huge.toml").write_bytes(b"#" * (2 << 20))
+    said = old.text("backup", tmp_path / "backup.zip")
+    assert "huge.toml: it is larger than 1 MB" in said
+    assert "pyproject.toml: it is not a rule file" in said
+    new = box("new")
+    assert "huge.toml" in new.text("restore", tmp_path / "backup.zip")
+    held = files(new.folder)
+    assert [held[name] for name in ("ours.toml", "ours-2.toml", "Gran.TOML", "typo.toml")] == [
+        b"target = 3000",
+        b"target = 5000",
+        b"target = 4000",
+        b"targit = 2,000",
+    ]
+
+
+@pytest.mark.parametrize("settings", [SETTINGS, "[game\n"])
+def test_a_backup_is_made_although_the_settings_cannot_be_used(old, tmp_path, settings):
+    (old.folder / "ours.toml").unlink()
+    (old.folder / "settings.toml").write_text(settings, "utf-8")
+    (made,) = old.json("backup", tmp_path / "backup.zip")
+    assert (made["games"], made["files"]) == (4, ["settings.toml", "calibration.toml"])
+    assert any("ours.toml: No such file" in each for each in made["left_out"]) == (
+        settings == SETTINGS
+    )
+
+
+def test_saved_sets_whose_files_have_one_name_are_both_kept(old, used, tmp_path):
+    for tenk, name in ((old, "Бабушка"), (used, "Дедушка")):
+        (tenk.folder / "rules").mkdir()
+        (tenk.folder / "rules/rules.toml").write_text(f'name = "{name}"\ntarget = 5000', "utf-8")
+    old.text("backup", tmp_path / "backup.zip")
+    for _ in ("once", "twice"):
+        used.text("restore", tmp_path / "backup.zip", "--replace")
+    SavedRules(used.folder).save(parse_rules("", "Внучка"))
+    assert [rules.name for rules in SavedRules(used.folder).sets] == [
+        "Бабушка",
+        "Внучка",
+        "Дедушка",
+    ]
+    assert {path.stem for path in (used.folder / "rules").iterdir()} == {
+        "rules",
+        "бабушка",
+        "внучка",
+    }
+
+
+def test_a_running_table_takes_up_the_restored_game_and_choices_at_once(backup, rig):
+    table = rig()  # with a new game that nobody has touched
+    restoring = Thread(target=main, args=[["restore", str(backup), "--state", str(table.folder)]])
+    restoring.start()
+    while restoring.is_alive():
+        table("wait 0.2")
+        restoring.join(0.01)
+    has(table("wait 2"), names=["Zoë", "Bob"], turn=1000, faults=[])
+    assert table.snapshot.preferences.coach
+
+
+def test_restored_games_are_listed_by_date_and_a_boxs_own_in_the_order_of_play(box, tmp_path):
+    old, new = box("old"), box("new")
+    for tenk, years in ((old, (2020, 2024)), (new, (2022, 2026, 2001))):
+        dates = (datetime(year, 7, 1, tzinfo=UTC) for year in years)
+        store(tenk.folder, *(replace(record_of("AB", BUST), started=date) for date in dates))
+    old.text("backup", tmp_path / "backup.zip")
+    new.text("restore", tmp_path / "backup.zip")
+    listed = [(game["game"], game["started"][:4]) for game in new.json("history")]
+    assert listed == [(4, "2020"), (1, "2022"), (5, "2024"), (2, "2026"), (3, "2001")]
+    for only in ((), ("--player", "A")):
+        assert new.text("history", "last", *only).startswith("Game 3,")

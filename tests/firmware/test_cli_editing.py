@@ -1,13 +1,18 @@
 """tenk rename and tenk forget."""
 
+from contextlib import closing
 from dataclasses import replace
 from threading import Thread
 
 import pytest
 
 from firmware.cli import main
-from rules import AddPlayer, Bank, SetScore
-from tests.firmware.stored_games import Tenk, record_of, store
+from firmware.runtime.locks import Lock
+from firmware.storage import Store
+from firmware.storage.database import Database
+from firmware.storage.editing import rename_some
+from rules import AddPlayer, Bank, Rename, SetScore
+from tests.firmware.stored_games import Tenk, record_of, store, store_copies
 from tests.rules.positions import BUST, throw
 from tests.support.rig import has
 
@@ -51,6 +56,37 @@ def test_two_who_played_each_other_are_not_merged_there(tenk):
     assert seated(tenk) == before
     tenk.text("rename", "Annie", "Cy", "--game", 2)
     assert seated(tenk) == before | {2: "Cy Bob"}
+
+
+def test_one_seat_that_had_both_names_is_one_person(tenk):
+    store(tenk.folder, record_of(["Annie", "Bob"], BUST, Rename(0, "Ann")))
+    assert tenk.json("rename", "Annie", "Ann")[0]["games"] == [2, 3, 4]
+    assert seated(tenk)[4] == "Ann Bob"
+
+
+def test_a_rename_reads_only_its_games_and_pauses_the_table_for_few(tenk, monkeypatch):
+    store_copies(tenk.folder, [record_of(["Di", "Ed"]), record_of(["Flo", "Ed"])], 20)
+    read, game = [], Database.game
+
+    def spy(games, key):
+        with closing(Lock(tenk.folder / "devices.lock")) as lock:
+            read.append((found := game(games, key), not lock.take()))
+        return found
+
+    monkeypatch.setattr(Database, "game", spy)
+    monkeypatch.setattr("firmware.storage.editing.BATCH_SECONDS", 0)
+    monkeypatch.setattr("firmware.cli.rename.BATCH_SECONDS", 0)
+    assert len(tenk.json("rename", "Flo", "Florence")[0]["games"]) == 10
+    on_table = 3
+    assert {game.head.number for game, _ in read} == {on_table, *range(5, 24, 2)}
+    assert len({game.head.number for game, is_paused in read if is_paused} - {on_table}) == 1
+
+
+def test_a_running_table_takes_up_a_rename_that_did_not_pause_it(rig):
+    table = rig().start()
+    with closing(Store(table.folder, mends=False)) as beside:
+        beside.edit(lambda games: rename_some(games, [table.record.key], "Ann", "Anna"))
+    has(table("wait 2"), names=["Anna", "Bob"], faults=[])
 
 
 def test_it_says_when_the_settings_have_the_old_name(tenk):

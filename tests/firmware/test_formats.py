@@ -13,6 +13,7 @@ import pytest
 
 from firmware.storage import NewerFormat, Store, files
 from tests.firmware.stored_games import Tenk, saved_games
+from tests.support.disk import no_room
 from tests.support.rig import has
 
 FORMATS = Path(__file__).parent / "formats"
@@ -69,6 +70,59 @@ def test_a_backup_of_format_1_is_restored_whole(state, capsys):
     assert descriptions(state) == described("games-2")["games"]
     assert 'rules = "ours.toml"' in (state / "settings.toml").read_text()
     assert "rounds = 10" in (state / "ours.toml").read_text()
+
+
+@pytest.fixture(params=[1, 2, 3])
+def released(request, tmp_path):
+    """A state folder from formats/make_folder.py, and what its release said of it.
+
+    Format 1 is from release e98d8d7, and format 2 from e8d8547.
+    """
+    shutil.unpack_archive(FORMATS / f"folder-{request.param}.zip", tmp_path)
+    said = json.loads((tmp_path / "said.json").read_text())
+    return said["resumes"], [{"dated": True} | game for game in said["history"]]
+
+
+def plays_on(table, resumes):
+    has(table("wait 4"), **resumes, faults=[])
+    assert table.snapshot.preferences.coach
+    scores = [*resumes["scores"]]
+    scores[resumes["player"]] += resumes["turn"]
+    has(table("bank; restart"), scores=scores, faults=[])
+
+
+def test_a_killed_releases_folder_gives_the_same_scores_and_plays_on(
+    released, rig, tmp_path, capsys
+):
+    (resumes, history), tenk = released, Tenk(tmp_path / "state", capsys)
+    assert any(path.stat().st_size for path in tenk.folder.glob("*-wal"))
+    assert tenk.json("history") == history
+    plays_on(rig(players=None), resumes)
+    assert tenk.json("history")[:-1] == history[:-1]
+    assert not list(tenk.folder.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("source", ["backup.zip", "old/games.db"])
+def test_a_releases_backup_gives_the_same_scores_and_plays_on(
+    released, rig, tmp_path, capsys, source
+):
+    (tmp_path / "state").rename(tmp_path / "old")
+    (tmp_path / "state").mkdir()
+    (resumes, history), tenk = released, Tenk(tmp_path / "state", capsys)
+    # The first release had no other backup than a copy of its files.
+    file = tmp_path / (source if (tmp_path / source).exists() else "old/games.db")
+    tenk.text("restore", file)
+    assert tenk.json("history") == history
+    plays_on(table := rig(players=None), resumes)
+    table.box.close()
+    assert tenk.json("restore", file)[0]["games"]["present"] == len(history)
+
+
+def test_an_open_log_is_read_where_sqlite_cannot_index_it_on_the_disk(open_log):
+    before = descriptions(open_log)
+    (open_log / "games.db-shm").unlink(missing_ok=True)
+    with no_room():
+        assert descriptions(open_log) == before
 
 
 def test_a_newer_database_is_refused_and_left_alone(rig, state):

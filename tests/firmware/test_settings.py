@@ -108,6 +108,38 @@ def test_a_mistake_names_the_file_and_the_key(write, text, cause):
         load_settings(write(text))
 
 
+@pytest.mark.parametrize(
+    "players",
+    [
+        '["Ann\u201d, "O\u2019Bob\u201d]',
+        "[\u201eAnn\u201c, \u201cO\u2019Bob\u201d]  # it\u2019s \u201cus",
+    ],
+)
+def test_quotes_that_do_not_match_are_put_right(write, players):
+    game = load_settings(write(f"[game]\nplayers = {players}\ncoach = TRUE", "utf-16")).game
+    assert (game.players, game.coach) == ((Player("Ann"), Player("O\u2019Bob")), True)
+
+
+def test_utf_16_may_be_big_endian(write):
+    assert load_settings(write("\ufeff" + CLEAN, "utf-16-be")) == load_settings(write(CLEAN))
+
+
+@pytest.mark.parametrize("key", ["KEY = 1", "[KEY]", "x = {KEY = 1}"])
+@pytest.mark.parametrize("part", ["a.", '"a" . '])
+def test_a_key_of_very_many_parts_is_refused_before_it_is_parsed(write, tenk, key, part):
+    file = write(key.replace("KEY", part * 20_000 + "a"))
+    for option in ("--rules", "--settings"):
+        status, _, (said,) = tenk("history", option, file)
+        assert (status, "line 1: a key has too many dots" in said) == (1, True)
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff\r\n", "# our rules"])
+def test_an_empty_rule_file_is_not_taken_for_the_default_game(write, tmp_path, text):
+    (tmp_path / "ours.toml").write_text(text, "utf-8")
+    with pytest.raises(InputError, match=r"ours\.toml: it sets no rule"):
+        load_settings(write(CLEAN))
+
+
 def test_another_encoding_is_named_and_not_guessed(write):
     with pytest.raises(InputError, match="line 3: not UTF-8"):
         load_settings(write(CLEAN, "cp1252"))

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from tests.soak import monkey, players
+from tests.soak import copies, monkey, players
 
 
 def test_power_cuts():
@@ -15,6 +15,12 @@ def test_power_cuts():
 def test_flips_and_cuts():
     command = [sys.executable, "-m", "tests.soak.damage", "30"]
     assert subprocess.check_output(command, text=True).startswith("30 flips and cuts")
+
+
+def test_two_boxes_whose_files_are_copied_about():
+    seen = copies.soak(8)
+    hard = ("copies that lacked moves", "looks at a game that went two ways", "refused backups")
+    assert all(seen[case] for case in hard)
 
 
 def test_a_monkey_at_the_buttons():

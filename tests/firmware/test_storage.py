@@ -1,10 +1,8 @@
 """Full disks and damaged files."""
 
-import resource
 import shutil
-import signal
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -14,6 +12,7 @@ from firmware.table.record import Step
 from rules import EndTurn
 from tests.firmware.stored_games import record_of, saved_games, store, whole_game
 from tests.rules.positions import throw
+from tests.support.disk import no_room
 from tests.support.rig import has
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"
@@ -22,19 +21,6 @@ THOUSAND = "throw 1 1 1 2 3 4; roll"
 @pytest.fixture
 def table(rig):
     return rig().start()
-
-
-@contextmanager
-def no_room():
-    """The kernel refuses to let any file of this process grow."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
 
 
 def test_every_move_is_on_disk_before_it_is_shown(table):

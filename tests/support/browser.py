@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -37,6 +38,11 @@ class Server:
     def close(self, kill=False):
         with self._process as process:
             process.kill() if kill else process.terminate()
+
+    def interrupt(self):
+        """Ctrl-C."""
+        with self._process as process:
+            process.send_signal(signal.SIGINT)
 
     def open(self, path, body=None):
         return build_opener(ProxyHandler({})).open(self.url + path, body, timeout=60)

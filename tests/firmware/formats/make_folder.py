@@ -33,18 +33,27 @@ def evenings(version):
     }
     past, join = (since_2[name] * (version > 1) for name in ("past", "join"))
     nine_thousand = menu("players", "score", "Cy", *["+1000"] * 9, "done")
-    yield "Ann,Bob,Cy", [
-        *(START, THOUSAND, five_for_four, "bank", THOUSAND, "bank", past, nine_thousand),
-        *(THOUSAND, "bank", BUST, THOUSAND, "bank"),
-    ]
-    yield "Ann,Bob", [
-        *(START, THOUSAND, "bank", guest_joins, THOUSAND, "throw 5 6 6; roll", "bank"),
-        *(THOUSAND, "bank", menu("players", "remove", "Bob"), THOUSAND, "bank", "hold bank"),
-    ]
-    yield "Ann,Bob", [
-        *(START, THOUSAND, "bank", THOUSAND, "bank", "hold bank", "throw 1 3 6; roll", "bank"),
-        *(past, guest_joins, BUST, join, THOUSAND, five_for_four, menu("coach")),
-    ]
+    yield (
+        "Ann,Bob,Cy",
+        [
+            *(START, THOUSAND, five_for_four, "bank", THOUSAND, "bank", past, nine_thousand),
+            *(THOUSAND, "bank", BUST, THOUSAND, "bank"),
+        ],
+    )
+    yield (
+        "Ann,Bob",
+        [
+            *(START, THOUSAND, "bank", guest_joins, THOUSAND, "throw 5 6 6; roll", "bank"),
+            *(THOUSAND, "bank", menu("players", "remove", "Bob"), THOUSAND, "bank", "hold bank"),
+        ],
+    )
+    yield (
+        "Ann,Bob",
+        [
+            *(START, THOUSAND, "bank", THOUSAND, "bank", "hold bank", "throw 1 3 6; roll", "bank"),
+            *(past, guest_joins, BUST, join, THOUSAND, five_for_four, menu("coach")),
+        ],
+    )
 
 
 def make(checkout, version, folder):
@@ -65,7 +74,9 @@ def make(checkout, version, folder):
 
     def play(players, lines):
         others = cycle(["2 3", "2 6", "3 6"])  # or the table would ask if it is a new throw
-        script.write_text(re.sub("OTHERS", lambda _: next(others), "\n".join(lines)).replace("; ", "\n"))
+        script.write_text(
+            re.sub("OTHERS", lambda _: next(others), "\n".join(lines)).replace("; ", "\n")
+        )
         presses = ["--no-hands-free", *["--no-auto-bank"] * (version > 1)]
         return "play", "--script", script, "--players", players, *presses
 
