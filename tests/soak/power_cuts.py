@@ -88,7 +88,8 @@ def soak(kills, seed=0):
                 if kind == "shown":
                     shown, after = game, None
                 else:
-                    assert after in (None, shown), "a move was never shown"
+                    # The same move is saved again when only its `?` changes.
+                    assert after in (None, shown, game), "a move was never shown"
                     after = game
             resumed = look_without_touching(Path(folder))
             assert resumed in (shown, after), f"kill {kill}: {resumed}, not {shown} or {after}"
