@@ -57,7 +57,7 @@ class Head(Struct, frozen=True):
     forgotten: bool = False
     dated: bool = True
     # Format 2 has neither of the next two.
-    version: dict[str, int] = {}  # for each run of a table that played it, its last revision
+    lineage: dict[str, int] = {}  # for each run of a table that played it, its last revision
     listed_at: int = 0  # its start in milliseconds, but after all that its box played before
     marks: list[tuple[int, int, list[list[dict[str, Any]]]]] = []  # start, end, other steps
 

@@ -1,7 +1,7 @@
 """The one merge: of a backup into a box, and of games.db with its safety copy.
 
-Of two versions of a game, one gives way only to a version that was played on from it, or that has
-all its moves. Otherwise both are kept. What a step holds does not matter here.
+Of two copies of a game, one is dropped only if the other was played on from it, or has all its
+moves. Otherwise both are kept. What a step holds does not matter here.
 """
 
 from collections import Counter
@@ -55,7 +55,7 @@ def merge_game(
     if ours and outcome is Merged.PRESENT:
         return outcome, ours.head.key
     game = _played_on(ours, theirs) if ours else theirs
-    game = game.with_head(version=version_of(theirs.head))
+    game = game.with_head(lineage=lineage_of(theirs.head))
     if not ours and into.head(game.head.key):
         keys = (f"{_first_key(game.head)}{_BRANCH}{n}" for n in count(1))
         game = game.with_key(next(key for key in keys if not into.head(key)))
@@ -73,36 +73,36 @@ def compare(
     into: Database, theirs: StoredGame, apart_from: Collection[str] = ()
 ) -> tuple[Merged, StoredGame | None]:
     """What a merge would do with a game; and the one here that has it, or would give way to it."""
-    versions = versions_of(into, theirs.head, apart_from)
+    ways = ways_of(into, theirs.head, apart_from)
     for is_ahead in (_descends, _has_every_move):
-        for ours in versions:
+        for ours in ways:
             if is_ahead(ours, theirs):
                 return Merged.PRESENT, ours
-        for ours in versions:
+        for ours in ways:
             if is_ahead(theirs, ours):
                 return Merged.EXTENDED, ours
-    return Merged.DIFFERS if versions else Merged.ADDED, None
+    return Merged.DIFFERS if ways else Merged.ADDED, None
 
 
-def versions_of(games: Database, head: Head, apart_from: Collection[str] = ()) -> list[StoredGame]:
+def ways_of(games: Database, head: Head, apart_from: Collection[str] = ()) -> list[StoredGame]:
     """Each way that this game has gone. The one with its own key comes first."""
     first = _first_key(head)
     keys = set(games.keys_between(first, f"{first}{_BRANCH * 2}")).difference(apart_from)
     return [games.game(key) for key in sorted(keys, key=lambda key: (key != head.key, key))]
 
 
-def version_of(head: Head) -> dict[str, int]:
+def lineage_of(head: Head) -> dict[str, int]:
     """A game of an older format is known by its steps."""
-    return head.version or {f"{head.digest}/{head.position}": 0}
+    return head.lineage or {f"{head.digest}/{head.position}": 0}
 
 
-def includes(version: Mapping[str, int], earlier: Mapping[str, int]) -> bool:
-    return all(version.get(run, -1) >= revision for run, revision in earlier.items())
+def includes(lineage: Mapping[str, int], earlier: Mapping[str, int]) -> bool:
+    return all(lineage.get(run, -1) >= revision for run, revision in earlier.items())
 
 
 def _descends(game: StoredGame, other: StoredGame) -> bool:
     """Then any move that only the other has was undone or corrected on purpose."""
-    return includes(version_of(game.head), version_of(other.head))
+    return includes(lineage_of(game.head), lineage_of(other.head))
 
 
 def _has_every_move(game: StoredGame, other: StoredGame) -> bool:

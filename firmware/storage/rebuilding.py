@@ -18,7 +18,7 @@ from firmware.storage.codec import StoredGame
 from firmware.storage.database import Database, Ledger
 from firmware.storage.files import FORMAT, GAMES, LOGS, SAFETY_COPY, beside
 from firmware.storage.marks import DAMAGED, Marks
-from firmware.storage.merge import Merged, includes, merge, version_of, versions_of
+from firmware.storage.merge import Merged, includes, lineage_of, merge, ways_of
 from firmware.storage.salvage import Salvage
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ def recover(games: Salvage, copy: Salvage, new: Database) -> list[str]:
             cut = [game for game in source.remnants if not _is_whole_in(new, game)]
             losses += [f"game {game.head.number} may lack its last moves" for game in cut]
             starts = (game.with_steps(game.steps[: game.intact_steps]) for game in cut)
-            merge(new, source.ledger, (game.with_head(version={}) for game in starts))
+            merge(new, source.ledger, (game.with_head(lineage={}) for game in starts))
         known = sorted({*games.ledger.numbers, *copy.ledger.numbers})
         losses += [f"game {number} is lost" for number in known if new.ledger.is_free(number)]
         last = max(new.ledger.last_number, games.ledger.last_number, copy.ledger.last_number)
@@ -84,8 +84,8 @@ def rebuild(folder: Path, marks: Marks, busy: Callable[[], None]) -> None:
 
 
 def _is_whole_in(games: Database, remnant: StoredGame) -> bool:
-    versions = (version_of(game.head) for game in versions_of(games, remnant.head))
-    return any(includes(version, version_of(remnant.head)) for version in versions)
+    lineages = (lineage_of(game.head) for game in ways_of(games, remnant.head))
+    return any(includes(lineage, lineage_of(remnant.head)) for lineage in lineages)
 
 
 def _is_older(games: Ledger, copy: Ledger) -> bool:

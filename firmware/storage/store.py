@@ -12,7 +12,7 @@ from firmware.storage.codec import StoredGame, decode_game, encode_game, people_
 from firmware.storage.database import Database, shared_start
 from firmware.storage.files import FAILURES, GAMES, cause_of, check_format, is_damage
 from firmware.storage.marks import DAMAGED, MOVES_LOST, Marks
-from firmware.storage.merge import includes, merge_game, version_of
+from firmware.storage.merge import includes, lineage_of, merge_game
 from firmware.storage.pair import Pair
 from firmware.storage.rebuilding import rebuild
 from firmware.storage.seals import Damaged
@@ -151,16 +151,16 @@ class Store:
 
     def _enter(self, games: Database, record: GameRecord) -> StoredGame:
         known = games.head(record.key)
-        version, encoded = version_of(known) if known else {}, tuple[str, ...]()
+        lineage, encoded = lineage_of(known) if known else {}, tuple[str, ...]()
         if self._seen and self._seen[0].key == record.key:
-            version, steps = version_of(self._seen[1].head), self._seen[1].steps
+            lineage, steps = lineage_of(self._seen[1].head), self._seen[1].steps
             encoded = steps[: shared_start(self._seen[0].steps, record.steps)]
         game = encode_game(record, encoded)
-        game = game.with_head(version=version | {games.run: games.ledger.revision + 1})
+        game = game.with_head(lineage=lineage | {games.run: games.ledger.revision + 1})
         if not known:
             return games.enter(game)
         # A file that was put back under the running table may have moves that it never saw.
-        unseen = None if includes(version, version_of(known)) else games.game(record.key)
+        unseen = None if includes(lineage, lineage_of(known)) else games.game(record.key)
         game = game.with_head(number=known.number, listed_at=known.listed_at)
         game = games.enter(game.with_head(forgotten=known.forgotten))
         if unseen:

@@ -9,6 +9,7 @@ import signal
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -64,6 +65,8 @@ def cut(folder, seed, random):
     if not (child := os.fork()):
         try:
             play_until_killed(folder, seed, writing)
+        except Exception:
+            traceback.print_exc()
         finally:
             os._exit(1)
     os.close(writing)
