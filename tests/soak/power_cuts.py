@@ -49,7 +49,7 @@ def play_until_killed(folder, seed, pipe):
         if rig.dialog:
             rig("choose 3" if not game else "hold roll")
         elif game.phase is rules.Phase.OVER:
-            rig.menu("new_game", "yes", "same")
+            rig.box.begin(game.players)  # not by the menu, since a `?` may be asked about first
         elif random.random() < 0.1:
             rig("hold bank")
         elif game.turn_points >= max(300, game.least_to_bank) and not game.hot_dice:
