@@ -43,7 +43,7 @@ bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench
 soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.power_cuts 1000
 	$(BIN)/python -m tests.soak.damage 1000
-	$(BIN)/python -m tests.soak.copies 1000
+	$(BIN)/python -m tests.soak.copies 400 100
 	$(BIN)/python -m tests.soak.monkey 25000
 	$(BIN)/python -m tests.soak.page_monkey 5000
 	$(BIN)/python -m tests.soak.players 100000

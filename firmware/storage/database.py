@@ -110,8 +110,11 @@ class Database:
         """Of the games in which somebody ever had this name."""
         return self._column("SELECT DISTINCT key FROM names WHERE plain = ?", plain(name))
 
-    def names(self) -> list[str]:
-        return self._column("SELECT DISTINCT name FROM names ORDER BY name")
+    def names(self, key: str | None = None) -> set[str]:
+        """In one game, or in all."""
+        if key:
+            return set(self._column("SELECT name FROM names WHERE key = ?", key))
+        return set(self._column("SELECT DISTINCT name FROM names"))
 
     def game(self, key: str) -> StoredGame:
         """One that is known to be there."""
@@ -172,8 +175,7 @@ class Database:
         execute("DELETE FROM steps WHERE game = ? AND number >= ?", (_id(head), same))
         for number, step in enumerate(game.steps[same:], same):
             execute("INSERT INTO steps VALUES (?, ?, ?)", (_id(head), number, step))
-        names = set(names_in(game))
-        if names != set(self._column("SELECT name FROM names WHERE key = ?", head.key)):
+        if (names := set(names_in(game))) != self.names(head.key):
             execute("DELETE FROM names WHERE key = ?", [head.key])
             for name in names:
                 execute("INSERT INTO names VALUES (?, ?, ?)", (head.key, name, plain(name)))

@@ -17,7 +17,7 @@ def games_to_rename(games: Database, old: str, new: str, only: Collection[str]) 
     """Their keys, that of the game on the table first. `only` limits it to some."""
     keys = [key for key in games.keys_naming(old) if not only or key in only]
     if not keys:
-        raise InputError(f"nobody named {old!r} has played{suggestion(old, games.names())}")
+        raise InputError(f"nobody named {old!r} has played{suggestion(old, sorted(games.names()))}")
     with_both = set(games.keys_naming(new) if plain(new) != plain(old) else ()).intersection(keys)
     for game in map(games.game, sorted(with_both)):
         # A game that was never begun matters only while it is on the table.

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from firmware.errors import InputError
 from firmware.storage.archive import Archive
 from firmware.storage.codec import StoredGame, decode_game, encode_game, people_of
-from firmware.storage.database import Database, shared_start
+from firmware.storage.database import Database, names_in, shared_start
 from firmware.storage.files import FAILURES, GAMES, cause_of, check_format, is_damage
 from firmware.storage.marks import DAMAGED, MOVES_LOST, Marks
 from firmware.storage.merge import includes, lineage_of, merge_game
@@ -53,7 +53,6 @@ class Store:
         """The game with this key, or with no key the one that was on the table."""
         if unsaved := self._unsaved.get(key or next(reversed(self._unsaved), "")):
             return unsaved
-
         stored = self._read(lambda games: games.find(key or games.ledger.on_table))
         if stored is None:
             return None
@@ -74,7 +73,14 @@ class Store:
 
         def read(games: Database) -> list[StoredGame]:
             heads = map(games.numbered, games.listing()[: -_GAMES_FOR_PEOPLE - 1 : -1])
-            return [games.game(head.key) for head in heads if head and head.is_listed]
+            bare = (StoredGame(head, ()) for head in heads if head and head.is_listed)
+            # The start waits for this, so steps are read only where they hold further names.
+            return [
+                game
+                if games.names(game.head.key) == {*names_in(game)}
+                else games.game(game.head.key)
+                for game in bare
+            ]
 
         with suppress(Damaged):  # a game that cannot be replayed
             return [name for game in self._read(read) or () for name in people_of(game)]

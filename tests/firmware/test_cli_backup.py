@@ -18,6 +18,7 @@ from firmware.cli import main
 from firmware.config.saved_rules import SavedRules
 from firmware.config.settings import load_settings
 from firmware.storage import Store
+from firmware.storage.codec import encode_game
 from firmware.storage.database import Ledger
 from firmware.table.record import Step
 from rules import Bank, EndTurn, parse_rules
@@ -267,6 +268,16 @@ def test_backups_with_an_undo_between_them_bring_a_game_up_to_date(
     assert outcomes(new, tmp_path / "0.zip")[0] == {"present": 4}
     with closing(Store(new.folder)) as table:
         assert table.game().game.turn_points == 1050
+
+
+def test_so_do_backups_from_before_games_had_a_lineage(box, tmp_path):
+    undone = replace(IN_PLAY.after(Step((Bank(),))), position=IN_PLAY.position)
+    new, said = box("new"), []
+    for game in (undone, undone.after(Step((throw("566"),))), undone):
+        data, _ = backup_bytes([encode_game(game).with_head(number=1)], Ledger(), {})
+        (tmp_path / "backup.zip").write_bytes(data)
+        said += outcomes(new, tmp_path / "backup.zip")[0]
+    assert said == ["added", "extended", "present"]
 
 
 def test_a_game_that_went_two_ways_is_kept_both_ways_and_counts_once(old, backup, box):
