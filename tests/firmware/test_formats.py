@@ -11,8 +11,9 @@ from random import Random
 
 import pytest
 
-from firmware.storage import NewerFormat, Store, database, saved_games
-from tests.firmware.stored_games import Tenk
+from firmware.storage import NewerFormat, Store, files
+from tests.firmware.stored_games import Tenk, saved_games
+from tests.support.disk import no_room
 from tests.support.rig import has
 
 FORMATS = Path(__file__).parent / "formats"
@@ -32,8 +33,8 @@ def state(tmp_path):
 def open_log(state):
     """As release e98d8d7 left it after eight banks and a kill -9. The last game is only in the log,
     and one with nothing played lies before it."""
-    with zipfile.ZipFile(FORMATS / "open-log-1.zip") as files:
-        files.extractall(state)
+    with zipfile.ZipFile(FORMATS / "open-log-1.zip") as folder:
+        folder.extractall(state)
     return state
 
 
@@ -71,10 +72,63 @@ def test_a_backup_of_format_1_is_restored_whole(state, capsys):
     assert "rounds = 10" in (state / "ours.toml").read_text()
 
 
+@pytest.fixture(params=[1, 2, 3])
+def released(request, tmp_path):
+    """A state folder from formats/make_folder.py, and what its release said of it.
+
+    Format 1 is from release e98d8d7, and format 2 from e8d8547.
+    """
+    shutil.unpack_archive(FORMATS / f"folder-{request.param}.zip", tmp_path)
+    said = json.loads((tmp_path / "said.json").read_text())
+    return said["resumes"], [{"dated": True} | game for game in said["history"]]
+
+
+def plays_on(table, resumes):
+    has(table("wait 4"), **resumes, faults=[])
+    assert table.snapshot.preferences.coach
+    scores = [*resumes["scores"]]
+    scores[resumes["player"]] += resumes["turn"]
+    has(table("bank; restart"), scores=scores, faults=[])
+
+
+def test_a_killed_releases_folder_gives_the_same_scores_and_plays_on(
+    released, rig, tmp_path, capsys
+):
+    (resumes, history), tenk = released, Tenk(tmp_path / "state", capsys)
+    assert any(path.stat().st_size for path in tenk.folder.glob("*-wal"))
+    assert tenk.json("history") == history
+    plays_on(rig(players=None), resumes)
+    assert tenk.json("history")[:-1] == history[:-1]
+    assert not list(tenk.folder.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("source", ["backup.zip", "old/games.db"])
+def test_a_releases_backup_gives_the_same_scores_and_plays_on(
+    released, rig, tmp_path, capsys, source
+):
+    (tmp_path / "state").rename(tmp_path / "old")
+    (tmp_path / "state").mkdir()
+    (resumes, history), tenk = released, Tenk(tmp_path / "state", capsys)
+    # The first release had no other backup than a copy of its files.
+    file = tmp_path / (source if (tmp_path / source).exists() else "old/games.db")
+    tenk.text("restore", file)
+    assert tenk.json("history") == history
+    plays_on(table := rig(players=None), resumes)
+    table.box.close()
+    assert tenk.json("restore", file)[0]["games"]["present"] == len(history)
+
+
+def test_an_open_log_is_read_where_sqlite_cannot_index_it_on_the_disk(open_log):
+    before = descriptions(open_log)
+    (open_log / "games.db-shm").unlink(missing_ok=True)
+    with no_room():
+        assert descriptions(open_log) == before
+
+
 def test_a_newer_database_is_refused_and_left_alone(rig, state):
     file = Path(shutil.copy(FORMATS / "games-2.db", state / "games.db"))
     with closing(sqlite3.connect(file)) as connection:
-        connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
+        connection.execute(f"PRAGMA user_version = {files.FORMAT + 1}")
     before = file.read_bytes()
     with pytest.raises(NewerFormat, match="newer version"):
         rig()
@@ -101,7 +155,13 @@ def moments_of(work, folder):
     moments, last = [], []
 
     def trace(frame, _event, _argument):
-        if Path(frame.f_code.co_filename).stem not in ("files", "marks", "pair", "rebuilding"):
+        if Path(frame.f_code.co_filename).stem not in (
+            "atomic",
+            "files",
+            "marks",
+            "pair",
+            "rebuilding",
+        ):
             return None
         paths = [path for path in folder.rglob("*") if path.is_file()]
         stamps = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
@@ -134,9 +194,9 @@ def test_a_kill_at_any_moment_of_a_rebuild_loses_nothing(open_log, tmp_path, dam
     old = (open_log / "games.db").read_bytes()
     moments = moments_of(lambda: resumed(open_log), open_log)
     assert len(moments) > 10
-    for number, files in enumerate(moments):
+    for number, moment in enumerate(moments):
         folder = tmp_path / str(number)
-        for name, data in files.items():
+        for name, data in moment.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
         assert descriptions(folder) == before

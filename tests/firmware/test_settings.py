@@ -82,16 +82,16 @@ def test_the_switches_for_counters_and_banking_are_off_until_set(write):
     [
         ("[buttons]\nrol = 5", "'buttons.rol'; is it roll?"),
         ("roll = 5", "belongs under [buttons]"),
-        ("[buttons]\nroll = 40", "buttons.roll: must be a whole number from 2 to 27"),
+        ("[buttons]\nroll = 40", "buttons.roll must be a whole number from 2 to 27"),
         ("[buttons]\nroll = true", "buttons.roll"),
         ("[buttons]\nroll = 27", "buttons.bank: GPIO27 is already used by buttons.roll"),
         ("[buttons]\nroll = 3", "the I2C bus"),
         ("[buttons]\nroll = 5\nROLL = 6", "given twice"),
-        ('[display]\ndriver = "lcd"', "display.driver: must be ssd1306 or"),
+        ('[display]\ndriver = "lcd"', "display.driver must be ssd1306 or"),
         ("[game]\nplayers = [1, 2]", "game.players"),
         ('[game]\nrules = "poker"', "game.rules: no rule set"),
-        ("[game]\ncoach = 1", "game.coach: must be true or false, not 1"),
-        ("[camera]\ndevice = -1", "camera.device: must be a whole number from 0, or a path"),
+        ("[game]\ncoach = 1", "game.coach must be true or false, not 1"),
+        ("[camera]\ndevice = -1", "camera.device must be a whole number from 0, or a path"),
         ('[game]\nplayers = ["Ann “Lucky” Lee"]\ncoach = maybe', "coach = maybe"),
         ("[game]\nplayers = [“Ann”]\ncoach = maybe", "coach = maybe"),
         pytest.param(f'[game]\nrules = "{"x" * 300}"', "game.rules: no rule set", id="long"),
@@ -106,6 +106,38 @@ def test_the_switches_for_counters_and_banking_are_off_until_set(write):
 def test_a_mistake_names_the_file_and_the_key(write, text, cause):
     with pytest.raises(InputError, match=f"settings.toml.*{re.escape(cause)}"):
         load_settings(write(text))
+
+
+@pytest.mark.parametrize(
+    "players",
+    [
+        '["Ann\u201d, "O\u2019Bob\u201d]',
+        "[\u201eAnn\u201c, \u201cO\u2019Bob\u201d]  # it\u2019s \u201cus",
+    ],
+)
+def test_quotes_that_do_not_match_are_put_right(write, players):
+    game = load_settings(write(f"[game]\nplayers = {players}\ncoach = TRUE", "utf-16")).game
+    assert (game.players, game.coach) == ((Player("Ann"), Player("O\u2019Bob")), True)
+
+
+def test_utf_16_may_be_big_endian(write):
+    assert load_settings(write("\ufeff" + CLEAN, "utf-16-be")) == load_settings(write(CLEAN))
+
+
+@pytest.mark.parametrize("key", ["KEY = 1", "[KEY]", "x = {KEY = 1}"])
+@pytest.mark.parametrize("part", ["a.", '"a" . '])
+def test_a_key_of_very_many_parts_is_refused_before_it_is_parsed(write, tenk, key, part):
+    file = write(key.replace("KEY", part * 20_000 + "a"))
+    for option in ("--rules", "--settings"):
+        status, _, (said,) = tenk("history", option, file)
+        assert (status, "line 1: a key has too many dots" in said) == (1, True)
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff\r\n", "# our rules"])
+def test_an_empty_rule_file_is_not_taken_for_the_default_game(write, tmp_path, text):
+    (tmp_path / "ours.toml").write_text(text, "utf-8")
+    with pytest.raises(InputError, match=r"ours\.toml: it sets no rule"):
+        load_settings(write(CLEAN))
 
 
 def test_another_encoding_is_named_and_not_guessed(write):

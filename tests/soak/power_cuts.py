@@ -9,6 +9,7 @@ import signal
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -48,7 +49,7 @@ def play_until_killed(folder, seed, pipe):
         if rig.dialog:
             rig("choose 3" if not game else "hold roll")
         elif game.phase is rules.Phase.OVER:
-            rig.menu("new_game", "yes", "same")
+            rig.box.begin(game.players)  # not by the menu, since a `?` may be asked about first
         elif random.random() < 0.1:
             rig("hold bank")
         elif game.turn_points >= max(300, game.least_to_bank) and not game.hot_dice:
@@ -64,6 +65,8 @@ def cut(folder, seed, random):
     if not (child := os.fork()):
         try:
             play_until_killed(folder, seed, writing)
+        except Exception:
+            traceback.print_exc()
         finally:
             os._exit(1)
     os.close(writing)
@@ -88,7 +91,8 @@ def soak(kills, seed=0):
                 if kind == "shown":
                     shown, after = game, None
                 else:
-                    assert after in (None, shown), "a move was never shown"
+                    # The same move is saved again when only its `?` changes.
+                    assert after in (None, shown, game), "a move was never shown"
                     after = game
             resumed = look_without_touching(Path(folder))
             assert resumed in (shown, after), f"kill {kill}: {resumed}, not {shown} or {after}"
