@@ -105,7 +105,8 @@ def gather(
 def _spots(shot: Shot, dice: Sequence[Die]) -> Floats:
     """The middle and the width of each, in the frame's pixels."""
     scale = shot.colours.shape[1] / shot.picture.shape[1]
-    return (scale * np.reshape([(d.x, d.y, d.size) for d in dice], (-1, 3))).astype(np.float32)
+    spots = np.array([(d.x, d.y, d.size) for d in dice]).reshape(-1, 3)
+    return np.asarray(scale * spots, np.float32)
 
 
 def _hand_spot(maps: Floats) -> Floats:

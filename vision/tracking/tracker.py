@@ -16,7 +16,8 @@ from vision.tracking.lookout import Shot
 from vision.tracking.observation import Observation, Way
 
 _MOST_DICE = 12  # of a reading, and of the dice that are remembered
-_WORTH_REMEMBERING = 0.08  # the probability that a die lies hidden
+# Probabilities that a die lies hidden. One that is forgotten, and then shows, would seem thrown.
+_WORTH_REMEMBERING, _WORTH_REPORTING = 0.002, 0.08
 
 
 class Tracker:
@@ -61,7 +62,8 @@ class Tracker:
             for (number, each), lying in zip(earlier.items(), sigmoid(lies).tolist(), strict=True)
             if each.presence * unseen[number] * lying > _WORTH_REMEMBERING
         }
-        known = {number: each for number, each in later.items() if real[number] > 0.5} | hidden
+        known = {number: each for number, each in later.items() if real[number] > 0.5}
+        known |= sorted(hidden.items(), key=lambda each: -each[1].presence)
         self._known, self._time = dict([*known.items()][:_MOST_DICE]), shot.time
         # Dice that a hand may have hidden stay in doubt until it lifts, or until they show.
         none_new = sum(p for p, origins in explained if all(o.way is Way.KNOWN for o in origins))
@@ -70,7 +72,7 @@ class Tracker:
             shot.time,
             {number: each.die for number, each in later.items()},
             explained,
-            frozenset(hidden),
+            frozenset(n for n, each in hidden.items() if each.presence > _WORTH_REPORTING),
             dict(zip(earlier, departures, strict=True)),
             self._more,
             watched,
