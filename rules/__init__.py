@@ -6,6 +6,7 @@ Best play needs numpy, so it is a package of its own: `rules.strategy`.
 from rules.combinations import FACES, score_step
 from rules.errors import (
     BadDice,
+    BadEdit,
     BadRuleSet,
     BadSeats,
     IllegalMove,
@@ -21,25 +22,38 @@ from rules.errors import (
 )
 from rules.game import FEWEST_PLAYERS, MOST_PLAYERS, Ending, Game, Outcome, Phase, Player, Strength
 from rules.house import named_rules, parse_rules, rule_names, rules_as_values, rules_from_values
+from rules.lines import Note, PlayedThrow
 from rules.moves import (
     AddPlayer,
+    AddTurn,
     Bank,
     CorrectTurn,
+    Edit,
+    EndGame,
     EndTurn,
+    GiveTurn,
     Keep,
     Move,
     MovePlayer,
     RemovePlayer,
+    RemoveTurn,
     Rename,
+    Return,
     SetComputer,
+    SetCounters,
     SetDice,
+    SetFace,
+    SetPoints,
     SetScore,
+    SetTarget,
+    SitOut,
     Start,
     Throw,
 )
+from rules.playing import new_game, play
 from rules.ruleset import DICE, FEWEST_DICE, OfAKind, Overshoot, RuleSet, Tie
 from rules.scoring import Counters, counter_choices, score, without
-from rules.turns import new_game, play
+from rules.sheet import PlayedTurn, ScoreSheet, score_sheet
 
 __all__ = [
     "DICE",
@@ -48,15 +62,20 @@ __all__ = [
     "FEWEST_PLAYERS",
     "MOST_PLAYERS",
     "AddPlayer",
+    "AddTurn",
     "BadDice",
+    "BadEdit",
     "BadRuleSet",
     "BadSeats",
     "Bank",
     "CorrectTurn",
     "Counters",
+    "Edit",
+    "EndGame",
     "EndTurn",
     "Ending",
     "Game",
+    "GiveTurn",
     "IllegalMove",
     "ImpossibleScore",
     "Keep",
@@ -65,19 +84,30 @@ __all__ = [
     "MustRoll",
     "NotCounters",
     "NotOnBoard",
+    "Note",
     "NothingToBank",
     "OfAKind",
     "Outcome",
     "Overshoot",
     "Phase",
+    "PlayedThrow",
+    "PlayedTurn",
     "Player",
     "RemovePlayer",
+    "RemoveTurn",
     "Rename",
+    "Return",
     "RuleSet",
     "RulesError",
+    "ScoreSheet",
     "SetComputer",
+    "SetCounters",
     "SetDice",
+    "SetFace",
+    "SetPoints",
     "SetScore",
+    "SetTarget",
+    "SitOut",
     "Start",
     "Strength",
     "Throw",
@@ -94,6 +124,7 @@ __all__ = [
     "rules_as_values",
     "rules_from_values",
     "score",
+    "score_sheet",
     "score_step",
     "without",
 ]

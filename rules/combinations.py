@@ -39,5 +39,6 @@ def combinations_of(rules: RuleSet) -> dict[Faces, int]:
     listed += [(triples * 3, rules.two_triples) for triples in combinations(FACES, 2)]
     four_and_pair = rules.four_and_pair_points or (rules.three_pairs if rules.four_and_pair else 0)
     for a, b in permutations(FACES, 2):
-        listed += [((a, a, a, b, b), rules.full_house), ((a, a, a, a, b, b), four_and_pair)]
+        full_house = rules.full_house + rules.triple_of(a) * rules.full_house_adds_triple
+        listed += [((a, a, a, b, b), full_house), ((a, a, a, a, b, b), four_and_pair)]
     return {tuple(sorted(dice)): points for dice, points in listed if points}

@@ -18,6 +18,8 @@ def contradictions(rules: RuleSet, given: Set[str]) -> Iterator[str]:
             yield f"{key} must be more than 0"
     yield from _in_the_ending(rules)
     yield from _in_the_scoring(rules, given)
+    if not (rules.piggyback or rules.piggyback_opens):
+        yield "piggyback_opens is false, but there is no piggyback"
     if not rules.punishes_busts:
         if "busts_in_a_row" in given and rules.busts_in_a_row != 3:
             yield "busts_in_a_row is set, but bust_penalty is none"
@@ -52,5 +54,5 @@ def _in_the_scoring(rules: RuleSet, given: Set[str]) -> Iterator[str]:
         triples = map(rules.triple_of, FACES)
         if all(0 < getattr(rules, more).worth(t) < getattr(rules, fewer).worth(t) for t in triples):
             yield f"{more} is worth less than {fewer}"
-    if 0 < rules.full_house < min(map(rules.triple_of, FACES)):
+    if 0 < rules.full_house < min(map(rules.triple_of, FACES)) and not rules.full_house_adds_triple:
         yield "full_house is worth less than any three of a kind"

@@ -58,5 +58,9 @@ class BadSeats(IllegalMove):
     """No such seat, or too few or too many players."""
 
 
+class BadEdit(IllegalMove):
+    """The sheet has no such turn or throw, or the edit would leave it as it is."""
+
+
 class ImpossibleScore(IllegalMove):
     """No game under these rules could reach this score."""

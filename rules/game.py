@@ -1,12 +1,17 @@
 """A game at one moment, as immutable values. `rules.play` leads from one to the next."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rules.combinations import Faces
 from rules.ruleset import RuleSet, Tie
 from rules.scoring import Counters, counter_choices
+
+if TYPE_CHECKING:
+    from rules.lines import Line
 
 FEWEST_PLAYERS = 2
 MOST_PLAYERS = 12
@@ -46,6 +51,13 @@ class Player:
     finished: int = 0  # 1 for whoever opened the final round, and so on; 0 with a turn to come
     order_throws: tuple[int, ...] = ()
     won_outright: bool = False  # with six 1s
+    sits_out: bool = False
+    column: int = field(default=0, compare=False)  # theirs on the sheet, whatever seat or name
+
+    @property
+    def is_guest(self) -> bool:
+        """A name like P3 stands for somebody else in each game."""
+        return not self.computer and re.fullmatch(r"P[0-9]+", self.name) is not None
 
 
 @dataclass(frozen=True)
@@ -62,6 +74,8 @@ class Ending:
 
 @dataclass(frozen=True)
 class Game:
+    """Its sheet is what counts. The rest is what the sheet comes to, kept so that play is quick."""
+
     rules: RuleSet  # their `dice` is the number in play
     players: tuple[Player, ...]
     phase: Phase = Phase.ORDER
@@ -75,6 +89,11 @@ class Game:
     lost_die: bool = False
     starter: int = 0  # the seat that opens each round
     round: int = 1
+    waiting: frozenset[int] | None = None  # columns yet to play, if this round is out of order
+    gone: tuple[Player, ...] = ()  # who left, with what they had
+    called_off: bool = False  # the players have ended it early
+    line: "Line | None" = field(default=None, compare=False, repr=False)  # the sheet's latest
+    thrown: int = field(default=0, compare=False, repr=False)  # how many throws there have been
 
     @property
     def player(self) -> Player:
@@ -125,6 +144,8 @@ class Game:
         """The number of dice and the points that the player may start from, if any."""
         if not (self.rules.piggyback and self.ending and self.ending.counters):
             return None
+        if not (self.rules.piggyback_opens or self.player.on_board):
+            return None
         if self.most_to_bank is not None and self.ending.points >= self.most_to_bank:
             return None
         return self.dice_left(self.ending.counters), self.ending.points
@@ -143,19 +164,27 @@ class Game:
         return tuple(sorted({self.dice_left(c) for c in self.choices if c.dice != declined}))
 
     @property
+    def clockwise(self) -> tuple[int, ...]:
+        """The other seats, from the player's on, but for those who sit out."""
+        seats = (*range(self.seat + 1, len(self.players)), *range(self.seat))
+        return tuple(seat for seat in seats if not self.players[seat].sits_out)
+
+    @property
     def rest_of_round(self) -> tuple[int, ...]:
         """The seats that follow the player's in this round, in order."""
+        if self.waiting is not None:
+            return tuple(s for s in self.clockwise if self.players[s].column in self.waiting)
         seats = len(self.players)
         later = (self.starter - self.seat - 1) % seats
-        return tuple((self.seat + 1 + step) % seats for step in range(later))
+        return tuple(s for s in self.clockwise if (s - self.seat) % seats <= later)
 
     @property
     def still_to_come(self) -> tuple[int, ...]:
         """In a final round, the seats that have a turn after the player's, in order."""
-        seats, later = len(self.players), self.rest_of_round
+        later, seats = self.rest_of_round, len(self.players)
         if not (self.rules.equal_turns or self.round == self.rules.rounds):
-            later = tuple((self.seat + step) % seats for step in range(1, seats))
-        return tuple(seat for seat in later if not self.players[seat].finished)
+            later += tuple(sorted(self.clockwise, key=lambda seat: (seat - self.starter) % seats))
+        return tuple(seat for seat in dict.fromkeys(later) if not self.players[seat].finished)
 
     @property
     def ranking(self) -> tuple[int, ...]:

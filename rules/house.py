@@ -79,6 +79,7 @@ def rules_as_values(rules: RuleSet) -> dict[str, str | int | bool]:
     return values | {
         "four_and_pair": rules.four_and_pair_points or rules.four_and_pair,
         "bust_penalty": "all" if rules.bust_takes_all else rules.bust_penalty,
+        "full_house": f"T+{rules.full_house}" if rules.full_house_adds_triple else rules.full_house,
     }
 
 
@@ -126,6 +127,11 @@ def _bust_penalty(value: object) -> dict[str, object]:
     return {"bust_penalty": 0 if takes_all else _points(value), "bust_takes_all": takes_all}
 
 
+def _full_house(value: object) -> dict[str, object]:
+    plus = re.fullmatch(r"t_?\+_?([0-9]+)", _plain(str(value)))
+    return {"full_house": _points(plus[1] if plus else value), "full_house_adds_triple": bool(plus)}
+
+
 def _of_a_kind(value: object) -> OfAKind:
     if times := re.fullmatch(r"([0-9]{1,2})_?t", _plain(str(value))):
         return OfAKind(triples=int(times[1]))
@@ -155,10 +161,11 @@ _PARSERS: dict[str, Parser] = {
     **{
         field.name: _BY_TYPE[field.type]
         for field in fields(RuleSet)
-        if field.name not in ("four_and_pair_points", "bust_takes_all")
+        if field.name not in ("four_and_pair_points", "bust_takes_all", "full_house_adds_triple")
     },
     **dict.fromkeys(NEVER_NONE, (_points, f"a whole number from 1 to {MOST_POINTS}")),
     "dice": (_dice, f"{FEWEST_DICE} or {DICE}"),
     "four_and_pair": (_four_and_pair, f"true, false, or points from 2 to {MOST_POINTS}"),
+    "full_house": (_full_house, 'points, the triple plus points such as "T+250", or "none"'),
     "bust_penalty": (_bust_penalty, f'{_NUMBER}, "all" or "none"'),
 }

@@ -44,6 +44,7 @@ class AddPlayer:
 
     seat: int
     name: str
+    resumes: bool = False  # if they left this game earlier, they have their score back
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,33 @@ class RemovePlayer:
 
 
 @dataclass(frozen=True)
+class SitOut:
+    """The player keeps their seat and score, and is passed over. A turn in play is finished."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Return:
+    """A player who sat out plays again."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class SetTarget:
+    target: int
+
+
+@dataclass(frozen=True)
+class EndGame:
+    """The leader wins now. The turn in play counts for nothing."""
+
+
+@dataclass(frozen=True)
 class SetScore:
+    """The total is this from here on, whatever the turns before come to."""
+
     seat: int
     score: int
 
@@ -87,25 +114,79 @@ class MovePlayer:
 
     seat: int
     to: int
+    keeps_round: bool = False  # or the new order may skip a player, or give one two turns
 
 
 @dataclass(frozen=True)
 class CorrectTurn:
-    """A past turn of this seat was worth so much more, or less. The later turns stand."""
+    """A change to a total on account of a past turn, as older stored games have it.
+
+    Nothing else is worked out again until the sheet is next edited. `SetPoints` does that at once.
+    """
 
     seat: int
-    turn: int  # how many of the game's turns ended before it
+    turn: int
     change: int
 
 
-Move = (
-    Throw
-    | Keep
-    | Bank
-    | EndTurn
-    | Start
+# The edits of the sheet. A `turn` is how many turns stand before it, and a `throw` likewise.
+
+
+@dataclass(frozen=True)
+class SetFace:
+    turn: int
+    throw: int
+    wrong: int
+    right: int
+
+
+@dataclass(frozen=True)
+class SetCounters:
+    turn: int
+    throw: int
+    dice: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class SetPoints:
+    """Points written in by hand, in place of those of the turn's throws."""
+
+    turn: int
+    points: int
+
+
+@dataclass(frozen=True)
+class GiveTurn:
+    """It was this seat's turn. That may also be said of the turn in play."""
+
+    turn: int
+    seat: int
+
+
+@dataclass(frozen=True)
+class AddTurn:
+    """A turn that was left out becomes number `turn`. With no points it is a bust."""
+
+    turn: int
+    seat: int
+    points: int
+
+
+@dataclass(frozen=True)
+class RemoveTurn:
+    turn: int
+
+
+Edit = SetFace | SetCounters | SetPoints | GiveTurn | AddTurn | RemoveTurn
+# What the sheet notes beside its turns.
+Change = (
+    Start
     | AddPlayer
     | RemovePlayer
+    | SitOut
+    | Return
+    | SetTarget
+    | EndGame
     | SetScore
     | SetComputer
     | SetDice
@@ -113,3 +194,4 @@ Move = (
     | MovePlayer
     | CorrectTurn
 )
+Move = Throw | Keep | Bank | EndTurn | Change | Edit

@@ -76,6 +76,8 @@ class RuleSet:
     rounds: int = 0
     lowest_score: int | None = None
     bust_takes_all: bool = False  # the key `bust_penalty`, given as "all"
+    full_house_adds_triple: bool = False  # the key `full_house`, given like "T+250"
+    piggyback_opens: bool = True
 
     @property
     def exact_target(self) -> bool:

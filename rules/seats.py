@@ -1,15 +1,39 @@
-"""Who is playing, whose turn it is, and when the game ends."""
+"""Changes to the seats, the scores, the dice and the target, which the sheet keeps as notes.
+
+They are checked once, as they are made. After an edit they are applied again, unchecked.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
-from typing import Any
+from typing import assert_never
 
+from rules import moves, order
 from rules.combinations import score_step
-from rules.errors import BadSeats, ImpossibleScore, WrongPhase
+from rules.contradictions import contradictions
+from rules.errors import BadDice, BadSeats, ImpossibleScore, WrongPhase
 from rules.game import FEWEST_PLAYERS, MOST_PLAYERS, Game, Phase, Player
+from rules.house import MOST_POINTS
+from rules.lines import Line, Note, turn_in_play
+from rules.ruleset import DICE, FEWEST_DICE
 
 MOST_SCORE = 999_999
+
+_ALSO_WHEN_OVER = moves.SetScore | moves.CorrectTurn | moves.SetComputer | moves.Rename
+
+
+def change(game: Game, move: moves.Change) -> Game:
+    _check(game, move)
+    changed = noted(game, Note(move, _column(game, move)))
+    if changed.mid_turn and changed.counters not in changed.choices:
+        raise ImpossibleScore("with this turn it would pass the target")
+    return changed
+
+
+def noted(game: Game, note: Note) -> Game:
+    """With the note applied, and on the sheet."""
+    start, turn = turn_in_play(game)
+    line = Line(start, turn._replace(notes=(*turn.notes, note)) if turn.throws else note)
+    return replace(_applied(game, note), line=line)
 
 
 def check_seat(game: Game, seat: int) -> None:
@@ -22,139 +46,66 @@ def check_player_count(players: int) -> None:
         raise BadSeats(f"a game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {players}")
 
 
-def with_player(game: Game, seat: int, **changes: Any) -> Game:
-    check_seat(game, seat)
-    changed = replace(game.players[seat], **changes)
-    return replace(game, players=(*game.players[:seat], changed, *game.players[seat + 1 :]))
+def check_points(game: Game, points: int) -> None:
+    if abs(points) > MOST_SCORE:
+        raise ImpossibleScore(f"scores end at {MOST_SCORE}")
+    if points % score_step(game.rules):
+        raise ImpossibleScore(f"scores go in steps of {score_step(game.rules)}")
 
 
-def with_score(game: Game, seat: int, score: int) -> Game:
-    return with_player(game, seat, score=score, reached=1 + max(p.reached for p in game.players))
-
-
-def with_last_turn_played(game: Game, seat: int) -> Game:
-    return with_player(game, seat, finished=1 + max(p.finished for p in game.players))
-
-
-def without_turn(game: Game) -> Game:
-    return replace(game, mid_turn=False, set_aside=0, chosen=None)
-
-
-def settle(game: Game) -> Game:
-    """Work out the phase and who throws next, after a turn or a correction."""
-    if game.phase is Phase.ORDER:
-        return _settle_order(game)
-    rules = game.rules
-    if 0 < rules.rounds < game.round or any(player.won_outright for player in game.players):
-        return _over(game)
-    game = _settle_equal_turns(game) if rules.equal_turns else _settle_final_round(game)
-    if game.phase is Phase.PLAY and game.round == rules.rounds:
-        return replace(game, phase=Phase.FINAL)
-    return game
-
-
-def with_next_seat(game: Game) -> Game:
-    following = (game.seat + 1) % len(game.players)
-    return replace(game, seat=following, round=game.round + (following == game.starter))
-
-
-def started_by(game: Game, seat: int) -> Game:
-    return settle(replace(game, phase=Phase.PLAY, seat=seat, starter=seat, round=1))
-
-
-def _over(game: Game) -> Game:
-    return replace(without_turn(game), phase=Phase.OVER)
-
-
-def _settle_equal_turns(game: Game) -> Game:
-    game = replace(game, players=tuple(replace(player, finished=0) for player in game.players))
-    if not game.rules.reaches_target(max(game.scores)):
-        return replace(game, phase=Phase.PLAY)
-    between_rounds = game.seat == game.starter and not game.mid_turn
-    return _over(game) if between_rounds else replace(game, phase=Phase.FINAL)
-
-
-def _settle_final_round(game: Game) -> Game:
-    reaches, leader = game.rules.reaches_target, game.ranking[0]
-    # The final round starts with the first to pass the target, whom a correction can change.
-    opened = min((p.finished for p in game.players if p.finished and reaches(p.score)), default=0)
-    players = (p if 0 < opened <= p.finished else replace(p, finished=0) for p in game.players)
-    game = replace(game, players=tuple(players))
-    if not reaches(game.scores[leader]):
-        return replace(game, phase=Phase.PLAY)
-    # A corrected score can reach the target while its player is throwing; that turn goes on.
-    if not opened and not (game.mid_turn and game.seat == leader):
-        game = with_last_turn_played(game, leader)
-    if not game.rules.final_round or all(player.finished for player in game.players):
-        return _over(game)
-    while game.player.finished:
-        game = with_next_seat(game)
-    return _over(game) if 0 < game.rules.rounds < game.round else replace(game, phase=Phase.FINAL)
-
-
-def _settle_order(game: Game) -> Game:
-    throws = [player.order_throws for player in game.players]
-    tied = list(range(len(throws)))
-    for attempt in count():
-        if waiting := [seat for seat in tied if len(throws[seat]) <= attempt]:
-            return replace(game, seat=waiting[0])
-        highest = max(throws[seat][attempt] for seat in tied)
-        tied = [seat for seat in tied if throws[seat][attempt] == highest]
-        if len(tied) == 1:
-            break
-    return started_by(game, tied[0])
-
-
-def add_player(game: Game, seat: int, name: str) -> Game:
-    if seat != len(game.players):
-        check_seat(game, seat)
-    players = (*game.players[:seat], Player(name), *game.players[seat:])
-    return _reseated(game, players, lambda old: old + (seat <= old))
-
-
-def remove_player(game: Game, seat: int) -> Game:
-    check_seat(game, seat)
-    if seat == game.seat:
-        game = with_next_seat(without_turn(game))
-    if game.ending and seat == game.ending.seat:
-        game = replace(game, ending=None)
-    players = game.players[:seat] + game.players[seat + 1 :]
-    return _reseated(game, players, lambda old: (old - (seat < old)) % len(players))
-
-
-def rename(game: Game, seat: int, name: str) -> Game:
-    check_seat(game, seat)
-    others = [player.name.casefold() for at, player in enumerate(game.players) if at != seat]
-    if not name.strip() or name.casefold() in others:
-        raise BadSeats(f"{name} is playing already" if name.strip() else "a name is needed")
-    return with_player(game, seat, name=name)
-
-
-def move_player(game: Game, seat: int, to: int) -> Game:
-    check_seat(game, seat)
-    check_seat(game, to)
-    order = [old for old in range(len(game.players)) if old != seat]
-    order.insert(to, seat)
-    return _reseated(game, tuple(game.players[old] for old in order), order.index)
-
-
-def _reseated(game: Game, players: tuple[Player, ...], moved: Callable[[int], int]) -> Game:
-    if game.phase is Phase.OVER:
+def _check(game: Game, move: moves.Change) -> None:
+    if game.phase is Phase.OVER and not isinstance(move, _ALSO_WHEN_OVER):
         raise WrongPhase("the game is over")
-    check_player_count(len(players))
-    ending = game.ending and replace(game.ending, seat=moved(game.ending.seat))
-    seat, starter = moved(game.seat), moved(game.starter)
-    return settle(replace(game, players=players, seat=seat, starter=starter, ending=ending))
+    if isinstance(move, moves.SetDice | moves.SetTarget | moves.EndGame):
+        _check_for_all(game, move)
+        return
+    if not (isinstance(move, moves.AddPlayer) and move.seat == len(game.players)):
+        check_seat(game, move.seat)
+    others = [player for seat, player in enumerate(game.players) if seat != move.seat]
+    match move:
+        case moves.Start() if game.phase is not Phase.ORDER:
+            raise WrongPhase("the game has started")
+        case moves.Start(seat) | moves.SitOut(seat) if game.players[seat].sits_out:
+            raise BadSeats(f"{game.players[seat].name} is sitting out")
+        case moves.Return(seat) if not game.players[seat].sits_out:
+            raise BadSeats(f"{game.players[seat].name} is playing already")
+        case moves.AddPlayer():
+            check_player_count(len(game.players) + 1)
+        case moves.RemovePlayer() | moves.SitOut():
+            check_player_count(sum(not player.sits_out for player in others))
+        case moves.MovePlayer(_, to):
+            check_seat(game, to)
+        case moves.Rename(_, name) if not name.strip():
+            raise BadSeats("a name is needed")
+        case moves.Rename(_, name) if name.casefold() in (p.name.casefold() for p in others):
+            raise BadSeats(f"{name} is playing already")
+        case moves.SetScore(_, score):
+            _check_score(game, score)
+        case moves.CorrectTurn(seat, _, by):
+            _check_score(game, game.scores[seat] + by)
 
 
-def set_score(game: Game, seat: int, score: int) -> Game:
-    check_seat(game, seat)
+def _check_for_all(game: Game, move: moves.SetDice | moves.SetTarget | moves.EndGame) -> None:
+    match move:
+        case moves.SetDice(count):
+            if count != (DICE if game.lost_die else FEWEST_DICE) or count == game.rules.dice:
+                raise BadDice(f"a game with {game.rules.dice} dice cannot go on with {count}")
+        case moves.SetTarget(target):
+            if not 0 < target <= MOST_POINTS:
+                raise ImpossibleScore(f"a target is 1 to {MOST_POINTS}")
+            known = set(contradictions(game.rules, set()))  # which a lost die may have brought
+            if found := set(contradictions(replace(game.rules, target=target), set())) - known:
+                raise ImpossibleScore(min(found))
+            if game.rules.exact_target and any(p.score > target for p in game.players + game.gone):
+                raise ImpossibleScore(f"a score is past {target} already")
+        case moves.EndGame() if game.phase is Phase.ORDER or not any(game.scores):
+            raise WrongPhase("nobody has scored yet")
+
+
+def _check_score(game: Game, score: int) -> None:
     rules = game.rules
     least = max(rules.opening, rules.least_bank)
-    if abs(score) > MOST_SCORE:
-        raise ImpossibleScore(f"scores end at {MOST_SCORE}")
-    if score % score_step(rules):
-        raise ImpossibleScore(f"scores go in steps of {score_step(rules)}")
+    check_points(game, score)
     if rules.exact_target and score > rules.target:
         raise ImpossibleScore(f"scores end at {rules.target}")
     if rules.lowest_score is not None and score < min(rules.lowest_score, 0):
@@ -163,11 +114,96 @@ def set_score(game: Game, seat: int, score: int) -> Game:
         raise ImpossibleScore("no score is under 0")
     if score and score < least and not rules.punishes_busts:
         raise ImpossibleScore(f"a score is 0, or at least {least or score_step(rules)}")
+
+
+def _column(game: Game, move: moves.Change) -> int:
+    if isinstance(move, moves.SetDice | moves.SetTarget | moves.EndGame):
+        return game.player.column
+    if not isinstance(move, moves.AddPlayer):
+        return game.players[move.seat].column
+    namesakes = (player.column for player in game.gone if player.name == move.name)
+    return next(namesakes, len(game.players + game.gone))
+
+
+def _applied(game: Game, note: Note) -> Game:
+    match note.move:
+        case moves.Throw(dice):
+            game = order.with_player(game, game.seat, order_throws=game.player.order_throws + dice)
+            return order.settle(replace(game, dice=dice, thrown=game.thrown + 1))
+        case moves.Start(seat):
+            return order.started_by(game, seat)
+        case moves.AddPlayer() as move:
+            return _add_player(game, move, note.column)
+        case moves.RemovePlayer(seat):
+            return _remove_player(game, seat)
+        case moves.MovePlayer() as move:
+            return _move_player(game, move)
+        case moves.SitOut(seat):
+            game = order.with_player(game, seat, sits_out=True)
+            is_due = seat == game.seat and game.phase is not Phase.ORDER and not game.mid_turn
+            return order.settle(order.with_next_seat(game) if is_due else game)
+        case moves.Return(seat):
+            return _with_one_more(order.with_player(game, seat, sits_out=False), seat)
+        case moves.SetScore(seat, score):
+            return _set_score(game, seat, score)
+        case moves.CorrectTurn(seat, _, by):
+            return _set_score(game, seat, game.scores[seat] + by)
+        case moves.SetComputer(seat, strength):
+            return order.with_player(game, seat, computer=strength)
+        case moves.Rename(seat, name):
+            return order.with_player(game, seat, name=name)
+        case moves.SetDice(count):
+            return replace(game, rules=replace(game.rules, dice=count), lost_die=not game.lost_die)
+        case moves.SetTarget(target):
+            return order.settle(replace(game, rules=replace(game.rules, target=target)))
+        case moves.EndGame():
+            return order.settle(replace(game, called_off=True))
+        case other:
+            assert_never(other)
+
+
+def _add_player(game: Game, move: moves.AddPlayer, column: int) -> Game:
+    seat, player = move.seat, Player(move.name, column=column)
+    for earlier in (each for each in game.gone if each.column == column):
+        if move.resumes or not earlier.name:  # with no name, they had a turn before they joined
+            player = replace(earlier, name=move.name, computer=None, sits_out=False)
+    game = replace(game, gone=tuple(each for each in game.gone if each.column != column))
+    players = (*game.players[:seat], player, *game.players[seat:])
+    return _with_one_more(_reseated(game, players, lambda old: old + (seat <= old)), seat)
+
+
+def _with_one_more(game: Game, seat: int) -> Game:
+    """An edit may have ended the game before they came, and then they get no turn."""
+    return order.settle(order.with_last_turn_played(game, seat) if game.winners else game)
+
+
+def _remove_player(game: Game, seat: int) -> Game:
+    if seat == game.seat:
+        game = order.with_next_seat(order.without_turn(game))
+    if game.ending and seat == game.ending.seat:
+        game = replace(game, ending=None)
+    players = game.players[:seat] + game.players[seat + 1 :]
+    game = replace(game, gone=(*game.gone, game.players[seat]))
+    return order.settle(_reseated(game, players, lambda old: (old - (seat < old)) % len(players)))
+
+
+def _move_player(game: Game, move: moves.MovePlayer) -> Game:
+    if move.keeps_round and game.phase is not Phase.ORDER:
+        game = replace(game, waiting=frozenset(game.players[s].column for s in game.rest_of_round))
+    seats = [old for old in range(len(game.players)) if old != move.seat]
+    seats.insert(move.to, move.seat)
+    return order.settle(_reseated(game, tuple(game.players[old] for old in seats), seats.index))
+
+
+def _reseated(game: Game, players: tuple[Player, ...], moved: Callable[[int], int]) -> Game:
+    ending = game.ending and replace(game.ending, seat=moved(game.ending.seat))
+    seat, starter = moved(game.seat), moved(game.starter)
+    return replace(game, players=players, seat=seat, starter=starter, ending=ending)
+
+
+def _set_score(game: Game, seat: int, score: int) -> Game:
     if score == game.scores[seat]:
         return game  # or it would count as reached anew, and lose a tie
     # Only a penalty can leave somebody on the board with nothing.
-    on_board = score > 0 or (rules.punishes_busts and game.players[seat].on_board)
-    corrected = with_player(with_score(game, seat, score), seat, on_board=on_board)
-    if game.mid_turn and corrected.counters not in corrected.choices:
-        raise ImpossibleScore("with this turn it would pass the target")
-    return settle(corrected)
+    on_board = score > 0 or (game.rules.punishes_busts and game.players[seat].on_board)
+    return order.settle(order.with_score(game, seat, score, on_board=on_board))

@@ -1,13 +1,10 @@
-"""Playing a move: throws, counters, banks and busts."""
+"""A turn: its throws and counters, and its bank or bust."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import assert_never
 
-from rules import seats
+from rules import order, seats
 from rules.combinations import Faces
 from rules.errors import (
-    BadDice,
     MustRoll,
     NotCounters,
     NothingToBank,
@@ -16,136 +13,52 @@ from rules.errors import (
     WrongCount,
     WrongPhase,
 )
-from rules.game import Ending, Game, Outcome, Phase, Player
-from rules.house import named_rules
-from rules.moves import (
-    AddPlayer,
-    Bank,
-    CorrectTurn,
-    EndTurn,
-    Keep,
-    Move,
-    MovePlayer,
-    RemovePlayer,
-    Rename,
-    SetComputer,
-    SetDice,
-    SetScore,
-    Start,
-    Throw,
-)
-from rules.ruleset import DICE, FEWEST_DICE, RuleSet
-from rules.scoring import counter_choices, sorted_faces
+from rules.game import Ending, Game, Outcome, Phase
+from rules.lines import Line, Note, PlayedThrow, Turn, turn_in_play
+from rules.moves import Throw
+from rules.ruleset import DICE
+from rules.scoring import Counters, counter_choices
 
 
-def new_game(players: Iterable[str | Player], rules: RuleSet | None = None) -> Game:
-    """A game at the throw for order, with the players seated clockwise."""
-    seated = tuple(Player(player) if isinstance(player, str) else player for player in players)
-    seats.check_player_count(len(seated))
-    return Game(rules or named_rules(), seated)
-
-
-def play(game: Game, *moves: Move) -> Game:
-    """The game after these moves. An illegal one raises a kind of `IllegalMove`.
-
-    >>> play(new_game(["Ann", "Bob"]), Start(0), Throw((1, 1, 1, 5, 2, 3)), Bank()).scores
-    (1050, 0)
-    """
-    for move in moves:
-        game = _play(game, move)
-    return game
-
-
-def _play(game: Game, move: Move) -> Game:
-    match move:
-        case Throw(dice):
-            return _throw(game, sorted_faces(dice))
-        case Keep(dice):
-            return _keep(game, sorted_faces(dice))
-        case Bank():
-            return _bank(game)
-        case EndTurn(bust):
-            return _give_up(game, bust)
-        case Start(seat):
-            return _start(game, seat)
-        case AddPlayer(seat, name):
-            return seats.add_player(game, seat, name)
-        case RemovePlayer(seat):
-            return seats.remove_player(game, seat)
-        case SetScore(seat, score):
-            return seats.set_score(game, seat, score)
-        case SetComputer(seat, strength):
-            return seats.with_player(game, seat, computer=strength)
-        case SetDice(count):
-            return _set_dice(game, count)
-        case Rename(seat, name):
-            return seats.rename(game, seat, name)
-        case MovePlayer(seat, to):
-            return seats.move_player(game, seat, to)
-        case CorrectTurn(seat, _, change):
-            seats.check_seat(game, seat)
-            return seats.set_score(game, seat, game.scores[seat] + change)
-        case _:
-            assert_never(move)
-
-
-def _start(game: Game, seat: int) -> Game:
-    if game.phase is not Phase.ORDER:
-        raise WrongPhase("the game has started")
-    seats.check_seat(game, seat)
-    return seats.started_by(game, seat)
-
-
-def _set_dice(game: Game, count: int) -> Game:
-    if game.phase is Phase.OVER:
-        raise WrongPhase("the game is over")
-    if count != (DICE if game.lost_die else FEWEST_DICE) or count == game.rules.dice:
-        raise BadDice(f"a game with {game.rules.dice} dice cannot go on with {count}")
-    return replace(game, rules=replace(game.rules, dice=count), lost_die=not game.lost_die)
-
-
-def _throw(game: Game, dice: Faces) -> Game:
+def throw(game: Game, dice: Faces) -> Game:
     if game.phase is Phase.OVER:
         raise WrongPhase("the game is over")
     if len(dice) not in game.dice_to_throw:
         raise WrongCount(len(dice), game.dice_to_throw)
     if game.phase is Phase.ORDER:
-        game = seats.with_player(game, game.seat, order_throws=game.player.order_throws + dice)
-        return seats.settle(replace(game, dice=dice))
+        return seats.noted(game, Note(Throw(dice), game.player.column))
 
-    kept, set_aside = None, 0
+    (start, turn), kept, set_aside = turn_in_play(game), None, 0
     if game.counters:
         kept = next(c for c in (game.counters, *game.choices) if game.dice_left(c) == len(dice))
         set_aside = game.set_aside + kept.points
     elif game.piggyback and game.piggyback[0] == len(dice):
-        set_aside = game.piggyback[1]
+        set_aside, turn = game.piggyback[1], turn._replace(took_over=True)
+    turn = turn._replace(throws=(*turn.keeping(kept), PlayedThrow(dice, None, game.thrown)))
     game = replace(
-        game, dice=dice, kept=kept, mid_turn=True, set_aside=set_aside, chosen=None, ending=None
+        game,
+        dice=dice,
+        kept=kept,
+        mid_turn=True,
+        set_aside=set_aside,
+        chosen=None,
+        ending=None,
+        line=Line(start, turn),
+        thrown=game.thrown + 1,
     )
-    if game.rules.six_ones_win and dice == (1,) * DICE:
-        return _win_outright(game)
-    if game.choices:
-        return game
-    return _bust(game, set_aside, overshot=bool(counter_choices(dice, game.rules)))
+    if wins_outright(game):
+        return _end(game, Outcome.BANK, counter_choices(dice, game.rules)[0])
+    return game if game.choices else _end(game, Outcome.BUST, None)
 
 
-def _win_outright(game: Game) -> Game:
-    counters = counter_choices(game.dice, game.rules)[0]
-    points = game.set_aside + counters.points
-    if game.most_to_bank is not None:
-        points = min(points, game.most_to_bank)
-    game = seats.with_player(game, game.seat, won_outright=True)
-    return _put_on_board(game, Ending(game.seat, Outcome.BANK, points, counters))
-
-
-def _keep(game: Game, dice: Faces) -> Game:
+def keep(game: Game, dice: Faces) -> Game:
     for choice in game.choices:
         if choice.dice == dice:
             return replace(game, chosen=choice)
     raise NotCounters(f"{' '.join(map(str, dice))} are not counters of this throw")
 
 
-def _bank(game: Game) -> Game:
+def bank(game: Game) -> Game:
     if not game.counters:
         raise NothingToBank("nothing has been thrown in this turn")
     if game.must_roll(game.counters):
@@ -154,33 +67,68 @@ def _bank(game: Game) -> Game:
     if points < game.least_to_bank:
         opening = not player.on_board and points < game.rules.opening
         raise (NotOnBoard if opening else TooFewPoints)(game.least_to_bank - points)
-    return _put_on_board(game, Ending(game.seat, Outcome.BANK, points, game.counters))
+    return _end(game, Outcome.BANK, game.counters)
 
 
-def _put_on_board(game: Game, ending: Ending) -> Game:
-    game = seats.with_score(game, game.seat, game.player.score + ending.points)
-    return _pass_dice(seats.with_player(game, game.seat, on_board=True, busts=0), ending)
-
-
-def _give_up(game: Game, bust: bool) -> Game:
+def give_up(game: Game, bust: bool) -> Game:
     if game.phase not in (Phase.PLAY, Phase.FINAL):
         raise WrongPhase("no turn is being played")
-    if bust:
-        return _bust(game, game.turn_points)
-    return _pass_dice(game, Ending(game.seat, Outcome.PASS, game.turn_points))
+    return _end(game, Outcome.BUST if bust else Outcome.PASS, game.counters)
 
 
-def _bust(game: Game, lost: int, overshot: bool = False) -> Game:
-    busts = game.player.busts + 1
-    is_due = game.rules.punishes_busts and busts >= game.rules.busts_in_a_row
-    penalty = game.rules.penalty_from(game.player.score) if is_due else 0
-    if penalty:
-        game = seats.with_score(game, game.seat, game.player.score - penalty)
-    game = seats.with_player(game, game.seat, busts=0 if is_due else busts)
-    return _pass_dice(game, Ending(game.seat, Outcome.BUST, lost, None, penalty, overshot))
+def wins_outright(game: Game) -> bool:
+    return game.rules.six_ones_win and game.dice == (1,) * DICE
 
 
-def _pass_dice(game: Game, ending: Ending) -> Game:
+def _end(game: Game, ended: Outcome, counters: Counters | None) -> Game:
+    start, turn = turn_in_play(game)
+    return scored(game, start, turn._replace(throws=turn.keeping(counters), ended=ended), counters)
+
+
+def scored(game: Game, start: Game, turn: Turn, counters: Counters | None) -> Game:
+    """Once this turn has ended on the throw in play, with these counters taken from it.
+
+    Every turn is scored here, both as it is played and after each edit of the sheet.
+    """
+    ending, seat, player = _ending(game, turn, counters), game.seat, game.player
+    if ending.outcome is Outcome.BANK:
+        outright = bool(turn.written is None and turn.throws and wins_outright(game))
+        score = player.score + ending.points
+        game = order.with_score(game, seat, score, on_board=True, busts=0, won_outright=outright)
+    elif ending.outcome is Outcome.BUST:
+        busts = player.busts + 1
+        is_due = game.rules.punishes_busts and busts >= game.rules.busts_in_a_row
+        game = order.with_player(game, seat, busts=0 if is_due else busts)
+        penalty = game.rules.penalty_from(player.score) if is_due else 0
+        if turn.written is not None and turn.written <= 0:
+            penalty = min(penalty, -turn.written)
+        if penalty:
+            game = order.with_score(game, seat, player.score - penalty)
+            ending = replace(ending, penalty=penalty)
     if game.phase is Phase.FINAL:
-        game = seats.with_last_turn_played(game, game.seat)
-    return seats.settle(seats.with_next_seat(replace(seats.without_turn(game), ending=ending)))
+        game = order.with_last_turn_played(game, seat)
+    line = Line(start, turn, ending, game.player.score)
+    return order.settle(order.with_next_seat(order.without_turn(game, ending=ending, line=line)))
+
+
+def _ending(game: Game, turn: Turn, counters: Counters | None) -> Ending:
+    seat, most = game.seat, game.most_to_bank
+    points = game.set_aside + (counters.points if counters else 0)
+    if turn.written is not None and turn.written > 0:
+        points = turn.written
+    elif turn.throws and turn.written is None and wins_outright(game):
+        return Ending(seat, Outcome.BANK, points if most is None else min(points, most), counters)
+    elif turn.throws and not counters:
+        overshot = bool(counter_choices(game.dice, game.rules))
+        return Ending(seat, Outcome.BUST, points, overshot=overshot)
+    elif turn.ended is Outcome.BUST:
+        return Ending(seat, Outcome.BUST, points)
+    elif turn.written is not None:
+        return Ending(seat, Outcome.PASS, 0)
+    elif turn.ended is Outcome.PASS or (counters and game.must_roll(counters)):
+        return Ending(seat, Outcome.PASS, points)
+    if most is not None and points > most:
+        return Ending(seat, Outcome.BUST, points, overshot=True)
+    if points < game.least_to_bank:
+        return Ending(seat, Outcome.PASS, points)
+    return Ending(seat, Outcome.BANK, points, counters)

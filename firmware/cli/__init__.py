@@ -24,6 +24,7 @@ _COMMANDS = (
     "solve",
     "history",
     "stats",
+    "edit",
     "rename",
     "forget",
     "backup",

@@ -180,6 +180,8 @@ def _at_start(game: Game, turn: int, dice_left: int | None) -> Game:
         return game
     if not game.rules.piggyback:
         raise InputError(f"--piggyback: {game.rules.name} has no piggyback")
+    if not (game.rules.piggyback_opens or game.player.on_board):
+        raise InputError("--piggyback: under these rules it is only for a player on the board")
     if not turn:
         raise InputError("--piggyback needs --turn, the points that the last player banked")
     if dice_left > game.rules.dice:

@@ -1,6 +1,6 @@
 """tenk history"""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -19,21 +19,14 @@ from firmware.cli.options import PATH, json_option, settings_option, state_optio
 from firmware.config.atomic import save_file
 from firmware.config.settings import load_settings
 from firmware.errors import InputError
-from firmware.stats import (
-    Person,
-    PlayedTurn,
-    Selection,
-    Summary,
-    last_corrections,
-    played_turns,
-    race_chart,
-)
+from firmware.stats import Person, Selection, Summary, race_chart
 from firmware.stats.rows import game_row
 from firmware.stats.tables import Row, as_columns, spaced
 from firmware.storage import Archive
 from firmware.table.marks import unsure_turns
+from firmware.table.notes import worded
 from firmware.table.record import GameRecord
-from rules import Game, Outcome, Player
+from rules import Game, Outcome, PlayedTurn, Player, score_sheet
 
 
 @click.command("history")
@@ -78,9 +71,7 @@ def command(
     if chart:
         save_file(chart, race_chart(record).encode())
     if as_json or as_csv:
-        turns, unsure = enumerate(played_turns(record)), unsure_turns(record)
-        rows = [{**_turn_row(number, t, as_json), "unsure": at in unsure} for at, t in turns]
-        print_rows(rows, as_json)
+        print_rows([*_turn_rows(number, record, as_json)], as_json)
     elif chart:
         click.echo(f"Game {number} is drawn in {chart}.")
     else:
@@ -102,51 +93,58 @@ def _find(
     return head.number, record
 
 
-def _turn_row(number: int, turn: PlayedTurn, as_json: bool) -> Row:
-    throws = [{"dice": t.dice, "kept": t.kept.dice if t.kept else []} for t in turn.throws]
-    return {
-        "game": number,
-        "round": turn.round,
-        "player": turn.player.name,
-        "outcome": turn.outcome.value,
-        "points": turn.points,
-        "penalty": turn.penalty,
-        "score": turn.score,
-        "throws": throws if as_json else _throws(turn),
-        "corrections": list(turn.corrections),
-        "taken_over": turn.taken_over,
-    }
+def _turn_rows(number: int, record: GameRecord, as_json: bool) -> Iterator[Row]:
+    sheet, unsure = score_sheet(record.game), unsure_turns(record)
+    for at, turn in enumerate(sheet.turns):
+        throws = [{"dice": t.dice, "kept": t.kept.dice if t.kept else []} for t in turn.throws]
+        yield {
+            "game": number,
+            "round": turn.round,
+            "player": turn.player.name,
+            "outcome": turn.outcome.value,
+            "points": turn.points,
+            "penalty": turn.penalty,
+            "score": turn.score,
+            "throws": throws if as_json else _throws(turn),
+            "corrections": worded(turn.notes, sheet),
+            "taken_over": turn.taken_over,
+            "unsure": at in unsure,
+            "turn": at + 1,
+            "corrected": turn.as_played.is_edited,
+            "counts": turn.counts,
+        }
 
 
 def _game_list(games: Mapping[int, Summary]) -> str:
     rows = [
-        [str(number), _started(game), game.rules, _result(game, game.seats)]
+        [str(number), _started(game), game.rules, result(game, game.seats)]
         for number, game in games.items()
     ]
     return as_columns(["game", "started", "rules", "result"], rows, "><<<")
 
 
 def _turn_list(number: int, record: GameRecord) -> str:
-    rows, unsure = [], unsure_turns(record)
-    for at, turn in enumerate(played_turns(record)):
-        rows += _notes(turn.corrections)
-        ending = _ending(turn) + " ?" * (at in unsure)
-        rows.append([str(turn.round), turn.player.name, ending, f"{turn.score:,}", _throws(turn)])
-    rows += _notes(last_corrections(record))
-    table = as_columns(["round", "player", "turn", "score", "throws [kept]"], rows, "><<><")
+    rows, sheet, unsure = [], score_sheet(record.game), unsure_turns(record)
+    for at, turn in enumerate(sheet.turns):
+        rows += _notes(worded(turn.notes, sheet))
+        ending = _ending(turn) + "*" * turn.as_played.is_edited + " ?" * (at in unsure)
+        score = f"{turn.score:,}"
+        rows.append([str(at + 1), str(turn.round), turn.player.name, ending, score, _throws(turn)])
+    rows += _notes(worded(sheet.notes, sheet))
+    table = as_columns(["no.", "round", "player", "turn", "score", "throws [kept]"], rows, ">><<><")
     heading = f"Game {number}, {_started(record)}, {record.game.rules.name}"
-    return f"{heading}\n\n{table}\n\n{_result(record.game, record.game.players)}"
+    return f"{heading}\n\n{table}\n\n{result(record.game, record.game.players)}"
 
 
-def _notes(corrections: Iterable[str]) -> list[list[str]]:
-    return [["", "", "", "", f"({correction})"] for correction in corrections]
+def _notes(notes: Iterable[str]) -> list[list[str]]:
+    return [["", "", "", "", "", f"({note})"] for note in notes]
 
 
 def _started(game: GameRecord | Summary) -> str:
     return f"{game.started.astimezone():%Y-%m-%d %H:%M}" if game.dated else "no date"
 
 
-def _result(game: Game | Summary, seats: Sequence[Player | Person]) -> str:
+def result(game: Game | Summary, seats: Sequence[Player | Person]) -> str:
     places = [
         f"{seats[seat].name}{' won with' * (seat in game.winners)} {game.scores[seat]:,}"
         for seat in game.ranking
@@ -156,6 +154,8 @@ def _result(game: Game | Summary, seats: Sequence[Player | Person]) -> str:
 
 def _ending(turn: PlayedTurn) -> str:
     start = f"took over {turn.taken_over:,}, " if turn.taken_over else ""
+    if not turn.counts:
+        return "after the end" if turn.is_late else f"{start}{turn.points:,} does not count"
     if turn.outcome is Outcome.BANK:
         return f"{start}banked {turn.points:,}"
     lost = f", lost {turn.points:,}" if turn.points else ""

@@ -33,6 +33,7 @@ Games = Mapping[int, Summary]
 
 _PARTS = ("players", "head-to-head", "records", "reader", "dice")
 _ROWS_BY_DEFAULT = ("players", "reader", "dice")  # which programs have come to expect
+_GUESTS = "Guests are left out until they are named: tenk rename P1 Ann --game 4"
 
 
 class _Part(NamedTuple):
@@ -66,6 +67,8 @@ def command(
         print_rows([{"part": name, **row} for name in parts for row in parts[name].rows], as_json)
     elif games:
         texts = [each.text() for each in parts.values() if each.rows]
+        has_guests = any(seat.is_guest for game in games.values() for seat in game.seats)
+        texts += [_GUESTS] * (has_guests and "players" in parts)
         click.echo("\n\n".join(texts) or "Not enough has been played yet.")
     else:
         click.echo(no_games(selection, folder))

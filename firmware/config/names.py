@@ -11,6 +11,11 @@ from rules import FEWEST_PLAYERS, MOST_PLAYERS, Player, Strength
 
 LONGEST_NAME = 40
 
+# They print as nothing, though Unicode does not count them as format characters.
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
+# These shape the letters or the emoji around them, so a name keeps them.
+_SHAPING = re.compile("[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0020-\U000e01ef]")
+
 
 def parse_players(text: str, known: Sequence[Player] = ()) -> tuple[Player, ...]:
     """`3` is three players, with names from `known` first; `Ann,Bob` is those two."""
@@ -49,27 +54,38 @@ def fill_seats(known: Sequence[Player], seats: int) -> tuple[Player, ...]:
 
 def spare_name(seated: Sequence[Player], known: Sequence[Player] = ()) -> str:
     """A name for a newcomer: the first of `known` that is free, or else like P3."""
-    taken = {plain(player.name) for player in seated}
     names = chain((p.name for p in known), (f"P{n}" for n in count(len(seated) + 1)))
-    return next(name for name in names if plain(name) not in taken)
+    return next(name for name in names if not is_taken(name, seated))
 
 
 def is_taken(name: str, players: Iterable[Player]) -> bool:
-    return any(plain(name) == plain(player.name) for player in players)
+    return any(name_key(name) == name_key(player.name) for player in players)
+
+
+def name_key(name: str) -> str:
+    """The same for names that look the same, in any case."""
+    return plain(_SHAPING.sub("", _visible(name)))
+
+
+def _visible(name: str) -> str:
+    def shows(letter: str) -> bool:
+        return unicodedata.category(letter) != "Cf" and letter not in _BLANKS
+
+    return "".join(letter for letter in name if shows(letter) or _SHAPING.match(letter))
 
 
 def roster(known: Sequence[Player], played: Iterable[str]) -> tuple[Player, ...]:
     """Those of the settings, and then whoever has played under a name of their own."""
-    people = {plain(player.name): player for player in known}
-    for name in played:
-        if not re.fullmatch(r"P\d+", name):
-            people.setdefault(plain(name), Player(name))
+    people = {name_key(player.name): player for player in known}
+    for player in map(Player, played):
+        if not player.is_guest:
+            people.setdefault(name_key(player.name), player)
     return tuple(people.values())
 
 
 def clean_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not name:
+    name = " ".join(unicodedata.normalize("NFC", _visible(name)).split())
+    if not name_key(name):
         raise InputError("a player's name is empty")
     if len(name) > LONGEST_NAME:
         raise InputError(f"the name {name[:12]!r}... is longer than {LONGEST_NAME} characters")

@@ -18,7 +18,11 @@ def points(rules: RuleSet) -> Iterator[tuple[str, str]]:
         "run, 1 to 6": six and rules.run,
         "run, 1 to 5": rules.low_run,
         "run, 2 to 6": rules.high_run,
-        "full house, three and a pair": rules.full_house,
+        "full house, three and a pair": (
+            f"the triple + {rules.full_house:,}"
+            if rules.full_house_adds_triple
+            else rules.full_house
+        ),
         "three pairs" + ", or four and a pair" * rules.four_and_pair: six and rules.three_pairs,
         "four of a kind and a pair": six and rules.four_and_pair_points,
         "two triples": six and (rules.two_triples or "their sum"),
@@ -50,7 +54,8 @@ def conditions(rules: RuleSet) -> Iterator[str]:
         floor = "" if rules.lowest_score is None else f", down to {rules.lowest_score:,}"
         yield f"Bust number {rules.busts_in_a_row} in a row costs {cost}{floor}."
     if rules.piggyback:
-        yield "A player may start from the dice and points that the last one banked on."
+        who = "A player" if rules.piggyback_opens else "A player who is on the board"
+        yield f"{who} may start from the dice and points that the last one banked on."
     yield from _ending(rules)
 
 

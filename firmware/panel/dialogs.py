@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from firmware.table.commands import Command
-from firmware.table.turns import PlayedThrow
+from rules import Game, PlayedThrow, score_step
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Dialog:
     withheld: tuple[Option, ...] = ()  # not offered, since the rules would refuse them
     sketch: tuple[str, ...] = ()  # drawn beside the options: rows of . and #
     throws: tuple[tuple[PlayedThrow, ...], ...] = ()  # drawn in rows, in place of the text
+    lines: tuple[str, ...] = ()  # drawn small, in place of the text
     meter: float | None = None  # drawn in place of the text, from 0 to 1
     cards: tuple[Card, ...] = ()  # one for each option, and drawn in place of them all
 
@@ -71,3 +73,25 @@ def withholding(asked: Dialog, *codes: str) -> Dialog:
     offered = tuple(option for option in asked.options if option.code not in codes)
     withheld = tuple(option for option in asked.options if option.code in codes)
     return replace(asked, options=offered, withheld=withheld)
+
+
+def which_player(
+    game: Game, title: str, then: Callable[[int], Then], seats: Iterable[int] | None = None
+) -> Callable[[], Dialog]:
+    names = {seat: game.players[seat].name for seat in seats or range(len(game.players))}
+    return partial(dialog, "who", title, [Option(n, n, then(seat)) for seat, n in names.items()])
+
+
+def stepper(
+    game: Game,
+    at: Callable[[int, list[Option]], Dialog],
+    points: int,
+    least: int | None = None,
+    selected: int = 0,
+) -> Dialog:
+    """Points that go up and down in steps. The same step stays selected, to be repeated."""
+    sizes, steps = sorted({1000, 100, score_step(game.rules)}, reverse=True), []
+    for index, by in enumerate(sizes + [-size for size in sizes], 1):
+        then = points + by if least is None else max(points + by, least)
+        steps.append(Option(f"{by:+}", f"{by:+}", partial(stepper, game, at, then, least, index)))
+    return replace(at(points, steps), selected=selected)

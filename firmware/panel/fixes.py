@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from firmware.panel import words
-from firmware.panel.dialogs import Dialog, Option, Then, dialog
+from firmware.panel.dialogs import Dialog, Option, Then, dialog, which_player
 from firmware.table import commands as do
 from firmware.table.commands import Command, Faces
 from firmware.table.passing import after_bank
 from firmware.table.record import Moment, Place
-from rules import FACES, Bank, Counters, EndTurn, Game, Keep, Throw
+from rules import FACES, Bank, Counters, EndTurn, Game, GiveTurn, Keep, Throw, score_sheet
 
 
 def fixes(now: Moment) -> Iterator[Option]:
@@ -19,7 +19,9 @@ def fixes(now: Moment) -> Iterator[Option]:
         which = partial(which_die, throw.game.dice, throw.places, do.ChangeFace)
         yield Option("face", "Change a face", which)
     if len(game.choices) > 1 and not game.player.computer:
-        keep = partial(_counters, "Keep which?", game.choices, lambda dice: do.Play((Keep(dice),)))
+        keep = partial(
+            which_counters, "Keep which?", game.choices, lambda dice: do.Play((Keep(dice),))
+        )
         yield Option("counters", "Other counters", keep)
     if game.dice_to_throw and not game.player.computer:
         yield Option("enter", "Enter the next throw", partial(enter, game))
@@ -29,11 +31,22 @@ def fixes(now: Moment) -> Iterator[Option]:
     before, count = throw.before_throw().game, len(throw.game.dice)
     yield Option("retype", "Retype this throw", partial(_by_hand, before, do.Retype))
     if count == before.rules.dice:
-        give = partial(_handed_on, before) if before.mid_turn else do.GiveToNext(EndTurn())
-        yield Option("next_player", "Next player threw it", give)
+        then = partial(_handed_on, before) if before.mid_turn else do.GiveToNext(EndTurn())
+        yield Option("next_player", "Next player threw it", then)
     if len(others := [c for c in before.choices if before.dice_left(c) == count]) > 1:
-        kept = partial(_counters, "Which were kept?", others, do.ChangeKept)
+        kept = partial(which_counters, "Which were kept?", others, do.ChangeKept)
         yield Option("kept", "Change what was kept", kept)
+    if game.mid_turn:
+        yield Option("give", "Somebody else's turn", partial(_give_turn_in_play, game))
+
+
+def _give_turn_in_play(game: Game) -> Dialog:
+    return give(game, len(score_sheet(game).turns), game.player.column)
+
+
+def give(game: Game, turn: int, column: int) -> Dialog:
+    others = [seat for seat, player in enumerate(game.players) if player.column != column]
+    return which_player(game, "Whose was it?", lambda s: do.Amend(GiveTurn(turn, s)), others)()
 
 
 def late_fixes(now: Moment) -> Iterator[Option]:
@@ -66,7 +79,9 @@ def face_option(face: int, then: Then) -> Option:
     return Option(str(face), str(face), then, (face,))
 
 
-def _counters(title: str, choices: Sequence[Counters], then: Callable[[Faces], Command]) -> Dialog:
+def which_counters(
+    title: str, choices: Sequence[Counters], then: Callable[[Faces], Command]
+) -> Dialog:
     options = [
         Option("".join(map(str, each.dice)), f"= {each.points}", then(each.dice), each.dice)
         for each in choices

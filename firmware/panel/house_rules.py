@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from firmware.panel.dialogs import Dialog, Option, dialog
-from firmware.table.commands import SetPreference
+from firmware.table.commands import Amend, SetPreference
 from firmware.table.snapshot import Snapshot
-from rules import RuleSet, named_rules, rule_names
+from rules import Game, Phase, RuleSet, SetTarget, named_rules, rule_names
 from rules.contradictions import contradictions
 
 _OWN_PLACE = 5  # among the named sets, where older scripts press their way to it
@@ -20,25 +20,34 @@ def house_rules(snapshot: Snapshot) -> Dialog:
     named = [(name, named_rules(name)) for name in rule_names()]
     if snapshot.own_rules not in dict(named).values():
         named.insert(_OWN_PLACE, ("own", snapshot.own_rules))
-    sets = dict(named)
+    sets, game = dict(named), snapshot.game
+    game = game if game and game.phase in (Phase.PLAY, Phase.FINAL) else None
+    target = game.rules.target if game else now.target
     hot = f"Bank hot dice: {'on' if now.bank_hot_dice else 'off'}"
     options = [
         _choice("hot_dice", hot, replace(now, bank_hot_dice=not now.bank_hot_dice)),
         *(_choice(code, each.name, each) for code, each in sets.items()),
-        Option("target", f"Target: {now.target or 'none'}", partial(_target, now)),
+        Option("target", f"Target: {target or 'none'}", partial(_target, now, game)),
         Option("opening", f"Opening: {now.opening or 'none'}", partial(_opening, now)),
     ]
     if snapshot.given_rules and snapshot.given_rules not in sets.values():
         options.append(_choice("file", snapshot.given_rules.name, snapshot.given_rules))
     options += [_choice(each.name, each.name, each) for each in snapshot.saved_rules]
-    playing = snapshot.record.moments[0].game.rules if snapshot.record else now
+    record, playing = snapshot.record, now
+    if record:
+        playing = replace(record.game.rules, dice=record.moments[0].game.rules.dice)
     when = "Now" if playing == now else "Next game"
     return dialog("rules", "House rules", options, f"{when}: {now.name}")
 
 
-def _target(now: RuleSet) -> Dialog:
+def _target(now: RuleSet, in_play: Game | None) -> Dialog:
+    """For the next games, and also for the one in play."""
     changed = {points: replace(now, target=points) for points in _TARGETS}
-    return dialog("target", "Play to", _possible(changed), f"Now: {now.target or 'none'}")
+    options, target = list(_possible(changed)), in_play.rules.target if in_play else now.target
+    for at, option in enumerate(options if in_play else ()):
+        if (points := int(option.code)) != target:
+            options[at] = replace(option, then=Amend(SetTarget(points), rules=changed[points]))
+    return dialog("target", "Play to", options, f"Now: {target or 'none'}")
 
 
 def _opening(now: RuleSet) -> Dialog:

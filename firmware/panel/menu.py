@@ -1,6 +1,7 @@
 """The menu under the scoreboard, and the shortcuts under both buttons."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from firmware.config.preferences import Preference
@@ -11,11 +12,11 @@ from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.panel.fixes import fixes, late_fixes
 from firmware.panel.house_rules import house_rules
 from firmware.panel.sheet import sheet
-from firmware.table.commands import Ask, Play, PowerOff, Redo, SetPreference
+from firmware.table.commands import Amend, Ask, ListUnfinished, Play, PowerOff, Redo, SetPreference
 from firmware.table.questions import oldest
 from firmware.table.record import GameRecord, Moment
 from firmware.table.snapshot import Snapshot
-from rules import DICE, FEWEST_DICE, EndTurn, Game, Phase, SetDice
+from rules import DICE, FEWEST_DICE, EndGame, EndTurn, Game, Phase, SetDice
 
 _COMMON_FIXES = ("kept", "counters", "face")
 
@@ -33,6 +34,7 @@ def menu(snapshot: Snapshot) -> Dialog:
         *(_lost_die(snapshot.game) if snapshot.game else ()),
         *(_late_fix(now) if now and not any(fixes(now)) else ()),
         Option("box", "The box", partial(_box, snapshot)),
+        *(_other_endings(now.game) if now else ()),
         *_doubt(snapshot),
     ]
     return dialog("menu", "Menu", options, cancel="Back")
@@ -51,6 +53,22 @@ def shortcuts(snapshot: Snapshot, record: GameRecord) -> Dialog:
         *([phones.ADD] if snapshot.phones.on else ()),
     ]
     return dialog("shortcuts", "Shortcuts", options, cancel="Back")
+
+
+def at_power_on(snapshot: Snapshot, record: GameRecord) -> Dialog:
+    """The shortcuts of an unfinished game, opened at a new one. Undo leads back from that."""
+    asked = shortcuts(snapshot, record)
+    same = seating.same_players(record.game, "New game, same players")
+    other = Option(
+        "new_game", "New game, others", partial(seating.who_plays, record.game, snapshot)
+    )
+    return replace(asked, options=(*asked.options, same, other), selected=len(asked.options))
+
+
+def _other_endings(game: Game) -> Iterator[Option]:
+    if game.phase in (Phase.PLAY, Phase.FINAL) and any(game.scores):
+        yield Option("end_game", "End the game now", Amend(EndGame()))
+    yield Option("take_up", "Take up an old game", ListUnfinished())
 
 
 def _corrections(snapshot: Snapshot, now: Moment) -> Iterator[Option]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from firmware.panel import calibrating, phones, questions, seating, words
 from firmware.panel.dialogs import Dialog, Notice, Option
-from firmware.panel.menu import menu, shortcuts
+from firmware.panel.menu import at_power_on, menu, shortcuts
 from firmware.panel.presses import Gesture
 from firmware.panel.view import View
 from firmware.table import commands as do
@@ -17,6 +17,7 @@ from firmware.table.table import MOMENT_SECONDS
 from rules import Bank, EndTurn, Throw
 
 _LARGE_SECONDS = 2.0  # for which each score is shown
+_UNFINISHED = Notice("This game is not over", "Both buttons: new game")
 
 
 class Panel:
@@ -35,6 +36,9 @@ class Panel:
         self.follow(snapshot, [])
         if not snapshot.calibrated and not snapshot.game:
             self._announce(Notice("Not calibrated yet", "Both buttons, then BANK"))
+        record = snapshot.record
+        if record and record.position and not record.game.winners and not self._notice:
+            self._notice, self._noticed_at = _UNFINISHED, math.inf  # until a press or a throw
 
     @property
     def dialog(self) -> Dialog | None:
@@ -61,6 +65,7 @@ class Panel:
 
     def press(self, gesture: Gesture, revision: int) -> None:
         """`revision` is the one that was shown as the button went down."""
+        quick = at_power_on if self._notice is _UNFINISHED else shortcuts
         self._notice = self._undone_at = None
         if self.dialog and not self.dialog.options:
             return
@@ -69,7 +74,7 @@ class Panel:
         elif gesture is Gesture.HOLD_ROLL:
             self._open(menu(self._snapshot))
         elif gesture is Gesture.BOTH and self._snapshot.record:
-            self._open(shortcuts(self._snapshot, self._snapshot.record))
+            self._open(quick(self._snapshot, self._snapshot.record))
         elif gesture is Gesture.HOLD_BANK:
             self._undone_at = revision + 1
             self._send(do.Request(do.Undo(), revision))
@@ -92,7 +97,7 @@ class Panel:
             self._follow_prompt()
         if snapshot.phones != before.phones:
             self._follow_phones()
-        if snapshot.game is not before.game:
+        if snapshot.game is not before.game or (self.dialog and self._notice is _UNFINISHED):
             self._notice = None
             self._needs_bank = bool(snapshot.game and needs_bank(snapshot.game))
         for event in events:
@@ -210,4 +215,5 @@ class Panel:
         if fault == "roll_stuck":
             self.close_menu()
         elif fault == "bank_stuck" and self._undone_at == self._snapshot.revision:
-            self._send(do.Request(do.Redo(), self._snapshot.revision))
+            back = do.Ask(None) if self._snapshot.question else do.Redo()
+            self._send(do.Request(back, self._snapshot.revision))

@@ -9,6 +9,7 @@ from firmware.config.names import is_taken, spare_name
 from firmware.panel.dialogs import Dialog, Option, Then, dialog
 from firmware.panel.spelling import spell
 from firmware.table.commands import NewGame, Play
+from firmware.table.corrections import joining
 from rules import FEWEST_PLAYERS, MOST_PLAYERS, Game, Player, Strength
 
 COMPUTER = Player("Computer", Strength.GOOD)
@@ -32,11 +33,13 @@ def pick(roster: Sequence[Player], seated: tuple[Player, ...] = ()) -> Dialog:
 
 
 def join(game: Game, roster: Sequence[Player], after: int) -> Dialog:
-    def then(player: Player) -> Then:
-        computer = [rules.SetComputer(after + 1, player.computer)] if player.computer else []
-        return Play((rules.AddPlayer(after + 1, player.name), *computer))
+    """Those who have left this game come first."""
 
-    return dialog("name", "Who joins?", _newcomers(roster, game.players, then))
+    def then(player: Player) -> Then:
+        return Play(joining(game, after + 1, player))
+
+    known = [*game.gone, *(each for each in roster if not is_taken(each.name, game.gone))]
+    return dialog("name", "Who joins?", _newcomers(known, game.players, then, game.gone))
 
 
 def rename(game: Game, roster: Sequence[Player], seat: int) -> Dialog:
@@ -47,7 +50,11 @@ def rename(game: Game, roster: Sequence[Player], seat: int) -> Dialog:
 
 def move(game: Game, seat: int) -> Dialog:
     options = [
-        Option(other.name, other.name, Play((rules.MovePlayer(seat, to + (to < seat)),)))
+        Option(
+            other.name,
+            other.name,
+            Play((rules.MovePlayer(seat, to + (to < seat), keeps_round=True),)),
+        )
         for to, other in enumerate(game.players)
         if seat not in (to, to + 1)
     ]
@@ -55,10 +62,14 @@ def move(game: Game, seat: int) -> Dialog:
 
 
 def _newcomers(
-    roster: Sequence[Player], seated: Sequence[Player], then: Callable[[Player], Then]
+    roster: Sequence[Player],
+    seated: Sequence[Player],
+    then: Callable[[Player], Then],
+    gone: Sequence[Player] = (),
 ) -> Iterator[Option]:
     yield from _named(roster, seated, then)
-    yield Option("guest", f"A guest: {spare_name(seated)}", then(Player(spare_name(seated))))
+    guest = spare_name([*seated, *gone])
+    yield Option("guest", f"A guest: {guest}", then(Player(guest)))
     if not is_taken(COMPUTER.name, seated):
         yield Option("computer", "The computer", then(COMPUTER))
 
@@ -68,5 +79,5 @@ def _named(
 ) -> Iterator[Option]:
     for player in roster:
         if not is_taken(player.name, seated):
-            yield Option(player.name, player.name, then(player))
+            yield Option(player.name, player.name, then(player), note=str(player.score or ""))
     yield Option("new", "Spell a new name", partial(spell, seated, lambda name: then(Player(name))))

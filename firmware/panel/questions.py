@@ -24,6 +24,10 @@ _TITLES = {
     "lost_die": "A die is lost?",
     "bank_unread": "Bank anyway?",
     "who_starts": "Who starts?",
+    "edit": "Change it?",
+    "end_game": "End the game now?",
+    "undo_win": "Undo the win?",
+    "take_up": "Take up which?",
 }
 
 
@@ -41,7 +45,9 @@ def worded(question: Question) -> Dialog:
         for each in question.answers
     )
     dice = () if code in ("handed_on", "which_kept") else question.dice
-    return Dialog(code, title, options, texts.get(code, question.player), dice)
+    return Dialog(
+        code, title, options, texts.get(code, question.player), dice, lines=question.consequences
+    )
 
 
 def at_the_box(question: Question, record: GameRecord) -> Dialog:
@@ -77,6 +83,8 @@ def _label(question: Question, answer: Answer) -> str:
             return labels.get(code, "Is still playing")
         case "lost_die", code:
             return f"Yes, play with {len(question.dice)}" if code == "yes" else "No"
+        case "take_up", code:
+            return f"{code}: {answer.player}" if answer.player else "Older games"
         case "bank_unread", _:
             return "Bank"
         case _, "yes":
@@ -91,8 +99,9 @@ def _label(question: Question, answer: Answer) -> str:
 
 def _note(question: Question, answer: Answer) -> str:
     """The points, where they tell one account from another."""
-    plain = answer.code == "cancel" or question.code in ("who_starts", "whose_throw", "lost_die")
-    return "" if plain else str(answer.points)
+    has_points = question.mark or question.code == "bank_unread"
+    plain = answer.code == "cancel" or question.code in ("whose_throw", "lost_die")
+    return str(answer.points) if has_points and not plain else ""
 
 
 def _changes(question: Question, dice: Faces) -> list[Option]:

@@ -1,13 +1,13 @@
 """Dialogs about who plays: a new game, and the menu's "players"."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import rules
 from firmware.config.names import fill_seats, spare_name
 from firmware.panel import calibrating, people
-from firmware.panel.dialogs import Dialog, Option, Then, dialog, withholding
+from firmware.panel.dialogs import Dialog, Option, dialog, stepper, which_player, withholding
 from firmware.table.commands import NewGame, Play
 from firmware.table.snapshot import Snapshot
 from rules import FEWEST_PLAYERS, MOST_PLAYERS, Game, Phase, Player, Strength
@@ -25,19 +25,21 @@ def same_players(game: Game, label: str = "Same players") -> Option:
     return Option("same", label, NewGame(game.players))
 
 
+def who_plays(game: Game, snapshot: Snapshot) -> Dialog:
+    return dialog("players", "Who is playing?", [same_players(game), *_tables(snapshot)])
+
+
 def new_game(game: Game, snapshot: Snapshot) -> Dialog:
-    same = same_players(game)
-    who = partial(dialog, "players", "Who is playing?", [same, *_tables(snapshot)])
+    who = partial(who_plays, game, snapshot)
     text = "" if game.phase is Phase.OVER else "This one is not over"
     return dialog("new_game", "New game?", [Option("yes", "Yes, new game", who)], text)
 
 
 def players(game: Game, snapshot: Snapshot) -> Dialog:
-    def who(title: str, then: Callable[[int], Then]) -> partial[Dialog]:
-        seats = [Option(p.name, p.name, then(seat)) for seat, p in enumerate(game.players)]
-        return partial(dialog, "who", title, seats)
-
-    name, over = spare_name(game.players), game.phase is Phase.OVER
+    who = partial(which_player, game)
+    name, over = spare_name(game.players + game.gone), game.phase is Phase.OVER
+    out = [seat for seat, player in enumerate(game.players) if player.sits_out]
+    playing = [seat for seat in range(len(game.players)) if seat not in out]
     options = [Option("score", "Set a score", who("Whose?", lambda s: partial(_score, game, s)))]
     if len(game.players) < MOST_PLAYERS and not over:
         add = who("Sitting after whom?", lambda seat: Play((rules.AddPlayer(seat + 1, name),)))
@@ -54,6 +56,12 @@ def players(game: Game, snapshot: Snapshot) -> Dialog:
     if len(game.players) > FEWEST_PLAYERS and not over:
         move = who("Who moves?", lambda seat: partial(people.move, game, seat))
         options.append(Option("move", "Change seats", move))
+    if len(playing) > FEWEST_PLAYERS and not over:
+        sit_out = who("Who sits out?", lambda seat: Play((rules.SitOut(seat),)), playing)
+        options.append(Option("sit_out", "Sit out", sit_out))
+    if out and not over:
+        back = who("Who is back?", lambda seat: Play((rules.Return(seat),)), out)
+        options.append(Option("return", "Back in the game", back))
     return dialog("seats", "Players", options)
 
 
@@ -78,18 +86,14 @@ def _strength(game: Game, seat: int) -> Dialog:
     return dialog("strength", title, [*options, option("person", "A person", None)])
 
 
-def _score(game: Game, seat: int, change: int = 0, selected: int = 0) -> Dialog:
-    """The score goes up and down in steps. The same step stays selected, to be repeated."""
-    score = game.scores[seat] + change
-    sizes = sorted({1000, 100, rules.score_step(game.rules)}, reverse=True)
-    steps = [
-        Option(f"{by:+}", f"{by:+}", partial(_score, game, seat, change + by, index))
-        for index, by in enumerate(sizes + [-size for size in sizes], 1)
-    ]
-    done = Option("done", f"Make it {score}", Play((rules.SetScore(seat, score),)))
-    asked = dialog("score", game.players[seat].name, [*steps, done], f"New score: {score}")
-    try:
-        rules.play(game, rules.SetScore(seat, score))
-    except rules.IllegalMove:
-        asked = withholding(replace(asked, text=f"{score} is not possible"), "done")
-    return replace(asked, selected=selected)
+def _score(game: Game, seat: int) -> Dialog:
+    def at(score: int, steps: list[Option]) -> Dialog:
+        done = Option("done", f"Make it {score}", Play((rules.SetScore(seat, score),)))
+        asked = dialog("score", game.players[seat].name, [*steps, done], f"New score: {score}")
+        try:
+            rules.play(game, rules.SetScore(seat, score))
+        except rules.IllegalMove:
+            return withholding(replace(asked, text=f"{score} is not possible"), "done")
+        return asked
+
+    return stepper(game, at, game.scores[seat])

@@ -1,76 +1,125 @@
-"""The score sheet: the turns so far, newest first. Only a correction changes anything."""
+"""The score sheet: the turns so far, newest first, and the ways to edit one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 import rules
-from firmware.panel.dialogs import Dialog, Option, dialog, withholding
-from firmware.table.commands import Play
+from firmware.panel import fixes
+from firmware.panel.dialogs import Dialog, Option, dialog, stepper, which_player, withholding
+from firmware.table.commands import Amend, ChangeFace
 from firmware.table.marks import unsure_turns
 from firmware.table.record import GameRecord
-from firmware.table.turns import PlayedThrow, PlayedTurn, played_turns
-from rules import Game, Outcome
+from rules import Game, Outcome, Phase, PlayedThrow, PlayedTurn, score_sheet
 
 _DICE_IN_A_ROW, _ROWS = 12, 3
 
 
 def sheet(record: GameRecord) -> Dialog:
-    turns, unsure = list(played_turns(record)), unsure_turns(record)
+    turns, unsure = score_sheet(record.game).turns, unsure_turns(record)
     options = [
         Option(
             str(len(turns) - number),
             turn.player.name,
-            partial(_turn, record.game, turns, number),
+            partial(_turn, record, turns, number),
             note=f"{'? ' * (number in unsure)}{_gain(turn)} = {turn.score}",
         )
         for number, turn in reversed(list(enumerate(turns)))
     ]
+    if record.game.phase is not Phase.ORDER:
+        options.append(Option("add", "Add a latest turn", _add(record.game, len(turns))))
     title = "Score sheet" if record.dated else "Sheet: no date"
     return dialog("sheet", title, options, "" if turns else "No turn has ended yet", cancel="Close")
 
 
-def _turn(game: Game, turns: Sequence[PlayedTurn], number: int, page: int = 0) -> Dialog:
-    turn, options = turns[number], []
+def _turn(record: GameRecord, turns: Sequence[PlayedTurn], number: int, page: int = 0) -> Dialog:
+    turn, options, other = turns[number], [], partial(_turn, record, turns)
     rows = _in_rows(turn.throws)[page * _ROWS :]
     if rows[_ROWS:]:
-        options.append(Option("more", "More throws", partial(_turn, game, turns, number, page + 1)))
+        options.append(Option("more", "More throws", partial(other, number, page + 1)))
     if number:
-        options.append(Option("older", "The turn before", partial(_turn, game, turns, number - 1)))
-    if turn.player.name in (names := [player.name for player in game.players]):
-        correct = partial(_points, game, names.index(turn.player.name), number, turn.gain)
-        options.append(Option("correct", "Change its points", correct))
+        options.append(Option("older", "The turn before", partial(other, number - 1)))
+    options += _edits(record, turn, number)
     title = f"{_gain(turn)}: {turn.player.name}"
     asked = dialog("turn", title, options, "" if rows else "Nothing was thrown", cancel="Close")
     return replace(asked, throws=tuple(rows[:_ROWS]))
 
 
+def _edits(record: GameRecord, turn: PlayedTurn, number: int) -> Iterator[Option]:
+    game, throws = record.game, range(len(turn.throws))
+    was = turn.gain if turn.counts else turn.points
+    correct = partial(_points, game, turn.player, partial(rules.SetPoints, number), was)
+    yield Option("correct", "Change its points", correct)
+    if throws:
+        face = partial(_face, record, turn, number)
+        yield Option("face", "Change a face", partial(_which_throw, turn, throws, face))
+    give = partial(fixes.give, game, number, turn.player.column)
+    yield Option("give", "It was somebody else's", give)
+    yield Option("remove", "It never happened", Amend(rules.RemoveTurn(number)))
+    if open_ := [index for index in throws if len(turn.could_keep(index)) > 1]:
+        keep = partial(_counters, turn, number)
+        yield Option("counters", "Other counters", partial(_which_throw, turn, open_, keep))
+    yield Option("add", "Add a turn before it", _add(game, number))
+
+
+def _which_throw(turn: PlayedTurn, indexes: Sequence[int], then: Callable[[int], Dialog]) -> Dialog:
+    if len(turn.throws) == 1:
+        return then(0)
+    options = [Option(str(n + 1), "", partial(then, n), turn.throws[n].dice) for n in indexes]
+    return dialog("which_throw", "In which throw?", options)
+
+
+def _face(record: GameRecord, turn: PlayedTurn, number: int, index: int) -> Dialog:
+    """A bust that nobody has thrown since is fixed as the last throw, so that its turn goes on."""
+    throw = record.now.throws()[turn.throws[index].number]
+    is_open = throw is record.now.open_throw() and not turn.as_played.is_edited
+
+    def change(wrong: int, right: int) -> ChangeFace | Amend:
+        edit = Amend(rules.SetFace(number, index, wrong, right))
+        return ChangeFace(wrong, right) if is_open else edit
+
+    dice = turn.throws[index].dice
+    return fixes.which_die(dice, [place for place in throw.places if place.face in dice], change)
+
+
+def _counters(turn: PlayedTurn, number: int, index: int) -> Dialog:
+    others = [each for each in turn.could_keep(index) if each != turn.throws[index].kept]
+    edit = partial(rules.SetCounters, number, index)
+    return fixes.which_counters("Which were kept?", others, lambda dice: Amend(edit(dice)))
+
+
+def _add(game: Game, number: int) -> Callable[[], Dialog]:
+    def points(seat: int) -> Callable[[], Dialog]:
+        return partial(_points, game, game.players[seat], partial(rules.AddTurn, number, seat), 0)
+
+    return which_player(game, "Whose turn?", points)
+
+
 def _points(
-    game: Game, seat: int, number: int, was: int, change: int = 0, selected: int = 0
+    game: Game, player: rules.Player, edit: Callable[[int], rules.Edit], was: int
 ) -> Dialog:
-    """The same step stays selected, to be repeated."""
-    sizes = sorted({1000, 100, rules.score_step(game.rules)}, reverse=True)
-    steps = [
-        Option(f"{by:+}", f"{by:+}", partial(_points, game, seat, number, was, changed, index))
-        for index, by in enumerate(sizes + [-size for size in sizes], 1)
-        for changed in [max(change + by, min(0, -was))]
-    ]
-    move, total = rules.CorrectTurn(seat, number, change), game.scores[seat] + change
-    done = Option("done", f"Make it {was + change}", Play((move,)))
-    title, text = f"{was + change}: {game.players[seat].name}", f"The total would be {total}"
-    asked = replace(dialog("points", title, [*steps, done], text), selected=selected)
-    if not change:
-        return withholding(replace(asked, text=f"The total is {total}"), "done")
-    try:
-        rules.play(game, move)
-    except rules.IllegalMove:
-        return withholding(replace(asked, text=f"No total can be {total}"), "done")
-    return asked
+    def total(game: Game) -> int:
+        return next(p.score for p in game.players + game.gone if p.column == player.column)
+
+    def at(points: int, steps: list[Option]) -> Dialog:
+        done = Option("done", f"Make it {points}", Amend(edit(points)))
+        asked = dialog("points", f"{points}: {player.name}", [*steps, done])
+        try:
+            return replace(
+                asked, text=f"The total would be {total(rules.play(game, edit(points)))}"
+            )
+        except rules.IllegalMove:
+            return withholding(replace(asked, text=f"The total is {total(game)}"), "done")
+
+    return stepper(game, at, was, least=min(0, was))
 
 
 def _gain(turn: PlayedTurn) -> str:
+    """Points that do not count are in brackets."""
     text = "Bust" if turn.outcome is Outcome.BUST and not turn.penalty else f"{turn.gain:+}"
-    return text + "*" * turn.is_corrected
+    if not turn.counts:
+        text = f"({text if turn.outcome is Outcome.BUST else turn.points})"
+    return text + "*" * turn.as_played.is_edited
 
 
 def _in_rows(throws: Sequence[PlayedThrow]) -> list[tuple[PlayedThrow, ...]]:

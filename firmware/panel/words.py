@@ -40,6 +40,7 @@ _REFUSALS = {
     "nothing_to_undo": ("Nothing to undo", ""),
     "nothing_to_redo": ("Nothing to redo", ""),
     "nothing_to_fix": ("No throw to fix", "Undo the bank first"),
+    "nothing_to_take_up": ("No game to take up", "None is unfinished"),
     "power_off": ("Cannot power off", "See tenk doctor"),
     "stale": ("The game has moved on", "Look, and try again"),
     "error": ("Something went wrong", "The game is safe"),
@@ -143,6 +144,10 @@ def notice(event: events.Event, game: Game | None) -> Notice | None:
             return Notice(f"Now {count} dice", _after_change_of_dice(game))
         case events.GameBegun(interrupts=True):
             return Notice("Last game is not over", "Hold BANK to go back")
+        case events.TargetSet(target):
+            return Notice("In this game:", f"Play to {target}")
+        case events.TakenUp() if game:
+            return Notice("The game goes on", f"Round {game.round}")
         case events.Revised("revised"):
             return Notice("Corrected")
         case events.Woke():
@@ -230,5 +235,20 @@ def _move(move: rules.Move, game: Game) -> str:
             return f"the name {name}"
         case rules.MovePlayer(seat):
             return f"new seat for {game.players[seat].name}"
+        case rules.SitOut(seat):
+            return f"{game.players[seat].name} sitting out"
+        case rules.Return(seat):
+            return f"return of {game.players[seat].name}"
+        case rules.SetTarget(target):
+            return f"playing to {target}"
+        case rules.EndGame():
+            return "end of the game"
+        case rules.AddTurn(_, seat):
+            return f"added turn, {game.players[seat].name}"
+        case rules.GiveTurn(_, seat):
+            return f"turn given to {game.players[seat].name}"
         case rules.CorrectTurn(seat):
             return f"fix of a turn, {game.players[seat].name}"
+        case _:
+            name = rules.score_sheet(game).turns[move.turn].player.name
+            return f"{'removed' if isinstance(move, rules.RemoveTurn) else 'fix of a'} turn, {name}"

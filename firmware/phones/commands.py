@@ -9,11 +9,11 @@ from firmware.config.text import plain
 from firmware.errors import InputError
 from firmware.phones import orders
 from firmware.table import commands as do
+from firmware.table.corrections import joining
 from firmware.table.events import Refusal
 from firmware.table.questions import ABOUT_ONE_THROW, oldest, with_faces
 from firmware.table.record import GameRecord
 from firmware.table.snapshot import Snapshot
-from firmware.table.turns import played_turns
 from rules import Player, RuleSet, named_rules, rule_names
 
 _YEARS = range(2020, 2100)
@@ -57,7 +57,28 @@ def command_for(order: orders.Order, snapshot: Snapshot) -> do.Command:
         case orders.DiceInPlay():
             return _play(rules.SetDice(order.count))
         case orders.Turn():
-            return _play(_corrected_turn(order, _record(snapshot)))
+            return _amend(rules.SetPoints(order.number, order.points), order, snapshot)
+        case orders.TurnFace():
+            face = rules.SetFace(order.number, order.throw, order.wrong, order.right)
+            return _amend(face, order, snapshot)
+        case orders.TurnCounters():
+            return _amend(rules.SetCounters(order.number, order.throw, order.dice), order, snapshot)
+        case orders.GiveTurn():
+            return _amend(rules.GiveTurn(order.number, order.seat), order, snapshot)
+        case orders.AddTurn():
+            return _amend(rules.AddTurn(order.number, order.seat, order.points), order, snapshot)
+        case orders.RemoveTurn():
+            return _amend(rules.RemoveTurn(order.number), order, snapshot)
+        case orders.Target():
+            return do.Amend(rules.SetTarget(order.points), order.confirmed)
+        case orders.EndGame():
+            return do.Amend(rules.EndGame(), order.confirmed)
+        case orders.TakeUp():
+            return do.TakeUp(order.game)
+        case orders.SitOut():
+            return _play(rules.SitOut(order.seat))
+        case orders.Return():
+            return _play(rules.Return(order.seat))
         case orders.Score():
             return _play(rules.SetScore(order.seat, order.score))
         case orders.Start():
@@ -67,11 +88,11 @@ def command_for(order: orders.Order, snapshot: Snapshot) -> do.Command:
             others = [player for seat, player in enumerate(players) if seat != order.seat]
             return _play(rules.Rename(order.seat, _free_name(order.name, others)))
         case orders.Move():
-            return _play(rules.MovePlayer(order.seat, order.to))
+            return _play(rules.MovePlayer(order.seat, order.to, keeps_round=True))
         case orders.Join():
-            players, strength = _record(snapshot).game.players, order.player.computer
-            joins = rules.AddPlayer(len(players), _free_name(order.player.name, players))
-            return _play(joins, *([rules.SetComputer(joins.seat, strength)] if strength else []))
+            game = _record(snapshot).game
+            player = Player(_free_name(order.player.name, game.players), order.player.computer)
+            return _play(*joining(game, len(game.players), player))
         case orders.Leave():
             return _play(rules.RemovePlayer(order.seat))
         case orders.Computer():
@@ -148,15 +169,10 @@ def _answer(order: orders.Answer, snapshot: Snapshot) -> do.Command:
     return answer.command
 
 
-def _corrected_turn(order: orders.Turn, record: GameRecord) -> rules.CorrectTurn:
-    turns, names = played_turns(record), [player.name for player in record.game.players]
-    if not 0 <= order.number < len(turns):
-        raise InputError("there is no such turn")
-    turn = turns[order.number]
-    if turn.player.name not in names:
-        raise InputError(f"{turn.player.name} has left the game")
-    if order.points == turn.gain:
-        raise InputError("that is what the turn has already")
-    if order.points < min(0, turn.gain):
-        raise InputError(f"this turn cannot be worth less than {min(0, turn.gain)}")
-    return rules.CorrectTurn(names.index(turn.player.name), order.number, order.points - turn.gain)
+def _amend(edit: rules.Edit, order: orders.Weighty, snapshot: Snapshot) -> do.Amend:
+    """An edit that the sheet has no place for is a mistake in the order, not a refusal."""
+    try:
+        rules.play(_record(snapshot).game, edit)
+    except rules.BadEdit as error:
+        raise InputError(str(error)) from None
+    return do.Amend(edit, order.confirmed)

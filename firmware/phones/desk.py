@@ -28,12 +28,13 @@ from firmware.runtime.locks import borrow_devices
 from firmware.runtime.loop import Loop
 from firmware.storage import Store
 from firmware.table import commands as do
-from firmware.table.events import Event, Refusal, Refused, as_values
+from firmware.table.events import Event, Refusal, Refused, as_values, refused
 from firmware.table.network import Network
 from firmware.table.record import Place
 from firmware.table.snapshot import Snapshot
 from firmware.tray.clip_folder import saved_clips
 from firmware.tray.clips import as_bytes, as_gif, as_jpeg, load_clip
+from rules import IllegalMove
 from vision import Picture
 
 NEWS_KEPT = 8
@@ -118,6 +119,8 @@ class Desk:
             return Reply(refused="invalid", text=str(error))
         except Refusal as refusal:
             return self._refusal(refusal.event)
+        except IllegalMove as error:
+            return self._refusal(refused(error))
 
     def note_network(self, network: Network | None) -> None:
         if network != self._loop.phone_keys.network:
@@ -206,8 +209,8 @@ class Desk:
             events = None if outcome.cancel() else outcome.result()
         if events is None:
             return _BUSY
-        if refused := next((event for event in events if isinstance(event, Refused)), None):
-            return self._refusal(refused)
+        if refusal := next((event for event in events if isinstance(event, Refused)), None):
+            return self._refusal(refusal)
         done = {"events": [*map(as_values, events)], "revision": self._revision(self._snapshot)}
         return Reply(msgspec.json.encode(done))
 

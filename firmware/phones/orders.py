@@ -80,9 +80,63 @@ class DiceInPlay(ForTheGame, tag="dice_in_play", frozen=True):
     count: Number
 
 
-class Turn(ForTheGame, tag="turn", frozen=True):
+class Weighty(ForTheGame, kw_only=True, frozen=True):
+    """The table asks first if it would change more than a total."""
+
+    confirmed: bool = False
+
+
+class Turn(Weighty, tag="turn", frozen=True):
     number: Number
     points: Number
+
+
+class TurnFace(Weighty, tag="turn_face", frozen=True):
+    number: Number
+    throw: Number
+    wrong: Face
+    right: Face
+
+
+class TurnCounters(Weighty, tag="turn_counters", frozen=True):
+    number: Number
+    throw: Number
+    dice: Faces
+
+
+class GiveTurn(Weighty, tag="give_turn", frozen=True):
+    number: Number
+    seat: Seat
+
+
+class AddTurn(Weighty, tag="add_turn", frozen=True):
+    number: Number
+    seat: Seat
+    points: Number
+
+
+class RemoveTurn(Weighty, tag="remove_turn", frozen=True):
+    number: Number
+
+
+class Target(Weighty, tag="target", frozen=True):
+    points: Number
+
+
+class EndGame(Weighty, tag="end_game", frozen=True):
+    pass
+
+
+class TakeUp(ForTheGame, tag="take_up", frozen=True):
+    game: Number
+
+
+class SitOut(ForTheGame, tag="sit_out", frozen=True):
+    seat: Seat
+
+
+class Return(ForTheGame, tag="return", frozen=True):
+    seat: Seat
 
 
 class Score(ForTheGame, tag="score", frozen=True):
@@ -171,6 +225,16 @@ Order = (
     | NextPlayer
     | DiceInPlay
     | Turn
+    | TurnFace
+    | TurnCounters
+    | GiveTurn
+    | AddTurn
+    | RemoveTurn
+    | Target
+    | EndGame
+    | TakeUp
+    | SitOut
+    | Return
     | Score
     | Start
     | Rename

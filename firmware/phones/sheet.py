@@ -4,64 +4,62 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from firmware.table.marks import is_undecided, unsure_turns
+from firmware.table.notes import worded
 from firmware.table.record import GameRecord, Place
-from firmware.table.turns import (
-    Change,
-    changes_in_play,
-    last_corrections,
-    played_turns,
-    throws_of,
-)
-from rules import Throw
+from rules import PlayedThrow, score_sheet
 
 Json = dict[str, Any]
 FindPicture = Callable[[Sequence[Place]], Json | None]
 
 
 def sheet(record: GameRecord, find_picture: FindPicture = lambda _places: None) -> Json:
-    """The players are the columns: those who are seated, and then any who left."""
-    game, turns, unsure = record.game, played_turns(record), unsure_turns(record)
-    places = {id(moment.move): moment.places for moment in record.now.backward()}
-    seated = [player.name for player in game.players]
-    names = list(dict.fromkeys([*seated, *(turn.player.name for turn in turns)]))
+    """The players are the columns: those who are seated, and then any who left after a turn."""
+    game, unsure, moments = record.game, unsure_turns(record), record.now.throws()
+    scores = score_sheet(game)
+    played = {turn.player.column for turn in scores.turns}
+    shown = [*game.players, *(player for player in game.gone if player.column in played)]
+    columns = [player.column for player in shown]
 
-    def throws(changes: Sequence[Change]) -> list[Json]:
-        moves = [move for _, move, _ in changes if isinstance(move, Throw)]
-        return [
-            {
-                "dice": throw.dice,
-                "kept": throw.kept.dice if throw.kept else (),
-                "points": throw.kept.points if throw.kept else 0,
-                "picture": find_picture(places[id(move)]),
-            }
-            for throw, move in zip(throws_of(list(changes)), moves, strict=True)
-        ]
+    def throw(each: PlayedThrow) -> Json:
+        return {
+            "dice": each.dice,
+            "kept": each.kept.dice if each.kept else (),
+            "points": each.kept.points if each.kept else 0,
+            "picture": find_picture(moments[each.number].places),
+        }
 
     return {
         "game": record.key,
         "rules": game.rules.name,
         "target": game.rules.target,
         "started": record.started.astimezone().date() if record.dated else None,
-        "names": names,
+        "names": [player.name for player in shown],
         "scores": game.scores,
+        "ranking": game.ranking,
         "winners": () if is_undecided(record) else game.winners,
+        "race": [scores.race(seat) for seat in range(len(game.players))],
         "turns": [
             {
                 "number": number,
                 "round": turn.round,
-                "column": names.index(turn.player.name),
+                "column": columns.index(turn.player.column),
                 "outcome": turn.outcome,
                 "points": turn.points,
                 "gain": turn.gain,
                 "score": turn.score,
                 "taken_over": turn.taken_over,
                 "unsure": number in unsure,
-                "corrected": turn.is_corrected,
-                "notes": turn.corrections,
-                "throws": throws(turn.changes),
+                "corrected": turn.as_played.is_edited,
+                "written": turn.as_played.written is not None,
+                "counts": turn.counts,
+                "notes": worded(turn.notes, scores),
+                "throws": [
+                    throw(each) | {"could_keep": [c.dice for c in turn.could_keep(index)]}
+                    for index, each in enumerate(turn.throws)
+                ],
             }
-            for number, turn in enumerate(turns)
+            for number, turn in enumerate(scores.turns)
         ],
-        "notes": last_corrections(record),
-        "in_play": throws(changes_in_play(record.now)),
+        "notes": worded(scores.notes, scores),
+        "in_play": [*map(throw, scores.in_play)],
     }

@@ -80,6 +80,7 @@ def _game(record: GameRecord, snapshot: Snapshot, find_picture: FindPicture) -> 
                 "computer": player.computer,
                 "score": player.score,
                 "on_board": player.on_board,
+                "sits_out": player.sits_out,
                 "order_throws": player.order_throws,
             }
             for player in game.players
@@ -152,7 +153,7 @@ def _question(snapshot: Snapshot, clips: Clips) -> Json | None:
     return {
         "code": question.code,
         "title": worded.title,
-        "text": worded.text,
+        "text": " ".join(f"{line}." for line in question.consequences) or worded.text,
         "dice": question.dice,
         "answers": [
             {"code": o.code, "label": o.label, "dice": o.dice, "note": o.note}

@@ -6,14 +6,11 @@ from firmware.stats.players import Person, PlayerTally, Standings
 from firmware.stats.rivals import Rivalry, head_to_head, records
 from firmware.stats.selection import Selection
 from firmware.stats.summary import Feat, Summary
-from firmware.table.turns import PlayedThrow, PlayedTurn, last_corrections, played_turns
 
 __all__ = [
     "Fairness",
     "Feat",
     "Person",
-    "PlayedThrow",
-    "PlayedTurn",
     "PlayerTally",
     "ReaderTally",
     "Rivalry",
@@ -21,8 +18,6 @@ __all__ = [
     "Standings",
     "Summary",
     "head_to_head",
-    "last_corrections",
-    "played_turns",
     "race_chart",
     "records",
 ]

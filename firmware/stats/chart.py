@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from firmware.table.record import GameRecord
-from firmware.table.turns import changes_until, played_turns
-from rules import Game
+from rules import Game, score_sheet
 
 WIDTH, HEIGHT = 880, 500
 LEFT, RIGHT, TOP, BOTTOM = 76, 630, 92, 444  # of the plot; the names stand to its right
@@ -37,9 +36,10 @@ class _Axes:
 
 def race_chart(record: GameRecord) -> str:
     """Each player's score round by round, finished or not. Whoever left the game is left out."""
-    game, boards = record.game, _boards(record)
-    scores = [score for board in boards for score in board.values()]
-    axes = _Axes(max(len(boards) - 1, 1), min(0, *scores), max(game.rules.target or 1000, *scores))
+    game, sheet = record.game, score_sheet(record.game)
+    races = [sheet.race(seat) for seat in range(len(game.players))]
+    scores = [score for race in races for _, score in race]
+    axes = _Axes(max(races[0][-1][0], 1), min(0, *scores), max(game.rules.target or 1000, *scores))
     headline = _headline(game)
     day = f"{record.started.astimezone():%-d %B %Y}" if record.dated else "no date"
     about = f"{game.rules.name}, {day}"
@@ -53,7 +53,7 @@ def race_chart(record: GameRecord) -> str:
     heights = _label_heights([axes.y(game.scores[seat]) for seat in game.ranking])
     # The leader is drawn last, on top.
     for seat, height in reversed(list(zip(game.ranking, heights, strict=True))):
-        parts += _runner(game, seat, boards, axes, height)
+        parts += _runner(game, seat, races[seat], axes, height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" role="img"'
         f' font-family="system-ui, sans-serif" font-size="14" fill="{INK}">\n'
@@ -62,22 +62,12 @@ def race_chart(record: GameRecord) -> str:
     )
 
 
-def _boards(record: GameRecord) -> list[dict[str, int]]:
-    """The scores by name at the start, and after each round."""
-    changes = changes_until(record.now)
-    after = {0: changes[0][0] if changes else record.game}
-    after |= {turn.round: turn.changes[-1][2] for turn in played_turns(record)}
-    after[max(after)] = record.game  # with any corrections since the last turn
-    seated = {player.name for player in record.game.players}
-    return [{p.name: p.score for p in game.players if p.name in seated} for game in after.values()]
-
-
 def _headline(game: Game) -> str:
     names = [_shortened(game.players[seat].name, 2 * NAME_LETTERS) for seat in game.winners]
     if not names:
         return "The race so far"
     if len(names) == 1:
-        return f"{names[0]} wins with {max(game.scores):,}"
+        return f"{names[0]} wins with {game.scores[game.winners[0]]:,}"
     return f"A tie at {max(game.scores):,}: {', '.join(names)}"
 
 
@@ -103,14 +93,10 @@ def _grid(axes: _Axes, target: int) -> list[str]:
 
 
 def _runner(
-    game: Game, seat: int, boards: list[dict[str, int]], axes: _Axes, label_y: float
+    game: Game, seat: int, race: list[tuple[int, int]], axes: _Axes, label_y: float
 ) -> list[str]:
     player, colour, won = game.players[seat], COLOURS[seat], seat in game.winners
-    points = [
-        (axes.x(round_), axes.y(board[player.name]))
-        for round_, board in enumerate(boards)
-        if player.name in board
-    ]
+    points = [(axes.x(round_), axes.y(score)) for round_, score in race]
     x, y = points[-1]
     line = {"fill": "none", "stroke": colour, "stroke_linejoin": "round", "stroke_linecap": "round"}
     leader = _points([(x + 9, y), (RIGHT + 12, y), (RIGHT + 30, label_y), (RIGHT + 36, label_y)])

@@ -4,12 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from firmware.table.record import GameRecord, Source, Step
-from rules import FACES, Throw
+from rules import FACES, score_sheet
 
 SIGNIFICANCE = 0.01
 # With five degrees of freedom, a test at that level finds a bias four times in five once the
@@ -26,9 +27,10 @@ class ReaderTally(Struct, array_like=True):
 
     @classmethod
     def of(cls, record: GameRecord) -> "ReaderTally":
-        steps = [step for _, step in _real_throws(record)]
-        read = sum(step.source is Source.CAMERA or bool(step.places) for step in steps)
-        return cls(read, record.doubts, sum(step.misread for step in steps), len(steps) - read)
+        throws = list(_real_throws(record))
+        read = [each for each in throws if each.step.source is Source.CAMERA or each.step.places]
+        corrected = sum(each.step.misread or each.is_edited for each in read)
+        return cls(len(read), record.doubts, corrected, len(throws) - len(read))
 
     @classmethod
     def total(cls, tallies: Iterable["ReaderTally"]) -> "ReaderTally":
@@ -74,12 +76,19 @@ class Fairness:
 
 
 def faces_thrown(record: GameRecord) -> Counter[int]:
-    return Counter(face for throw, _ in _real_throws(record) for face in throw.dice)
+    return Counter(face for throw in _real_throws(record) for face in throw.dice)
 
 
-def _real_throws(record: GameRecord) -> Iterator[tuple[Throw, Step]]:
-    """Undone throws are left out, since they may have been misread, or read twice."""
-    for moment in record.now.backward():
-        step = moment.step
-        if isinstance(moment.move, Throw) and step and step.source is not Source.COMPUTER:
-            yield moment.move, step
+class _RealThrow(NamedTuple):
+    dice: tuple[int, ...]
+    step: Step
+    is_edited: bool
+
+
+def _real_throws(record: GameRecord) -> Iterator[_RealThrow]:
+    """Undone and removed throws are left out, since they may have been misread, or read twice."""
+    moments = record.now.throws()
+    for number, dice in score_sheet(record.game).throws.items():
+        step, thrown = moments[number].step, moments[number].game.dice
+        if step and step.source is not Source.COMPUTER:
+            yield _RealThrow(dice, step, dice != thrown)

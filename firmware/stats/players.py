@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from firmware.config.text import plain
-from firmware.table.turns import PlayedTurn
-from rules import EndTurn, Game, Outcome, Strength, Throw
+from firmware.config.names import name_key
+from rules import DICE, Game, Outcome, PlayedTurn, Player, SetDice, Strength
 
 # Once anybody has this share of the target, playing for points is no longer the way to win.
 ENDGAME = 0.75
@@ -21,7 +20,11 @@ class Person(NamedTuple):
 
     @property
     def key(self) -> tuple[str, Strength | None]:
-        return plain(self.name), self.computer
+        return name_key(self.name), self.computer
+
+    @property
+    def is_guest(self) -> bool:
+        return Player(self.name, self.computer).is_guest
 
     def __str__(self) -> str:
         return f"{self.name} (computer, {self.computer})" if self.computer else self.name
@@ -46,9 +49,8 @@ class PlayerTally(Struct, array_like=True):
         self.points += turn.gain
         self.busts += turn.outcome is Outcome.BUST
         self.best_turn = max(self.best_turn, turn.gain)
-        if _can_be_judged(turn):
-            par = max(_expected(turn.changes[0][0]).values())
-            choice = _choice(turn)
+        if _can_be_judged(turn) and (choice := _choice(turn)) is not None:
+            par = max(_expected(turn.start).values())
             self.judged_turns += 1
             self.par += par
             self.choice += choice
@@ -81,36 +83,32 @@ def _can_be_judged(turn: PlayedTurn) -> bool:
     That depends on how the turn began: choosing turns by their result would bias the luck.
     The exception is a turn that was ended by hand: what was thrown in it is not known.
     """
-    start, last_move = turn.changes[0][0], turn.changes[-1][1]
-    rules = start.rules
+    start, played, rules = turn.start, turn.as_played, turn.start.rules
     near_target = 0 < ENDGAME * rules.target <= max(start.scores)
     last_rounds = 0 < ENDGAME * rules.rounds < start.round
-    # Par was for the dice that the turn began with.
-    same_dice = turn.changes[-1][0].rules.dice == rules.dice
-    return same_dice and not (
-        turn.is_corrected or near_target or last_rounds or isinstance(last_move, EndTurn)
+    other_dice = any(isinstance(note.move, SetDice) for note in played.notes)  # than par was for
+    is_whole = turn.outcome is Outcome.BANK or (turn.throws and not turn.throws[-1].kept)
+    return (
+        bool(is_whole) and played.written is None and not (near_target or last_rounds or other_dice)
     )
 
 
-def _choice(turn: PlayedTurn) -> float:
-    """The expected points that this turn's plays gave up against the best ones."""
+def _choice(turn: PlayedTurn) -> float | None:
+    """The expected points that this turn's plays gave up against the best ones.
+
+    None if an edit has left it with a play that the rules would not have allowed.
+    """
+    games = [turn.start, *map(turn.at_throw, range(len(turn.throws)))]
+    plays = [(len(game.dice), game.set_aside) for game in games[1:]]
+    won_outright = turn.start.rules.six_ones_win and games[-1].dice == (1,) * DICE
+    if turn.outcome is Outcome.BANK and not won_outright:
+        plays.append((0, turn.points))
     given_up = 0.0
-    for before, move, after in turn.changes:
-        expected = _expected(before)
-        if isinstance(move, Throw):
-            played = expected[len(move.dice), _set_aside(before, after, len(move.dice))]
-        else:
-            played = expected[0, before.turn_points]
-        given_up += played - max(expected.values())
+    for game, play in zip(games, plays, strict=False):
+        if play not in (expected := _expected(game)):
+            return None
+        given_up += expected[play] - max(expected.values())
     return given_up
-
-
-def _set_aside(before: Game, after: Game, thrown: int) -> int:
-    """The turn's points as these dice were thrown."""
-    if after.kept:
-        return before.set_aside + after.kept.points
-    count, points = before.piggyback or (0, 0)
-    return points if count == thrown else 0
 
 
 def _expected(game: Game) -> dict[tuple[int, int], float]:

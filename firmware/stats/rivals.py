@@ -41,7 +41,8 @@ def head_to_head(games: Iterable[Summary]) -> list[Rivalry]:
     """Each pair once, with whoever leads first. The pairs with the most games come first."""
     pairs: dict[frozenset[object], Rivalry] = {}
     for game in (game for game in games if game.winners):
-        for upper, lower in combinations(game.ranking, 2):
+        named = [seat for seat in game.ranking if not game.seats[seat].is_guest]
+        for upper, lower in combinations(named, 2):
             first, second = game.seats[upper], game.seats[lower]
             pair = pairs.setdefault(frozenset((first.key, second.key)), Rivalry(first, second))
             has_beaten = upper in game.winners and lower not in game.winners

@@ -87,6 +87,7 @@ def game_row(number: int, game: Summary) -> Row:
         "phase": game.phase.value,
         "players": [person.name for person in game.seats],
         "scores": game.scores,
+        "ranking": game.ranking,
         "winners": [game.seats[seat].name for seat in game.winners],
         "turns": game.turns,
         "dated": game.dated,

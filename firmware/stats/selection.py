@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from firmware.config.names import name_key
 from firmware.config.text import plain, suggestion
 from firmware.errors import InputError
 from firmware.stats.players import Person
@@ -34,16 +35,16 @@ class Selection:
         return {n: game for n, game in games.items() if n in wanted and self._has_players(game)}
 
     def includes(self, person: Person) -> bool:
-        return not self.players or plain(person.name) in map(plain, self.players)
+        return not self.players or name_key(person.name) in map(name_key, self.players)
 
     def _fits(self, head: Head) -> bool:
         in_time = self.since <= head.started.astimezone().date() <= self.until
         return in_time and (self.rules is None or plain(self.rules) == plain(head.rules["name"]))
 
     def _has_players(self, game: Summary) -> bool:
-        return all(plain(name) in (plain(p.name) for p in game.people) for name in self.players)
+        return {*map(name_key, self.players)} <= {name_key(person.name) for person in game.people}
 
 
 def _refuse_unknown(name: str, what: str, known: Collection[str]) -> None:
-    if plain(name) not in map(plain, known):
+    if name_key(name) not in map(name_key, known):
         raise InputError(f"no game has a {what} named {name!r}{suggestion(name, sorted(known))}")

@@ -7,10 +7,9 @@ from msgspec import Struct
 from firmware.stats.dice import ReaderTally, faces_thrown
 from firmware.stats.players import Person, PlayerTally, Standings
 from firmware.table.record import GameRecord
-from firmware.table.turns import PlayedTurn, played_turns
-from rules import Game, Outcome, Phase, Player
+from rules import Game, Outcome, Phase, PlayedTurn, Player, score_sheet
 
-VERSION = 1  # raise it whenever a figure here is worked out differently
+VERSION = 2  # raise it whenever a figure here is worked out differently
 
 
 class Feat(Struct, frozen=True, array_like=True):
@@ -29,15 +28,12 @@ class Summary(Struct, frozen=True, array_like=True):
     scores: list[int]
     ranking: list[int]
     winners: list[int]
-    tallies: list[PlayerTally]  # also of those who left
+    tallies: list[PlayerTally]  # also of those who left, but not of guests
     feats: list[Feat]
     reader: ReaderTally
     faces: dict[int, int]
-    dated: bool = True
-
-    @property
-    def turns(self) -> int:
-        return sum(tally.turns for tally in self.tallies)
+    turns: int
+    dated: bool
 
     @property
     def people(self) -> list[Person]:
@@ -45,7 +41,9 @@ class Summary(Struct, frozen=True, array_like=True):
 
 
 def summarise(record: GameRecord) -> Summary:
-    game, turns, standings = record.game, list(played_turns(record)), Standings()
+    game, standings = record.game, Standings()
+    turns = [turn for turn in score_sheet(game).turns if not turn.is_late]
+    feats = [*_feats_in_turns(turns), *_feats_of_the_winner(game, turns)]
     for turn in turns:
         standings.of(_person(turn.player)).add_turn(turn)
     for seat, player in enumerate(game.players if game.winners else ()):
@@ -59,10 +57,11 @@ def summarise(record: GameRecord) -> Summary:
         scores=list(game.scores),
         ranking=list(game.ranking),
         winners=list(game.winners),
-        tallies=standings.players,
-        feats=[*_feats_in_turns(turns), *_feats_of_the_winner(game, turns)],
+        tallies=[tally for tally in standings.players if not tally.person.is_guest],
+        feats=[feat for feat in feats if not feat.person.is_guest],
         reader=ReaderTally.of(record),
         faces=dict(faces_thrown(record)),
+        turns=len(turns),
         dated=record.dated,
     )
 
@@ -95,7 +94,7 @@ def _feats_of_the_winner(game: Game, turns: list[PlayedTurn]) -> list[Feat]:
     values = {
         "highest_score": first.score,
         "widest_win": first.score - second.score,
-        "quickest_win": sum(turn.player.name == first.name for turn in turns),
+        "quickest_win": sum(turn.player.column == first.column for turn in turns),
     }
     return [Feat(kind, _person(first), value) for kind, value in values.items() if value > 0]
 

@@ -29,7 +29,18 @@ _MOVES: dict[str, type[rules.Move]] = {
     "rename": rules.Rename,
     "move_player": rules.MovePlayer,
     "correct_turn": rules.CorrectTurn,
+    "sit_out": rules.SitOut,
+    "return": rules.Return,
+    "set_target": rules.SetTarget,
+    "end_game": rules.EndGame,
+    "set_face": rules.SetFace,
+    "set_counters": rules.SetCounters,
+    "set_points": rules.SetPoints,
+    "give_turn": rules.GiveTurn,
+    "add_turn": rules.AddTurn,
+    "remove_turn": rules.RemoveTurn,
 }
+_ONLY_IF_TRUE = ("resumes", "keeps_round")  # so that an older step is written just as it was
 _NAMES = {kind: name for name, kind in _MOVES.items()}
 
 
@@ -60,6 +71,7 @@ class Head(Struct, frozen=True):
     lineage: dict[str, int] = {}  # for each run of a table that played it, its last revision
     listed_at: int = 0  # its start in milliseconds, but after all that its box played before
     marks: list[tuple[int, int, list[list[dict[str, Any]]]]] = []  # start, end, other steps
+    is_over: bool = False  # where it is false, only a replay can tell
 
     @property
     def is_listed(self) -> bool:
@@ -113,6 +125,7 @@ def encode_game(record: GameRecord, first_steps: Sequence[str] = ()) -> StoredGa
         previous=record.previous,
         following=record.following,
         dated=record.dated,
+        is_over=bool(record.game.winners),
         marks=[(m.start, m.end, [[*map(_values, o)] for o in m.others]) for m in record.marks],
     )
     new = (_encode_step(record, number) for number in range(len(first_steps), len(record.steps)))
@@ -156,7 +169,8 @@ def joined_players(stored: StoredGame) -> list[str]:
 
 def people_of(stored: StoredGame) -> list[str]:
     """The names at the end of a game, but for the computer's. Few games need a replay for that."""
-    players = decode_game(stored).game.players if joined_players(stored) else stored.head.players
+    game = decode_game(stored).game if joined_players(stored) else None
+    players = game.players + game.gone if game else stored.head.players
     return [player.name for player in players if not player.computer]
 
 
@@ -184,11 +198,16 @@ def _encode_step(record: GameRecord, number: int) -> str:
 
 def _values(step: Step) -> dict[str, Any]:
     return {
-        "moves": [{"move": _NAMES[type(move)], **vars(move)} for move in step.moves],
+        "moves": [*map(_move_values, step.moves)],
         "source": step.source,
         "places": _encode_places(step.places),
         "replaces": step.replaces,
     }
+
+
+def _move_values(move: rules.Move) -> dict[str, Any]:
+    values = {key: v for key, v in vars(move).items() if v or key not in _ONLY_IF_TRUE}
+    return {"move": _NAMES[type(move)], **values}
 
 
 def _decode_step(stored: dict[str, Any]) -> Step:

@@ -1,7 +1,7 @@
 """The daemon's games on disk. A disk that fails never stops play: saving catches up later."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -86,11 +86,28 @@ class Store:
             return [name for game in self._read(read) or () for name in people_of(game)]
         return []
 
+    def unfinished(self, below: int | None) -> Iterator[tuple[int, str]]:
+        """The number and key of each game that is not known to be over, the latest first."""
+        if self._pair and not self.trouble:
+            with suppress(*FAILURES):
+                games, last = self._pair.games, self._pair.games.ledger.last_number
+                heads = map(games.numbered, range(min(last, (below or last + 1) - 1), 0, -1))
+                yield from ((h.number, h.key) for h in heads if h and h.is_listed and not h.is_over)
+
     def save(self, record: GameRecord) -> None:
         """Make this the game on the table. It is on the disk on return, unless there is trouble."""
         self._unsaved.pop(record.key, None)
         self._unsaved[record.key] = record
         self.catch_up()
+
+    def amend(self, record: GameRecord) -> None:
+        """Save any game, and leave on the table the one that is there. Raises `InputError`."""
+        on_table = self.game()
+        self._unsaved[record.key] = record
+        self.save(on_table if on_table and on_table.key != record.key else record)
+        if self.trouble:
+            self._marks.take_back(MOVES_LOST)  # nobody has been shown this one
+            raise InputError(f"{self._folder / GAMES} cannot be changed: {self.trouble}")
 
     def save_preference(self, name: str, value: object) -> None:
         self._unsaved_preferences[name] = value

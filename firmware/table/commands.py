@@ -7,7 +7,7 @@ from typing import Literal
 from firmware.config.preferences import Choice, Preference
 from firmware.table.events import Refused
 from firmware.table.record import Mark, Place, Step
-from rules import Move, Player, RuleSet
+from rules import Edit, EndGame, Move, Player, RuleSet, SetTarget
 
 Faces = tuple[int, ...]
 PhonesAction = Literal["show", "forget", "off"]
@@ -60,8 +60,17 @@ class GiveToNext:
 
 
 @dataclass(frozen=True)
+class Amend:
+    """The table asks first if this would change more than a total."""
+
+    move: Edit | SetTarget | EndGame
+    confirmed: bool = False
+    rules: RuleSet | None = None  # for the next games
+
+
+@dataclass(frozen=True)
 class Undo:
-    pass
+    confirmed: bool = False  # even if it reopens a game that was won before this start
 
 
 @dataclass(frozen=True)
@@ -74,6 +83,18 @@ class NewGame:
     players: tuple[Player, ...]
     confirmed: bool = True  # or it comes from the command line, with no look at the last game
     rules: RuleSet | None = None  # for this game and the next ones, in place of those preferred
+
+
+@dataclass(frozen=True)
+class ListUnfinished:
+    """Ask which unfinished game to take up."""
+
+    below: int | None = None  # only those with a lower number
+
+
+@dataclass(frozen=True)
+class TakeUp:
+    number: int  # of an unfinished game
 
 
 @dataclass(frozen=True)
@@ -168,6 +189,7 @@ class Question:
     dice: Faces = ()
     player: str = ""
     mark: Mark | None = None  # that it is about
+    consequences: tuple[str, ...] = ()  # of `yes`
 
 
 @dataclass(frozen=True)
@@ -185,9 +207,12 @@ Command = (
     | Retype
     | ChangeKept
     | GiveToNext
+    | Amend
     | Undo
     | Redo
     | NewGame
+    | ListUnfinished
+    | TakeUp
     | SetPreference
     | SetDate
     | SetPhones

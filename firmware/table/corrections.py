@@ -6,36 +6,52 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Protocol
 
+from firmware.config.names import name_key
 from firmware.table.commands import ChangeFace, ChangeKept, Faces, GiveToNext, Retype
 from firmware.table.events import Refusal
 from firmware.table.passing import passing_on
 from firmware.table.record import Moment, Place, Step
-from firmware.table.turns import turns_until
-from rules import BadDice, CorrectTurn, IllegalMove, Keep, Move, SetScore, Throw, without
+from rules import (
+    AddPlayer,
+    BadDice,
+    CorrectTurn,
+    Game,
+    IllegalMove,
+    Keep,
+    Move,
+    Player,
+    SetComputer,
+    SetCounters,
+    SetFace,
+    SetPoints,
+    SetScore,
+    Throw,
+    score_sheet,
+    without,
+)
 
 Correction = ChangeFace | Retype | ChangeKept | GiveToNext
 
 
 def by_hand(now: Moment, moves: tuple[Move, ...]) -> Step:
-    """A score that is changed twice leaves no trace of the first change, if that cost a turn."""
+    """A score that is set twice leaves no trace of the first time, if that cost a turn."""
     step = Step(moves)
-    if len(moves) != 1 or not isinstance(again := moves[0], SetScore | CorrectTurn):
+    if len(moves) != 1 or not isinstance(again := moves[0], SetScore):
         return step
-    run = list(takewhile(lambda m: isinstance(m.move, SetScore | CorrectTurn), now.backward()))
-    others: list[Move] = []
-    for move in (moment.move for moment in reversed(run) if moment.move):
-        match move, again:
-            case SetScore(seat), SetScore() if seat == again.seat:
-                pass
-            case CorrectTurn(_, turn, change), CorrectTurn() if turn == again.turn:
-                again = replace(again, change=again.change + change)
-            case _:
-                others.append(move)
+    run = [m.move for m in takewhile(lambda m: isinstance(m.move, SetScore), now.backward())]
+    others = [move for move in run[::-1] if isinstance(move, SetScore) and move.seat != again.seat]
     afresh = Step((*others, again), replaces=len(run))
     with suppress(IllegalMove):
         if now.after(afresh).game.seat != now.after(step).game.seat:
             return afresh
     return step
+
+
+def joining(game: Game, seat: int, player: Player) -> tuple[Move, ...]:
+    """Whoever left this game earlier has their score back."""
+    earlier = (each.name for each in game.gone if name_key(each.name) == name_key(player.name))
+    joins = AddPlayer(seat, next(earlier, player.name), resumes=True)
+    return (joins, SetComputer(seat, player.computer)) if player.computer else (joins,)
 
 
 def corrected(now: Moment, correction: Correction) -> Step:
@@ -78,7 +94,9 @@ def in_place_of_last_throw(now: Moment, step: Step) -> Step:
     fixed = replace(step, moves=(*earlier, *step.moves), replaces=len(since) + 1 + kept)
     # Changes to the players still hold, and so do counters that the throw still has.
     for move in (moment.move for moment in since if moment.move):
-        if isinstance(move, CorrectTurn) and move.turn >= len(turns_until(throw.before_throw())):
+        if isinstance(move, SetFace | SetCounters | SetPoints | CorrectTurn) and (
+            not throw.game.mid_turn and move.turn == len(score_sheet(throw.game).turns) - 1
+        ):
             continue  # it was of the bust that is being fixed
         if not isinstance(move, Keep) or move.dice in _counters(now.after(fixed)):
             fixed = replace(fixed, moves=(*fixed.moves, move))

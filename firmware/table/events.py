@@ -58,6 +58,8 @@ class Started:
 
 @dataclass(frozen=True)
 class PlayersChanged:
+    """The seats, a score or a turn on the sheet."""
+
     code: ClassVar = "players"
 
 
@@ -65,6 +67,22 @@ class PlayersChanged:
 class GameBegun:
     code: ClassVar = "new_game"
     interrupts: bool = False  # an unfinished game, which nobody was asked about
+
+
+@dataclass(frozen=True)
+class TakenUp:
+    code: ClassVar = "take_up"
+
+
+@dataclass(frozen=True)
+class GameEnded:
+    code: ClassVar = "end_game"
+
+
+@dataclass(frozen=True)
+class TargetSet:
+    code: ClassVar = "rules"
+    target: int
 
 
 @dataclass(frozen=True)
@@ -160,6 +178,9 @@ Event = (
     | PlayersChanged
     | DiceChanged
     | GameBegun
+    | TakenUp
+    | GameEnded
+    | TargetSet
     | Undone
     | Redone
     | PreferenceSet
@@ -241,7 +262,12 @@ def _events_of_move(move: rules.Move, before: Game, after: Game) -> Iterator[Eve
             yield Started(after.seat)
         case rules.SetDice(count):
             yield DiceChanged(count)
+        case rules.SetTarget(target):
+            yield TargetSet(target)
+        case rules.EndGame():
+            yield GameEnded()
         case _:
             yield PlayersChanged()
-    if after.phase is not before.phase and after.phase in (Phase.FINAL, Phase.OVER):
+    is_news = (after.phase, after.winners) != (before.phase, before.winners)
+    if is_news and after.phase in (Phase.FINAL, Phase.OVER):
         yield Milestone("win" if after.winners else "final_round", after.ranking[0])

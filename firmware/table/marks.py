@@ -4,9 +4,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from firmware.table.record import GameRecord, Mark, Step
-from firmware.table.turns import turns_until
-from rules import CorrectTurn, Game, IllegalMove
+from firmware.table.record import GameRecord, Mark, Moment, Step
+from rules import AddTurn, CorrectTurn, Edit, Game, IllegalMove, Move, RemoveTurn, score_sheet
 
 
 @lru_cache(maxsize=2)
@@ -18,9 +17,7 @@ def standing(record: GameRecord) -> tuple[Mark, ...]:
 def _stands(record: GameRecord, mark: Mark) -> bool:
     if mark.end > record.position or record.moments[mark.end] not in record.now.backward():
         return False
-    later = (move for step in record.steps[mark.end : record.position] for move in step.moves)
-    corrected = {move.turn for move in later if isinstance(move, CorrectTurn)}
-    return not corrected or corrected.isdisjoint(_turns_of(record, mark))
+    return not _edits_after(record, mark) or bool(_turns_of(record, mark))
 
 
 def unsure_turns(record: GameRecord) -> set[int]:
@@ -28,7 +25,13 @@ def unsure_turns(record: GameRecord) -> set[int]:
     return {turn for mark in standing(record) for turn in _turns_of(record, mark)}
 
 
-def _turns_of(record: GameRecord, mark: Mark) -> range:
+def _edits_after(record: GameRecord, mark: Mark) -> list[Edit | CorrectTurn]:
+    later = (move for step in record.steps[mark.end : record.position] for move in step.moves)
+    return [move for move in later if isinstance(move, Edit | CorrectTurn)]
+
+
+def _turns_of(record: GameRecord, mark: Mark) -> list[int]:
+    """As they are numbered now. There are none if a player has edited one of them."""
     first, last = record.moments[mark.start], record.moments[mark.end]
     others = [[move for step in steps for move in step.moves] for steps in mark.others]
     # The next player's throw is not in doubt if every account ends with it.
@@ -37,7 +40,23 @@ def _turns_of(record: GameRecord, mark: Mark) -> range:
     ):
         last, others = last.before, [moves[:-1] for moves in others]
     last = last.before if last.before and last is not first else last
-    return range(len(turns_until(first)), len(turns_until(last)) + 1)
+    turns = [*range(_turns_ended(first), _turns_ended(last) + 1)]
+    for edit in _edits_after(record, mark):
+        if edit.turn in turns and not isinstance(edit, AddTurn):
+            return []
+        turns = [_number_after(edit, turn) for turn in turns]
+    return turns
+
+
+def _turns_ended(moment: Moment) -> int:
+    return len(score_sheet(moment.game).turns)
+
+
+def _number_after(move: Move, turn: int) -> int:
+    """A turn has another number once an earlier one is added or removed."""
+    if isinstance(move, AddTurn):
+        return turn + (move.turn <= turn)
+    return turn - (isinstance(move, RemoveTurn) and move.turn < turn)
 
 
 def outcome(game: Game) -> Hashable:
@@ -57,8 +76,24 @@ def settled(record: GameRecord, mark: Mark, steps: tuple[Step, ...]) -> GameReco
         for each in standing(record)
         if each.start >= mark.end and each != mark and each not in marks
     ]
-    later = record.steps[mark.end : record.position]
-    return replace(record.rewritten(mark.start, (*steps, *later)), marks=tuple(marks))
+    again, later = record.rewritten(mark.start, steps), record.steps[mark.end : record.position]
+    if _edits_after(record, mark):
+        more = _turns_ended(again.now) - _turns_ended(record.moments[mark.end])
+        later = tuple(_renumbered(later, _turns_ended(record.moments[mark.start]), more))
+    return replace(again.rewritten(again.position, later), marks=tuple(marks))
+
+
+def _renumbered(steps: tuple[Step, ...], marked: int, more: int) -> Iterator[Step]:
+    """So that each edit is still of the same turn, with `more` turns in place of the marked one."""
+    for step in steps:
+        moves = list[Move]()
+        for move in step.moves:
+            if isinstance(move, Edit | CorrectTurn) and move.turn > marked:
+                moves.append(replace(move, turn=move.turn + more))
+            else:
+                moves.append(move)
+                marked = _number_after(move, marked)
+        yield replace(step, moves=tuple(moves))
 
 
 def could_change_a_score(record: GameRecord, mark: Mark) -> bool:

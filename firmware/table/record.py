@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import reduce
 from itertools import islice
 
-from rules import Bank, EndTurn, Game, Keep, Move, Start, Throw, play
+from rules import AddTurn, Bank, EndTurn, Game, Keep, Move, RemoveTurn, Start, Throw, play
 
 PlayingOn = Throw | Bank | EndTurn | Start  # after one of these, the last throw is past
 
@@ -95,13 +95,18 @@ class Moment:
         real = (m for m in self.backward() if m.step and m.step.source is not Source.COMPUTER)
         return next((moment for moment in real if isinstance(moment.move, Throw)), None)
 
+    def throws(self) -> "list[Moment]":
+        """Each at the `number` that the sheet has for it."""
+        return [moment for moment in self.backward() if isinstance(moment.move, Throw)][::-1]
+
     def since_open_throw(self) -> "list[Moment] | None":
         """What has happened since the last real throw, oldest first; None if it is past fixing."""
         throw, since = self.last_real_throw(), list[Moment]()
         for moment in self.backward():
             if moment is throw:
                 return since[::-1]
-            if isinstance(moment.move, PlayingOn):
+            moves_turns = isinstance(moment.move, AddTurn | RemoveTurn) and not moment.game.mid_turn
+            if isinstance(moment.move, PlayingOn) or moves_turns:
                 break
             since.append(moment)
         return None

@@ -1,24 +1,37 @@
 """Keeps the game: each change passes the rules, is saved, and only then can be shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Protocol
 
 import rules
 from firmware.table.commands import Score
-from firmware.table.events import Event, GameBegun, Redone, Refusal, Revised, Undone, events_of_step
+from firmware.table.events import (
+    Event,
+    GameBegun,
+    Redone,
+    Refusal,
+    Revised,
+    TakenUp,
+    Undone,
+    events_of_step,
+)
 from firmware.table.marks import settled, standing
 from firmware.table.record import GameRecord, Mark, Moment, Step
 from rules import IllegalMove, Phase, Player, RuleSet
+
+_REPLAYS_AT_ONCE = 8  # since the loop waits for them
 
 
 class GameStore(Protocol):
     def game(self, key: str | None = None) -> GameRecord | None: ...
 
     def people(self) -> list[str]: ...
+
+    def unfinished(self, below: int | None) -> Iterable[tuple[int, str]]: ...
 
     def save(self, record: GameRecord) -> None: ...
 
@@ -30,6 +43,7 @@ class Scorekeeper:
         self._store = store
         self.record = store.game()
         self._people = store.people()
+        self._played: set[str] = set()  # the games that have been in play since this start
 
     @property
     def current(self) -> GameRecord:
@@ -40,7 +54,7 @@ class Scorekeeper:
     @property
     def people(self) -> list[str]:
         """Who is playing, and then who has played, the latest first."""
-        players = self.record.game.players if self.record else ()
+        players = self.record.game.players + self.record.game.gone if self.record else ()
         return [*(player.name for player in players if not player.computer), *self._people]
 
     def resume(self) -> None:
@@ -66,6 +80,28 @@ class Scorekeeper:
         self._people = list(dict.fromkeys(self.people))
         self._keep(record)
         return GameBegun(interrupts=last is not None and not confirmed)
+
+    def unfinished(self, below: int | None) -> tuple[dict[int, GameRecord], int | None]:
+        """The latest few by their numbers, and the `below` for more if there may be any."""
+        keys = list(islice(self._store.unfinished(below), _REPLAYS_AT_ONCE + 1))
+        records = {n: self._other_unfinished(key) for n, key in keys[:_REPLAYS_AT_ONCE]}
+        more = min(records) if keys[_REPLAYS_AT_ONCE:] else None
+        return {number: record for number, record in records.items() if record}, more
+
+    def take_up(self, number: int) -> Event:
+        found, key = next(iter(self._store.unfinished(number + 1)), (None, ""))
+        if not (record := self._other_unfinished(key) if found == number else None):
+            raise Refusal("nothing_to_take_up")
+        self._people = list(dict.fromkeys(self.people))
+        self._keep(replace(record, following=None, tray=self.record.tray if self.record else ()))
+        return TakenUp()
+
+    @property
+    def undo_reopens_old_win(self) -> bool:
+        record = self.record
+        if not (record and record.game.winners) or record.key in self._played:
+            return False
+        return not record.moments[record.position - 1].game.winners
 
     def date(self, time: datetime) -> None:
         """Give the game in play the date that it lacked."""
@@ -133,6 +169,10 @@ class Scorekeeper:
         """A throw was refused as unclear."""
         self._keep(replace(self.current, doubts=self.current.doubts + 1))
 
+    def _other_unfinished(self, key: str) -> GameRecord | None:
+        record = None if self.record and self.record.key == key else self._store.game(key)
+        return record if record and not record.game.winners else None
+
     def _moments_from(self, start: int) -> tuple[Moment, ...]:
         return self.current.moments[start + 1 : self.current.position + 1]
 
@@ -143,8 +183,11 @@ class Scorekeeper:
 
     def _keep(self, record: GameRecord) -> None:
         self._store.save(record)
+        if self.record and self.record.key == record.key and not self.record.game.winners:
+            self._played.add(record.key)
         self.record = record
 
 
 def _is_same(one: GameRecord, other: GameRecord) -> bool:
-    return (one.key, one.steps, one.game) == (other.key, other.steps, other.game)
+    same_steps = (one.key, one.steps, one.position) == (other.key, other.steps, other.position)
+    return same_steps and one.game == other.game

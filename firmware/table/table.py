@@ -26,11 +26,12 @@ from firmware.table.events import (
     Woke,
     refused,
 )
+from firmware.table.notes import consequences, standings, won
 from firmware.table.questions import who_starts
-from firmware.table.record import Source
+from firmware.table.record import GameRecord, Source, Step
 from firmware.table.scorekeeper import GameStore, Scorekeeper
 from firmware.table.snapshot import Press, Snapshot
-from rules import Game, IllegalMove, Phase, Player, RuleSet
+from rules import EndGame, Game, IllegalMove, Phase, Player, RuleSet, play
 
 MOMENT_SECONDS = 4.0  # for which a person's last move can be seen, and fixed
 COMPUTER_SECONDS = 2.5  # between its moves
@@ -78,7 +79,9 @@ class Table:
             events = self._do(request.command)
         except (Refusal, IllegalMove) as error:
             events = [error.event if isinstance(error, Refusal) else refused(error)]
-            self._change(question=None, press=None)
+            # The table's own move would be tried again and again, if the press went on waiting.
+            is_own = isinstance(request.command, do.Score | do.ComputersMove)
+            self.snapshot = replace(before, press=None) if is_own else before
         self._publish(before, events)
         return _with_win(events, before, self.snapshot)
 
@@ -135,6 +138,10 @@ class Table:
                 return events
             case do.ChangeFace() | do.Retype() | do.ChangeKept() | do.GiveToNext():
                 return keeper.play(corrected(keeper.current.now, command))
+            case do.Amend():
+                return self._amend(command)
+            case do.Undo(confirmed=False) if keeper.undo_reopens_old_win:
+                self._confirm("undo_win", do.Undo(confirmed=True), (won(keeper.current.game),))
             case do.Undo():
                 return [keeper.undo()]
             case do.Redo():
@@ -145,6 +152,11 @@ class Table:
                 if rules and rules != preferred:
                     self._preferences.choose("rules", rules)
                 return [event]
+            case do.ListUnfinished(below):
+                self._change(question=_which_game(*keeper.unfinished(below)), press=None)
+            case do.TakeUp(number):
+                self._change(press=None)
+                return [keeper.take_up(number)]
             case do.SetPreference(name, value):
                 return [self._prefer(name, value)]
             case do.SetDate(today, hour):
@@ -197,6 +209,22 @@ class Table:
             raise Refusal("no_game")
         self._change(press=Press(command, self._now()), question=None)
 
+    def _amend(self, command: do.Amend) -> list[Event]:
+        game, move = self._keeper.current.game, command.move
+        if not command.confirmed and (said := consequences(game, play(game, move), move)):
+            code = "end_game" if isinstance(move, EndGame) else "edit"
+            self._confirm(code, replace(command, confirmed=True), said)
+            return []
+        events = self._keeper.play(Step((move,)))
+        if command.rules:
+            self._preferences.choose("rules", command.rules)
+        self._change(press=None)
+        return events
+
+    def _confirm(self, code: str, yes: do.Command, said: tuple[str, ...]) -> None:
+        answers = do.CANCEL, do.Answer("yes", yes)
+        self._change(question=do.Question(code, answers, consequences=said), press=None)
+
     def _prefer(self, name: Preference, value: Choice) -> Event:
         was = getattr(self._preferences.current, name)
         self._preferences.choose(name, value)
@@ -230,6 +258,17 @@ class Table:
 
     def _change(self, **changes: object) -> None:
         self.snapshot = replace(self.snapshot, **changes)  # type: ignore[arg-type]
+
+
+def _which_game(games: dict[int, GameRecord], more: int | None) -> do.Question:
+    if not (games or more):
+        raise Refusal("nothing_to_take_up")
+    answers = [
+        do.Answer(str(number), do.TakeUp(number), player=standings(record.game))
+        for number, record in games.items()
+    ]
+    older = [do.Answer("older", do.ListUnfinished(more))] if more else []
+    return do.Question("take_up", (do.CANCEL, *answers, *older))
 
 
 def _with_win(events: list[Event], before: Snapshot, now: Snapshot) -> list[Event]:

@@ -39,6 +39,7 @@ _REFUSALS = {
     "nothing_to_undo": "Nothing to undo.",
     "nothing_to_redo": "Nothing to redo.",
     "nothing_to_fix": "No throw to fix.",
+    "nothing_to_take_up": "No game to take up.",
     "power_off": "I cannot power off.",
     "stale": "The game has moved on. Try again.",
     "error": "Something went wrong. The game is safe.",
@@ -54,6 +55,10 @@ _QUESTIONS = {
     "bank_unread": "A throw was not read. Bank anyway?",
     "best_guess": "Is this right: {dice}?",
     "who_starts": "Who starts?",
+    "edit": "Change it?",
+    "end_game": "End the game now?",
+    "undo_win": "Undo the win?",
+    "take_up": "Take up which game?",
 }
 _PROMPTS = {
     "empty": "Empty the tray, and press bank.",
@@ -76,7 +81,8 @@ _PROMPTS = {
 
 def question(asked: Question) -> str:
     dice = asked.dice
-    return _QUESTIONS[asked.code].format(dice=_listed(dice), count=len(dice), name=asked.player)
+    text = _QUESTIONS[asked.code].format(dice=_listed(dice), count=len(dice), name=asked.player)
+    return ". ".join([*asked.consequences, text])
 
 
 def prompt(asked: Prompt) -> str:

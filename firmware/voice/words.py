@@ -75,6 +75,12 @@ def _of_any(event: Event, game: Game | None) -> Iterator[Phrase]:
             yield Phrase(_PHONES[action])
         case events.Revised(code):
             yield Phrase("Corrected." if code == "revised" else "Confirmed.")
+        case events.TargetSet(target):
+            yield Phrase(f"Playing to {target}.")
+        case events.TakenUp():
+            yield Phrase("The game goes on.")
+        case events.GameEnded():
+            yield Phrase("The game is over.")
         case events.Woke():
             yield Phrase("Awake.")
         case events.PoweringOff():
@@ -145,7 +151,11 @@ def _of_seats(move: rules.Move, before: Game, game: Game) -> Iterator[Phrase]:
             yield Phrase(f"{name} joins.")
         case rules.RemovePlayer(seat):
             yield Phrase(f"{before.players[seat].name} leaves.")
-        case rules.SetScore(seat) | rules.CorrectTurn(seat):
+        case rules.SitOut(seat):
+            yield Phrase(f"{game.players[seat].name} sits out.")
+        case rules.Return(seat):
+            yield Phrase(f"{game.players[seat].name} is back.")
+        case rules.SetScore(seat):
             yield Phrase(f"{game.players[seat].name}, total {game.scores[seat]}.")
         case rules.Rename(_, name):
             yield Phrase(f"Hello, {name}.")
@@ -154,15 +164,22 @@ def _of_seats(move: rules.Move, before: Game, game: Game) -> Iterator[Phrase]:
         case rules.SetComputer(seat, strength):
             player = "The computer" if strength else "A person"
             yield Phrase(f"{player} plays for {game.players[seat].name}.")
+        case _:
+            changed = [
+                p for p, was in zip(game.players, before.scores, strict=True) if p.score != was
+            ]
+            yield Phrase(" ".join(f"{p.name}, total {p.score}." for p in changed) or "Corrected.")
 
 
 def _who_is_next(before: Game | None, game: Game, happened: Sequence[Event]) -> Iterator[Phrase]:
     if game.mid_turn or game.winners:
         return
     name, moved_on = game.player.name, _PLAYS | events.Undone | events.Redone | events.GameBegun
+    if _has(happened, events.TakenUp):
+        before = None
     if before and (before.phase, game.phase) == (Phase.ORDER, Phase.PLAY):
         yield Phrase(f"{name} starts.")
-    elif _has(happened, moved_on) or (before and before.player.name != name):
+    elif _has(happened, moved_on | events.TakenUp) or (before and before.player.name != name):
         yield Phrase(f"{name}, throw 1 die." if game.phase is Phase.ORDER else f"{name} is next.")
 
 
@@ -172,5 +189,5 @@ def _winners(game: Game) -> Phrase:
     return Phrase(f"{names} {wins} with {game.scores[game.winners[0]]}!", Chime.WIN)
 
 
-def _has(happened: Sequence[Event], kinds: UnionType) -> bool:
+def _has(happened: Sequence[Event], kinds: UnionType | type) -> bool:
     return any(isinstance(event, kinds) for event in happened)

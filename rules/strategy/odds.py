@@ -24,6 +24,7 @@ def bare(rules: RuleSet) -> RuleSet:
         busts_in_a_row=3,
         lowest_score=None,
         piggyback=False,
+        piggyback_opens=True,
         six_ones_win=False,
         equal_turns=False,
         rounds=0,

@@ -65,9 +65,9 @@ class Judge:
         return Stakes(wins[banked, None], float(wins[own // unit]), exact=True)
 
     def _in_final_round(self, game: Game, points: Floats) -> Stakes:
-        others, penalty = _others(game), penalty_at_stake(game)
+        others, penalty = [p for p in game.players if p is not game.player], penalty_at_stake(game)
         to_come = [game.players[seat] for seat in game.still_to_come]
-        gifts = self._gifts(points)
+        gifts = self._gifts(points, to_come[0] if to_come else game.player)
 
         def wins(score: Floats, gift: Floats | float, wins_ties: bool) -> Floats:
             highest = max(player.score for player in others)
@@ -112,7 +112,8 @@ class Judge:
         player, standings = game.player, self._standings(game)
         replies = _in_this_round(game) | (not self._rules.equal_turns)
         busted = np.array([self._standing(player, player.busts + 1)])
-        bank = self._estimate.wins(player.score + points, standings, self._gifts(points), replies)
+        gifts = self._gifts(points, _others(game)[0])
+        bank = self._estimate.wins(player.score + points, standings, gifts, replies)
         bust = self._estimate.wins(busted, standings, np.zeros((1, 1)), replies)
         return Stakes(bank, float(bust[0, 0]), exact=False)
 
@@ -125,15 +126,17 @@ class Judge:
         owed = self._rules.penalty_from(player.score) * self._bust_rate**to_go if busts else 0.0
         return player.score - owed - (0 if player.on_board else self._opening_costs)
 
-    def _gifts(self, points: Floats) -> Floats:
-        return self._odds.head_start(points) if self._rules.piggyback else np.zeros((1, 1))
+    def _gifts(self, points: Floats, follower: Player) -> Floats:
+        offered = self._rules.piggyback and (self._rules.piggyback_opens or follower.on_board)
+        return self._odds.head_start(points) if offered else np.zeros((1, 1))
 
 
-def _others(game: Game) -> tuple[Player, ...]:
+def _others(game: Game) -> list[Player]:
     """In the order in which they will play."""
-    return game.players[game.seat + 1 :] + game.players[: game.seat]
+    seats = dict.fromkeys((*game.rest_of_round, *game.clockwise))
+    return [game.players[seat] for seat in seats]
 
 
 def _in_this_round(game: Game) -> Flags:
     """For each of the others, whether their turn in this round is still to come."""
-    return np.arange(len(game.players) - 1) < len(game.rest_of_round)
+    return np.arange(len(game.clockwise)) < len(game.rest_of_round)

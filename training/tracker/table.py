@@ -29,6 +29,9 @@ class _Memory:
     def people(self) -> list[str]:
         return []
 
+    def unfinished(self, below: int | None) -> list[tuple[int, str]]:
+        return []
+
     def preferences(self) -> dict[str, Any]:
         return {}
 

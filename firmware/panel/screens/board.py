@@ -96,7 +96,7 @@ def order(canvas: Canvas, view: View, game: Game) -> None:
     pitch = size + (3 if size > 9 else 1)
     left = (WIDTH - pitch * len(game.players) + pitch - size) // 2
     for seat, player in enumerate(game.players):
-        running = player.order_throws[:attempt] == own
+        running = player.order_throws[:attempt] == own and not player.sits_out
         waiting = running and len(player.order_throws) == attempt
         face = 0 if waiting or not player.order_throws else player.order_throws[-1]
         canvas.put(
@@ -168,4 +168,6 @@ def _score(
     if seat in (game.winners or (game.seat,)):
         canvas.put(art.POINTER, left, y + font.height // 2 - 2 - (font is TEXT))
     start = canvas.put_right(font.render(score), y, left + width)
-    canvas.text(name_of(game, seat), left + 5, y, start - 3, font)
+    template = "({})" if game.players[seat].sits_out else "{}"
+    name = fitted(template, name_of(game, seat), font, start - left - 8)
+    canvas.text(name, left + 5, y, start - 3, font)

@@ -7,12 +7,12 @@ from firmware.panel.screens import art
 from firmware.panel.screens.canvas import WIDTH, Canvas, legible
 from firmware.panel.screens.font import BOLD, SMALL, TEXT
 from firmware.panel.view import View
-from firmware.table.turns import PlayedThrow
-from rules import without
+from rules import PlayedThrow, without
 
 _ROW = 11
 _BOTTOM = 56
 _SHARPEST = 0.75
+_MOST_LINES = 3
 
 
 def options(canvas: Canvas, view: View, asked: Dialog) -> None:
@@ -28,6 +28,8 @@ def options(canvas: Canvas, view: View, asked: Dialog) -> None:
         top += _ROW
     elif asked.throws:
         top = _throws(canvas, asked.throws)
+    elif asked.lines:
+        top = _lines(canvas, [legible(line, view.game) for line in asked.lines])
     elif asked.text or asked.dice:
         left = canvas.dice(asked.dice, 0, 11) + 2 if asked.dice else 0
         canvas.text(legible(asked.text, view.game), left, 11)
@@ -48,6 +50,17 @@ def options(canvas: Canvas, view: View, asked: Dialog) -> None:
         canvas.invert(WIDTH - 3, top + (_ROW * rows - length) * first // (count - rows), 3, length)
     if count:
         canvas.buttons("next", "choose")
+
+
+def _lines(canvas: Canvas, lines: Sequence[str]) -> int:
+    """Returns where the options start."""
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[: _MOST_LINES - 1], f"and {len(lines) - _MOST_LINES + 1} more changes"]
+    fits = len(lines) < _MOST_LINES and all(TEXT.width(line) <= WIDTH for line in lines)
+    font, pitch = (TEXT, 10) if fits else (SMALL, 7)
+    for row, line in enumerate(lines):
+        canvas.put(font.render(line, WIDTH), 0, 11 + pitch * row)
+    return 13 + pitch * len(lines)
 
 
 def _throws(canvas: Canvas, rows: Sequence[Sequence[PlayedThrow]]) -> int:

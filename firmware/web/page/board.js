@@ -123,7 +123,7 @@ function scores(game) {
     return h(
       `li.${up ? "up" : ""}`,
       { style: { "--score": share(player.score), "--with-turn": share(player.score + turn), "--letters": player.name.length } },
-      h("div", {}, name(player.name), h("b", {}, score)),
+      h("div", {}, name(player.sits_out ? `(${player.name})` : player.name), h("b", {}, score)),
     );
   });
   return h(`ol.scores.${players.length > 5 ? "many" : ""}`, { "aria-label": "The board" }, rows);

@@ -17,12 +17,8 @@ function roundStep(span, count) {
   return power * [1, 2, 2.5, 5, 10].find((each) => each * power * count >= span);
 }
 
-export function chart({ names, scores, turns, target }) {
-  const rounds = Math.max(1, ...turns.map((turn) => turn.round));
-  const lines = scores.map((last, seat) => {
-    const line = [[0, 0], ...turns.filter((turn) => turn.column === seat).map((turn) => [turn.round, turn.score])];
-    return line.at(-1)[1] === last ? line : [...line, [rounds, last]]; // a score that was set since
-  });
+export function chart({ names, scores, ranking, race: lines, target }) {
+  const rounds = Math.max(1, lines[0].at(-1)[0]);
   const all = lines.flat().map(([, score]) => score);
   const [low, high] = [Math.min(...all), Math.max(target || 1000, ...all)];
   const x = (round) => LEFT + ((RIGHT - LEFT) * round) / rounds;
@@ -45,7 +41,6 @@ export function chart({ names, scores, turns, target }) {
     parts.push(svg("g", { class: `seat-${seat}` }, path, svg("circle", { cx: x(round), cy: y(score), r: 4 })));
   });
 
-  const ranking = scores.map((_, seat) => seat).sort((a, b) => scores[b] - scores[a]);
   return h(
     "figure.race",
     {},

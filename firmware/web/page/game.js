@@ -2,6 +2,7 @@
 
 import { h, points } from "/shared/dom.js";
 import { order, post, table } from "./api.js";
+import { amend } from "./edit.js";
 import { MOST_PLAYERS, STRENGTHS, nameForm, newcomers } from "./people.js";
 import { button, card, closing, following, heading, link, name, open, pointsForm, segments, toggle, view } from "./ui.js";
 
@@ -17,8 +18,9 @@ export const game = () =>
   view(
     "div.page",
     heading("Game"),
-    following("div.stack", (state) => [state.game?.players, state.game?.phase], (state) => [
+    following("div.stack", (state) => [state.game?.players, state.game?.phase, state.game?.rules], (state) => [
       state.game && card("At the table", players(state.game)),
+      ["play", "final"].includes(state.game?.phase) && card("This game", ending(state.game)),
       h("a.button.main", { href: "#new" }, "New game"),
     ]),
     following("div.stack", (state) => [state.preferences, state.next_rules], (state) =>
@@ -32,10 +34,20 @@ export const game = () =>
     ),
   );
 
+const ending = ({ rules }) => [
+  button([h("span", {}, "Play to"), h("b", {}, rules.target ? points(rules.target) : "no target")], () => openTarget(table.state), "row.leads"),
+  button("End the game now", () => amend(table.state, { do: "end_game" }), "quiet"),
+];
+
+function openTarget(state) {
+  const { target } = state.game.rules;
+  open("Play this game to", pointsForm("The target", target, 500, "Set the target", (points) => amend(state, { do: "target", points }, seats)));
+}
+
 const players = ({ players, phase }) => [
   players.map((player, seat) =>
     button(
-      [h("span", {}, name(player.name), player.computer && h("small", {}, `Computer, ${player.computer}`)), h("b", {}, points(player.score))],
+      [h("span", {}, name(player.name), player.computer && h("small", {}, `Computer, ${player.computer}`), player.sits_out && h("small", {}, "Sitting out")), h("b", {}, points(player.score))],
       () => openPlayer(table.state, seat),
       "row.leads",
     ),
@@ -56,7 +68,9 @@ function openPlayer(state, seat) {
     h("h3", {}, "Played by"),
     segments("Played by", { person: "Person", ...STRENGTHS }, player.computer ?? "person", (who) => send({ do: "computer", strength: who === "person" ? null : who })),
     h("h3", {}, "Score"),
-    pointsForm("Score", player.score, rules.step, "Set the score", (score) => send({ do: "score", score }, standing)),
+    pointsForm("Score", player.score, rules.step, "Set the score", (score) => closing(() => send({ do: "score", score }, standing))()),
+    phase !== "over" && (player.sits_out || players.filter((each) => !each.sits_out).length > 2) &&
+      button(player.sits_out ? "Back in the game" : "Sit out", closing(() => send({ do: player.sits_out ? "return" : "sit_out" }))),
     phase !== "over" && players.length > 2 && button("Leave the game", closing(() => send({ do: "leave" })), "danger"),
   );
 }

@@ -1,6 +1,7 @@
 // Past games.
 
 import { h, points } from "/shared/dom.js";
+import { order, table } from "./api.js";
 import { chart } from "./chart.js";
 import { ruled } from "./sheet.js";
 import { button, card, day, heading, loading, name, note } from "./ui.js";
@@ -21,15 +22,19 @@ const games = (path) =>
   });
 
 function entry(game) {
-  const ranking = game.players.map((_, seat) => seat).sort((a, b) => game.scores[b] - game.scores[a]);
   const line = (seat) =>
     h(`div.${game.winners.includes(game.players[seat]) ? "winner" : ""}`, {}, name(game.players[seat]), h("b", {}, points(game.scores[seat])));
   return h(
     "a.card.past",
     { href: `#past/${game.game}` },
     h("small", {}, h("span", {}, `Game ${game.game} · ${game.dated ? day(game.started) : "no date"}`), game.winners.length ? name(game.rules) : "not finished"),
-    ranking.map(line),
+    game.ranking.map(line),
   );
+}
+
+async function takeUp(game) {
+  await order(table.state, { do: "take_up", game });
+  location.hash = "board";
 }
 
 export const pastGame = (number) =>
@@ -42,6 +47,7 @@ export const pastGame = (number) =>
         sheet.winners.length ? ["Won by ", sheet.winners.map((seat, at) => [at ? " and " : "", name(sheet.names[seat])])] : "Not finished",
         note(name(sheet.rules), `, ${sheet.started ? day(sheet.started) : "no date"}`),
         chart(sheet),
+        !sheet.winners.length && sheet.game !== table.state.game?.key && button("Take this game up again", () => takeUp(Number(number))),
         h("a.button.quiet", { href: `/phone/games/${Number(number)}.svg`, download: `game-${Number(number)}.svg` }, "Save the chart"),
       ),
       h("div.paper.whole", {}, ruled(sheet)),

@@ -16,6 +16,7 @@ const FORM = {
     least_bank: ["The least bank", POINTS],
     bank_hot_dice: ["Hot dice may be banked", SWITCH],
     piggyback: ["Piggyback", SWITCH, "Go on from the last bank’s dice and points"],
+    piggyback_opens: ["Piggyback may open", SWITCH, "Also for a player who is not on the board"],
     dice: ["Dice", [[6, "Six"], [5, "Five"]]],
   },
   Points: {
@@ -29,7 +30,7 @@ const FORM = {
     run: ["Run, 1 to 6", POINTS],
     low_run: ["Run, 1 to 5", POINTS],
     high_run: ["Run, 2 to 6", POINTS],
-    full_house: ["Full house", POINTS],
+    full_house: ["Full house", WORDS, "Points, or T+250 for the triple plus 250"],
     three_pairs: ["Three pairs", POINTS],
     four_and_pair: ["Four and a pair", WORDS, "Points, or yes to count as three pairs"],
     two_triples: ["Two triples", POINTS, "With none, their sum"],

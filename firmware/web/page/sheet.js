@@ -1,12 +1,14 @@
 // The score sheet, ruled as on paper: a column to a player, and a row to a round.
 
 import { h, points } from "/shared/dom.js";
-import { get, isSame, order, table } from "./api.js";
-import { button, dice, name, note, open, picture, pointsForm, signed } from "./ui.js";
+import { get, table } from "./api.js";
+import { openEdit } from "./edit.js";
+import { button, dice, name, note, open, picture, signed } from "./ui.js";
 
 export function sheet() {
   const element = h("div.paper");
   let latest, wanted, isLoading;
+  const change = (seen, turn) => button("Change", () => openEdit(seen, turn, () => latest));
 
   async function load() {
     isLoading = true;
@@ -17,7 +19,7 @@ export function sheet() {
         latest = await get("sheet");
         const { player, turn, round } = table.state.game;
         const inPlay = latest.revision === table.state.revision && table.state.game.phase !== "order" ? { player, turn, round } : null;
-        element.replaceChildren(...ruled(latest, inPlay, (each) => correction(latest, each, () => latest)));
+        element.replaceChildren(...ruled(latest, inPlay, (each) => change(latest, each)));
         if (atEnd) element.scrollTop = element.scrollHeight;
         if (asked === wanted) break;
       }
@@ -36,27 +38,6 @@ export function sheet() {
     else if (!isLoading) load();
   };
   return element;
-}
-
-function correction(seen, turn, latest) {
-  if (turn.column >= seen.scores.length) return null; // its player has left
-  const save = (value) => {
-    const now = latest();
-    const same = now?.game === seen.game && isSame(summary(now, turn.number), summary(seen, turn.number));
-    return order(same ? now : seen, { do: "turn", number: turn.number, points: value });
-  };
-  const ask = () =>
-    open(
-      [name(seen.names[turn.column]), `, round ${turn.round}`],
-      pointsForm("The turn's points", turn.gain, table.state.game.rules.step, "Change this turn", save),
-      note("The later turns stand, and the totals follow."),
-    );
-  return button("Change", ask);
-}
-
-function summary({ turns, names }, number) {
-  const turn = turns[number];
-  return turn && [names[turn.column], turn.round, turn.gain];
 }
 
 // `inPlay` is the turn that has not ended, and `extra` gives more for a turn's dialog.
@@ -97,7 +78,7 @@ export function ruled(sheet, inPlay, extra = () => null) {
 
 function cell(sheet, turn, extra) {
   const who = sheet.names[turn.column];
-  const gain = turn.gain ? signed(turn.gain) : turn.outcome === "bust" ? "bust" : "pass";
+  const gain = turn.gain ? signed(turn.gain) : turn.outcome === "bust" ? "bust" : turn.counts ? "pass" : `(${points(turn.points)})`;
   const show = () =>
     open(
       [name(who), `, round ${turn.round}`],
@@ -111,7 +92,8 @@ function cell(sheet, turn, extra) {
 }
 
 function outcome(turn) {
-  if (turn.corrected) return `Changed by hand to ${points(turn.gain)}`;
+  if (!turn.counts) return turn.points ? `Its ${points(turn.points)} do not count` : "It does not count";
+  if (turn.written) return `Changed by hand to ${points(turn.gain)}`;
   if (turn.outcome === "bank") return `Banked ${points(turn.points)}`;
   const lost = turn.points ? `, and lost ${points(turn.points)}` : "";
   return `${turn.outcome === "bust" ? "Bust" : "Ended by hand"}${lost}${turn.gain ? `; fined ${points(-turn.gain)}` : ""}`;

@@ -54,8 +54,8 @@ export function open(title, ...content) {
 
 export const close = () => $("dialog").close();
 
-export const confirm = (title, text, yes, work) =>
-  open(title, h("p", {}, text), button(yes, closing(work), "main"), button("Cancel", close));
+export const confirm = (title, text, yes, work, cancel = () => {}) =>
+  open(title, h("p", {}, text), button(yes, closing(work), "main"), button("Cancel", closing(cancel)));
 
 export const card = (title, ...content) => h("section.card", {}, title && h("h2", {}, title), content);
 export const note = (...content) => h("p.note", {}, content);
@@ -114,7 +114,7 @@ export function pointsForm(label, value, step, verb, work) {
   const nudge = (by) => button(signed(by), () => (input.value = pointsIn(input.value) + by));
   return h(
     "form.stack",
-    { onsubmit: doing(closing(() => work(pointsIn(input.value)))) },
+    { onsubmit: doing(() => work(pointsIn(input.value))) },
     h("div.stepper", {}, nudge(-step), input, nudge(step)),
     h("button.main", {}, verb),
   );
