@@ -38,12 +38,14 @@ bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench
 	$(BIN)/python -m tests.bench.daemon
 	MALLOC_ARENA_MAX=1 $(BIN)/python -m tests.bench.phones
 	$(BIN)/python -m tests.bench.solver
+	$(BIN)/python -m tests.bench.edits
 	$(BIN)/python -m tests.bench.record
 
 soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.power_cuts 1000
 	$(BIN)/python -m tests.soak.damage 1000
 	$(BIN)/python -m tests.soak.copies 400 100
+	$(BIN)/python -m tests.soak.edits 2000
 	$(BIN)/python -m tests.soak.monkey 25000
 	$(BIN)/python -m tests.soak.page_monkey 5000
 	$(BIN)/python -m tests.soak.players 100000

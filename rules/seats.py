@@ -174,7 +174,8 @@ def _add_player(game: Game, move: moves.AddPlayer, column: int) -> Game:
 
 def _with_one_more(game: Game, seat: int) -> Game:
     """An edit may have ended the game before they came, and then they get no turn."""
-    return order.settle(order.with_last_turn_played(game, seat) if game.winners else game)
+    is_late = game.winners and not game.players[seat].finished
+    return order.settle(order.with_last_turn_played(game, seat) if is_late else game)
 
 
 def _remove_player(game: Game, seat: int) -> Game:

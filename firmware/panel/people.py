@@ -68,7 +68,7 @@ def _newcomers(
     gone: Sequence[Player] = (),
 ) -> Iterator[Option]:
     yield from _named(roster, seated, then)
-    guest = spare_name([*seated, *gone])
+    guest = spare_name(seated, gone=gone)
     yield Option("guest", f"A guest: {guest}", then(Player(guest)))
     if not is_taken(COMPUTER.name, seated):
         yield Option("computer", "The computer", then(COMPUTER))

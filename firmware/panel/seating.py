@@ -37,7 +37,7 @@ def new_game(game: Game, snapshot: Snapshot) -> Dialog:
 
 def players(game: Game, snapshot: Snapshot) -> Dialog:
     who = partial(which_player, game)
-    name, over = spare_name(game.players + game.gone), game.phase is Phase.OVER
+    name, over = spare_name(game.players, gone=game.gone), game.phase is Phase.OVER
     out = [seat for seat, player in enumerate(game.players) if player.sits_out]
     playing = [seat for seat in range(len(game.players)) if seat not in out]
     options = [Option("score", "Set a score", who("Whose?", lambda s: partial(_score, game, s)))]

@@ -1,4 +1,4 @@
-"""Looking back, correcting a past turn, and the date."""
+"""Looking back, editing a past turn, and the date."""
 
 import json
 from datetime import date, timedelta
@@ -6,6 +6,8 @@ from datetime import date, timedelta
 import pytest
 
 from firmware.panel.dating import _moved
+from firmware.table.marks import unsure_turns
+from rules import parse_rules
 from tests.support.rig import has
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"
@@ -21,7 +23,7 @@ def table(rig):
 
 def rows(table):
     table.menu("sheet")
-    listed = [f"{option.label} {option.note}" for option in table.dialog.options[1:]]
+    listed = [f"{option.label} {option.note}" for option in table.dialog.options[1:-1]]
     table("hold roll")
     return listed
 
@@ -56,31 +58,94 @@ def test_a_past_turn_is_corrected_and_the_later_ones_stand(table, tenk):
 
 
 def test_a_bust_can_become_a_bank_and_a_bank_nothing(table):
-    table.menu("sheet", 2, "correct", "+1000", "done")
+    table.menu("sheet", 2, "correct", "+1000", "done", "yes")
     has(table.menu("sheet", 1, "correct", "-1000", "done"), scores=[1000, 1000])
     assert rows(table)[:2] == ["Ann +0* = 1000", "Bob +1000* = 1000"]
 
 
-def test_a_total_that_the_rules_cannot_have_is_not_offered(table):
-    assert "done" not in table.menu("sheet", 2, "correct", "+100")["question"]["answers"]
+def test_the_table_says_first_what_else_would_change(table):
+    before = table.record
+    asked = table.menu("sheet", 3, "correct", "-50", "done")
+    has(asked, asks="edit", scores=[1150, 0])
+    said = "Ann is off the board. This turn will not count. A turn of Ann's counts 0. Change it?"
+    assert asked["said"] == said
+    table("choose cancel")
+    assert table.record is before
+    has(table.menu("sheet", 3, "correct", "-50", "done", "yes"), scores=[0, 0])
+    assert rows(table) == ["Ann (150) = 0", "Bob Bust = 0", "Ann (950)* = 0"]
+
+
+def test_a_tie_after_a_correction_goes_to_whoever_got_there_first(rig):
+    table = rig(players="Ann,Bob,Cy", rules=parse_rules("target = 1000")).start()
+    table(f"throw 1 1 1 1 2 3; roll; bank; throw 1 1 1 5 2 3; roll; bank; {BUST}")
+    has(table.menu("sheet", 3, "correct", "-50", "done"), scores=[1050, 1050, 0], winner=0)
+    has(table.menu("sheet", 3, "correct", "-50", "done"), asks="edit", winner=0)
+    has(table("choose yes"), winner=1, said="Ann, total 1000. Bob wins with 1050!")
+
+
+def test_a_bust_that_was_changed_is_no_longer_shown(table):
+    table(f"{BUST}; {BUST}")
+    table.menu("sheet", 1, "correct", "+100", "+100", "+100", "done")
+    assert (table.game.ending.outcome, table.game.ending.points) == ("bank", 300)
 
 
 def test_a_correction_that_is_put_back_costs_nobody_a_turn(table):
-    has(table.menu("sheet", 2, "correct", *["+1000"] * 10, "done"), phase="final", player=0)
-    has(table.menu("sheet", 2, "correct", *["-1000"] * 9, "done"), phase="play", player=1)
+    has(table.menu("sheet", 2, "correct", *["+1000"] * 10, "done", "yes"), winner=1)
+    has(table.menu("sheet", 2, "correct", *["-1000"] * 9, "done", "yes"), phase="play", player=1)
     assert rows(table)[1] == "Bob +1000* = 1000"
+
+
+@pytest.mark.parametrize(
+    ("codes", "scores", "player"),
+    [
+        ((3, "face", 4, 5), [1200, 0], 1),
+        ((1, "face", 2, 5, 1), [1200, 0], 1),
+        ((1, "give", "Bob", "yes"), [1000, 0], 0),
+        ((1, "remove"), [1000, 0], 0),
+        ((1, "add", "Ann", "+100", "done"), [1250, 0], 1),
+        (("add", "Bob", "done"), [1150, 0], 0),
+    ],
+)
+def test_each_edit_is_stored_and_can_be_undone(table, codes, scores, player):
+    before = rows(table)
+    has(table.menu("sheet", *codes), scores=scores, player=player, asks=None)
+    has(table("restart"), scores=scores, player=player)
+    has(table("hold bank"), scores=[1150, 0], player=1)
+    assert rows(table) == before
+
+
+def test_other_counters_and_another_player_for_the_turn_in_play(table):
+    table(f"{BUST}; throw 1 5 2 3 4 4; roll; bank; throw 1 2 3 3 4 6; roll")
+    has(table.menu("sheet", 1, "counters", 5), scores=[1200, 0], turn=100)
+    has(table.menu("fix", "give", "Ann"), player=0, turn=100)
+    has(table("throw 5 2 2 3 4; roll; bank"), scores=[1350, 0], player=1)
+
+
+def test_the_latest_bust_goes_on_once_its_face_is_changed(table):
+    table(BUST)
+    has(table.menu("sheet", 1, "face", 6, 1), player=1, turn=100)
 
 
 def test_fixing_a_bust_drops_a_correction_of_that_same_turn(table):
     table(BUST)
-    table.menu("sheet", 1, "correct", "+1000", "done")
+    table.menu("sheet", 1, "correct", "+1000", "done", "yes")
     has(table.menu("fix", "face", 6, 1), scores=[1150, 0], player=1, turn=100)
 
 
-def test_the_turn_of_someone_who_has_left_can_only_be_looked_at(table):
+def test_the_turn_of_someone_who_has_left_can_be_given_to_another(table):
     table.menu("players", "add", "Bob")
-    table.menu("players", "remove", "Bob")
-    assert "correct" not in table.menu("sheet", 2)["question"]["answers"]
+    table.menu("players", "remove", "Ann")
+    has(table.menu("sheet", 3, "give", "Bob", "yes"), names=["Bob", "P3"], scores=[1000, 0])
+
+
+def test_a_mark_follows_its_turn_and_goes_when_that_is_edited(rig):
+    table = rig(auto_bank=False).start()
+    table(f"{BUST}; {THOUSAND}; throw 1 5 2 3 4 4; roll; throw 2 3 4 6; roll")
+    assert unsure_turns(table.record) == {1}
+    table.menu("sheet", 3, "remove")
+    assert unsure_turns(table.record) == {0}
+    has(table.menu("sheet", 2, "correct", "+100", "done"), unsure=False)
+    has(table("hold bank"), unsure=True)
 
 
 def test_a_game_with_no_date_says_so_until_one_is_set(rig, tenk):

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+SINGLES = {1: 100, 5: 50}
 # By the number alike: fixed points, or a float for so many times the triple.
 DOUBLING = {4: 2.0, 5: 4.0, 6: 8.0}
 CARDS = {
@@ -43,7 +44,7 @@ def _all_scoring(counts, card):
     if shape == [2, 4]:
         readings.append(card.get("four and pair", card.get("pairs", 0)))
     if "full house" in card:
-        readings += _full_houses(counts, card["full house"])
+        readings += _full_houses(counts, card)
     if shape == [3, 3]:
         readings.append(card.get("triples", 0))
     for missing, points in card.get("short runs", {}).items():
@@ -54,19 +55,22 @@ def _all_scoring(counts, card):
     return max(readings)
 
 
-def _full_houses(counts, points):
+def _full_houses(counts, card):
     """Five dice are the house, and a sixth has to score by itself."""
-    if sorted(n for n in counts.values() if n) == [2, 3]:
-        yield points
-    for face, single in ((1, 100), (5, 50)):
-        rest = counts | {face: counts[face] - 1}
+    for spare in (None, 1, 5):
+        rest = {face: n - (face == spare) for face, n in counts.items()}
         if sorted(n for n in rest.values() if n) == [2, 3]:
-            yield points + single
+            three = max(rest, key=rest.get)
+            triple = _triple(three, card) if card.get("house adds triple") else 0
+            yield card["full house"] + triple + card.get("singles", SINGLES).get(spare, 0)
+
+
+def _triple(face, card):
+    return card.get("ones", 1000) if face == 1 else 100 * face
 
 
 def _one_face(face, n, card):
-    single = {1: 100, 5: 50}.get(face, 0)
-    triple = card.get("ones", 1000) if face == 1 else 100 * face
+    single, triple = card.get("singles", SINGLES).get(face, 0), _triple(face, card)
     groups = {1: single, 3: triple}
     for size, worth in card["alike"].items():
         groups[size] = int(worth * triple) if isinstance(worth, float) else worth

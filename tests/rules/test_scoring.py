@@ -34,6 +34,7 @@ CARDS = reference_scorer.CARDS | {
     "six_ones_win=true": DEFAULT,
     "full_house=1500": DEFAULT | {"full house": 1500},
     "full_house=450": DEFAULT | {"full house": 450},
+    'full_house="T+250"': DEFAULT | {"full house": 250, "house adds triple": True},
     "four_and_pair=2000": DEFAULT | {"four and pair": 2000},
     "four_and_pair=700": DEFAULT | {"four and pair": 700},
     'four_and_pair=1500; three_pairs="none"': DEFAULT | {"four and pair": 1500, "pairs": 0},
@@ -84,6 +85,8 @@ def test_bust_counts(dice, busts):
         ("four_and_pair=2000", "223344", 1500),
         ("full_house=1500", "333441", 1600),
         ("full_house=1500", "33333", 300),
+        ('full_house="T+250"', "44422", 650),
+        ('full_house="t + 250"', "111225", 1300),
         ("full_house=600", "11155", 1100),
         ("five-thousand", "23456", 1500),
     ],
@@ -108,7 +111,7 @@ def test_without_lifts_one_die_for_each_face():
     assert without((1, 1, 3, 5, 5), (1, 5, 6)) == (1, 3, 5)
 
 
-@pytest.mark.parametrize("module", ["house", "scoring", "turns", "strategy.coach"])
+@pytest.mark.parametrize("module", ["house", "scoring", "playing", "strategy.coach"])
 def test_the_examples_in_docstrings(module):
     failed, tried = doctest.testmod(import_module(f"rules.{module}"))
     assert tried

@@ -37,6 +37,7 @@ SIMPLE = named_rules("simple")
 PIGGYBACK = parse_rules("piggyback = true")
 BUST = "throw 2 2 3 3 4 6; roll"
 SHEET = "both; choose sheet"
+UNDER_OPENING = f"{MID_TURN}; bank; {SHEET}; choose 3; choose correct; choose -100; choose done"
 LONG_TURN = f"bank; choose Zoë; {BIG * 4} throw 2 2 2 5 5 6; roll; bank"
 CROWD_ROUND = f"{LONG_TURN}; {BUST}; throw 1 1 1 5 2 3; roll; bank; throw 2 3 4 4 6 6; roll"
 LONG = "Maximiliana von Hohenzollern"
@@ -119,6 +120,18 @@ SCENES = {
     "shortcuts": (f"{MID_TURN}; both; roll", {}),
     "sheet": (f"{MID_TURN}; bank; {SHEET}; roll", {}),
     "sheet-turn": (f"{MID_TURN}; bank; {SHEET}; choose 1", {}),
+    "which-throw": (f"{MID_TURN}; bank; {SHEET}; choose 1; choose face; roll", {}),
+    "edit": (f"{UNDER_OPENING}; roll", {}),
+    "edited-sheet": (f"{UNDER_OPENING}; choose yes; {SHEET}; roll", {}),
+    "end-game": (f"{MENU}; choose end_game; roll", {}),
+    "undo-win": (f"{FINAL}; {BUST}; restart; hold bank", {}),
+    "sits-out": (
+        f"{OPENED}; hold roll; choose players; choose sit_out; choose Ann",
+        {"players": "Ann,Bob,Cy"},
+    ),
+    "power-on": (f"{OPENED}; restart", {}),
+    "power-on-new": (f"{OPENED}; restart; both", {}),
+    "take-up": (f"{OPENED}; restart; both; bank; hold roll; choose take_up; roll", {}),
     "crowd-sheet": (f"{CROWD_ROUND}; {SHEET}; roll; roll; roll", QUICK_CROWD),
     "crowd-turn": (f"{CROWD_ROUND}; {SHEET}; choose 4; roll", QUICK_CROWD),
     "crowd-correct": (

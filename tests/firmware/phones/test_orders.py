@@ -69,6 +69,30 @@ def test_a_past_turn_changes_and_the_later_ones_stand(served):
     ]
 
 
+def test_every_edit_and_the_question_before_a_weighty_one(served):
+    served.box(f"{THOUSAND}; bank; {BUST}; {SMALL}; bank")
+    assert served.does("turn_face", number=0, throw=0, wrong=4, right=5).scores == (1200, 0)
+    assert served.does("turn_counters", number=2, throw=0, dice=[1]).scores == (1150, 0)
+    assert served.does("add_turn", number=3, seat=0, points=200).scores == (1350, 0)
+    assert served.does("remove_turn", number=2).scores == (1250, 0)
+    assert served.does("give_turn", number=0, seat=1).scores == (1250, 0)
+    assert served.state()["question"]["text"].startswith("Ann is off the board. Bob is on")
+    assert served.does("answer", answer=1).scores == (0, 1050)
+    assert served.does("target", points=1000, confirmed=True).phase == "final"
+    assert served.does("end_game", confirmed=True).winners == (1,)
+
+
+def test_players_sit_out_leave_and_come_back_and_a_game_is_taken_up(served):
+    served.box(f"{THOUSAND}; bank")
+    served.does("join", player={"name": "Cy"})
+    assert served.does("sit_out", seat=1).player.name == "Cy"
+    assert not served.does("return", seat=1).players[1].sits_out
+    served.does("leave", seat=0)
+    assert served.does("join", player={"name": "ANN"}).scores == (0, 0, 1000)
+    served.does("new_game", players=[{"name": "A"}, {"name": "B"}])
+    assert served.does("take_up", game=1).scores == (0, 0, 1000)
+
+
 def test_seats_change_in_mid_game_and_the_sheet_keeps_everyones_column(served):
     served.box(f"{THOUSAND}; bank; {BUST}")
     served.does("join", player={"name": " Cy  Young", "computer": "easy"})
@@ -86,7 +110,12 @@ def test_what_the_rules_refuse_is_told_to_that_phone_alone(served):
     before = served.box.rig.record
     for do, fields, cause in [
         ("turn", {"number": 0, "points": 1025}, "steps of 50"),
-        ("turn", {"number": 0, "points": 500}, "at least 1000"),
+        ("turn", {"number": 0, "points": -50}, "less than 0"),
+        ("turn_face", {"number": 0, "throw": 3, "wrong": 1, "right": 2}, "no such throw"),
+        ("target", {"points": 0}, "target is 1 to"),
+        ("take_up", {"game": 1}, "No game to take up"),
+        ("take_up", {"game": -1}, "No game to take up"),
+        ("sit_out", {"seat": 0}, "2 to 12 players"),
         ("turn", {"number": 7, "points": 500}, "no such turn"),
         ("turn", {"number": 0, "points": 10**30}, "not understood"),
         ("score", {"seat": 0, "score": 10**8}, "end at"),
