@@ -30,9 +30,7 @@ def edited(game: Game, edit: moves.Edit) -> Game:
         turn = entries[at]
         assert isinstance(turn, Turn)
         entries[at : at + 1] = _in_place_of(turn, edit, game, sheet)
-    again = reworked(lines_of(game)[0].before, entries)
-    chosen = game.chosen if game.chosen in again.choices else None
-    return replace(again, chosen=chosen, thrown=game.thrown)
+    return replace(reworked(lines_of(game)[0].before, entries), thrown=game.thrown)
 
 
 def _entries(game: Game, sheet: ScoreSheet) -> list[Turn | Note]:
@@ -44,6 +42,8 @@ def _entries(game: Game, sheet: ScoreSheet) -> list[Turn | Note]:
             entries.append((next(turns).as_played if entry.ended else entry)._replace(notes=notes))
         elif not is_of_a_turn(entry, sheet.turns):
             entries.append(entry)
+    if game.chosen and isinstance(in_play := entries[-1], Turn):
+        entries[-1] = in_play._replace(throws=in_play.keeping(game.chosen))
     return entries
 
 

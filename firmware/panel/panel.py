@@ -37,8 +37,11 @@ class Panel:
         if not snapshot.calibrated and not snapshot.game:
             self._announce(Notice("Not calibrated yet", "Both buttons, then BANK"))
         record = snapshot.record
-        if record and record.position and not record.game.winners and not self._notice:
-            self._notice, self._noticed_at = _UNFINISHED, math.inf  # until a press or a throw
+        self._resumed = bool(record and record.position and not record.game.winners)
+        if record and self._resumed and not self._notice:
+            self._announce(_UNFINISHED)
+            if record.game.mid_turn:  # between turns it would hide the board, which says so itself
+                self._noticed_at = math.inf
 
     @property
     def dialog(self) -> Dialog | None:
@@ -65,7 +68,7 @@ class Panel:
 
     def press(self, gesture: Gesture, revision: int) -> None:
         """`revision` is the one that was shown as the button went down."""
-        quick = at_power_on if self._notice is _UNFINISHED else shortcuts
+        quick, self._resumed = at_power_on if self._resumed else shortcuts, False
         self._notice = self._undone_at = None
         if self.dialog and not self.dialog.options:
             return
@@ -98,7 +101,7 @@ class Panel:
         if snapshot.phones != before.phones:
             self._follow_phones()
         if snapshot.game is not before.game or (self.dialog and self._notice is _UNFINISHED):
-            self._notice = None
+            self._notice, self._resumed = None, False
             self._needs_bank = bool(snapshot.game and needs_bank(snapshot.game))
         for event in events:
             if isinstance(event, Refused) and event.code == "no_camera" and snapshot.game:
@@ -142,6 +145,7 @@ class Panel:
             notice=self._notice if now < self._noticed_at + MOMENT_SECONDS else None,
             fresh=played and now < snapshot.moved_at + MOMENT_SECONDS,
             new_phase=bool(game and before and before.game.phase != game.phase),
+            resumed=self._resumed,
             hint=words.hint(snapshot.hint, game) if game and snapshot.hint else "",
             computer_waits=snapshot.computer_waits,
             large=self._large,

@@ -14,6 +14,7 @@ class View:
     notice: Notice | None = None
     fresh: bool = False  # the latest move was made moments ago
     new_phase: bool = False  # and it began play, or the final round, or ended the game
+    resumed: bool = False  # it was unfinished at power-on, and nobody has played or pressed since
     hint: str = ""  # the coach's line
     computer_waits: bool = False
     needs_bank: bool = False  # the next throw would not bank this turn, as it does others

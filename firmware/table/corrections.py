@@ -49,8 +49,8 @@ def by_hand(now: Moment, moves: tuple[Move, ...]) -> Step:
 
 def joining(game: Game, seat: int, player: Player) -> tuple[Move, ...]:
     """Whoever left this game earlier has their score back."""
-    earlier = (each.name for each in game.gone if name_key(each.name) == name_key(player.name))
-    joins = AddPlayer(seat, next(earlier, player.name), resumes=True)
+    earlier = [each.name for each in game.gone if name_key(each.name) == name_key(player.name)]
+    joins = AddPlayer(seat, earlier[0], resumes=True) if earlier else AddPlayer(seat, player.name)
     return (joins, SetComputer(seat, player.computer)) if player.computer else (joins,)
 
 

@@ -61,7 +61,7 @@ def _for_the_end(before: Game, after: Game) -> Iterator[str]:
             if bool(was.finished) != bool(now.finished):
                 yield f"{now.name} has {'no more turns' if now.finished else 'one more turn'}"
     if before.mid_turn and not after.mid_turn:
-        yield f"{before.player.name} loses {before.turn_points} in play"
+        yield f"{before.player.name}'s {before.turn_points} are not banked"
     for was, now in zip(before.players, after.players, strict=True):
         if was.on_board != now.on_board and after.rules.opening:
             yield f"{now.name} is {'on' if now.on_board else 'off'} the board"

@@ -47,7 +47,7 @@ def test_the_game_is_ended_now(three):
     assert "end_game" not in three("hold roll")["question"]["answers"]
     three(f"hold roll; {THOUSAND}; throw 1 1 1 1 2 3; roll")
     has(three.menu("end_game"), asks="end_game", phase="play")
-    assert three.dialog.lines == ("Ann wins with 1000", "Bob loses 1100 in play")
+    assert three.dialog.lines == ("Ann wins with 1000", "Bob's 1100 are not banked")
     has(three("choose yes"), phase="over", winner=0, event="end_game")
     has(three("hold bank"), phase="play", turn=1100)
 
@@ -72,11 +72,13 @@ def test_a_win_of_this_evening_is_undone_at_once_and_an_older_one_asks(rig):
 
 
 def test_at_power_on_an_unfinished_game_says_so_and_a_new_one_is_two_presses_away(three):
-    three(f"{THOUSAND}; restart; wait 60")
+    three(f"{THOUSAND}; restart")
     assert three.notice.title == "This game is not over"
+    three("wait 60")
+    assert three.view.resumed
     has(three("both; bank"), event="new_game", phase="order", names=["Ann", "Bob", "Cy"])
     has(three("hold bank; restart; throw 1 5 2 3 4 4; wait 2"), scores=[1000, 0, 0], turn=150)
-    assert three.notice is None
+    assert (three.notice, three.view.resumed) == (None, False)
     assert "same" not in three("both")["question"]["answers"]
 
 

@@ -6,8 +6,9 @@ from datetime import date, timedelta
 import pytest
 
 from firmware.panel.dating import _moved
-from firmware.table.marks import unsure_turns
-from rules import parse_rules
+from firmware.table.marks import settled, standing, unsure_turns
+from firmware.table.record import Step
+from rules import EndTurn, Throw, parse_rules, score_sheet
 from tests.support.rig import has
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"
@@ -138,14 +139,29 @@ def test_the_turn_of_someone_who_has_left_can_be_given_to_another(table):
     has(table.menu("sheet", 3, "give", "Bob", "yes"), names=["Bob", "P3"], scores=[1000, 0])
 
 
-def test_a_mark_follows_its_turn_and_goes_when_that_is_edited(rig):
+@pytest.fixture
+def marked(rig):
+    """Ann's 1000 have a ?, since she may have bust unseen."""
     table = rig(auto_bank=False).start()
-    table(f"{BUST}; {THOUSAND}; throw 1 5 2 3 4 4; roll; throw 2 3 4 6; roll")
-    assert unsure_turns(table.record) == {1}
-    table.menu("sheet", 3, "remove")
-    assert unsure_turns(table.record) == {0}
-    has(table.menu("sheet", 2, "correct", "+100", "done"), unsure=False)
-    has(table("hold bank"), unsure=True)
+    table(f"{BUST}; {BUST}; {THOUSAND}; throw 1 5 2 3 4 4; roll; throw 2 3 4 6; roll; wait 5")
+    has(table("choose cancel"), unsure=True, scores=[1000, 0])
+    return table
+
+
+def test_a_mark_follows_its_turn_and_goes_when_that_is_edited(marked):
+    assert unsure_turns(marked.record) == {2}
+    marked.menu("sheet", 4, "remove")
+    assert unsure_turns(marked.record) == {1}
+    has(marked.menu("sheet", 2, "correct", "+100", "done"), unsure=False)
+    has(marked("hold bank"), unsure=True)
+
+
+def test_a_later_edit_stays_on_its_turn_when_a_mark_is_settled_with_more_turns(marked):
+    marked.menu("sheet", 1, "correct", "+1000", "+100", "done", "yes")
+    [mark] = standing(marked.record)
+    two_more = Step((EndTurn(), EndTurn(), EndTurn(), Throw((1, 2, 3, 4, 4, 5))))
+    turns = score_sheet(settled(marked.record, mark, (two_more,)).game).turns
+    assert [turn.gain for turn in turns] == [0, 0, 0, 0, 0, 1100]
 
 
 def test_a_game_with_no_date_says_so_until_one_is_set(rig, tenk):

@@ -136,6 +136,10 @@ QUESTIONS = {
     "bank_unread": "A throw was not read. Bank anyway?",
     "best_guess": "Is this right: 1, 5?",
     "who_starts": "Who starts?",
+    "edit": "Change it?",
+    "end_game": "End the game now?",
+    "undo_win": "Undo the win?",
+    "take_up": "Take up which game?",
 }
 
 

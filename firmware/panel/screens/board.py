@@ -16,7 +16,9 @@ _GUTTER = 6
 def between_turns(canvas: Canvas, view: View, game: Game) -> None:
     """The board, under the last turn's dice and what became of them."""
     room, end = canvas.corner(view), game.ending
-    if not _last_turn(canvas, game, room):
+    if view.resumed:
+        canvas.text("Unfinished. Both: new game", 0, 0, room)
+    elif not _last_turn(canvas, game, room):
         opening = view.new_phase and game.phase is Phase.PLAY and not end
         template = "{} starts" if opening else "{} is next"
         thrown_for = opening and all(player.order_throws for player in game.players)
@@ -168,6 +170,5 @@ def _score(
     if seat in (game.winners or (game.seat,)):
         canvas.put(art.POINTER, left, y + font.height // 2 - 2 - (font is TEXT))
     start = canvas.put_right(font.render(score), y, left + width)
-    template = "({})" if game.players[seat].sits_out else "{}"
-    name = fitted(template, name_of(game, seat), font, start - left - 8)
-    canvas.text(name, left + 5, y, start - 3, font)
+    name = name_of(game, seat)
+    canvas.text(f"({name})" if game.players[seat].sits_out else name, left + 5, y, start - 3, font)
