@@ -51,7 +51,9 @@ def _with_turn(start: Game, turn: Turn) -> Game:
         return turns.scored(game, start, turn, counters)
     if not game.choices:  # the turn in play has passed an exact target
         return turns.scored(game, start, turn._replace(ended=Outcome.BUST), None)
-    return replace(game, chosen=counters, line=Line(start, turn._replace(throws=turn.keeping(None))))
+    return replace(
+        game, chosen=counters, line=Line(start, turn._replace(throws=turn.keeping(None)))
+    )
 
 
 def _at_last_throw(game: Game, throws: Sequence[PlayedThrow]) -> tuple[Game, Counters | None]:

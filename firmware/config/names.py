@@ -52,7 +52,9 @@ def fill_seats(known: Sequence[Player], seats: int) -> tuple[Player, ...]:
     return tuple(players)
 
 
-def spare_name(seated: Sequence[Player], known: Sequence[Player] = (), gone: Sequence[Player] = ()) -> str:
+def spare_name(
+    seated: Sequence[Player], known: Sequence[Player] = (), gone: Sequence[Player] = ()
+) -> str:
     """A name for a newcomer: the first of `known` that is free, or else like P3."""
     names = chain((p.name for p in known), (f"P{n}" for n in count(len(seated) + 1)))
     return next(name for name in names if not is_taken(name, [*seated, *gone]))

@@ -48,13 +48,17 @@ def at_the_table(rig, points):
 
 def of_a_past_game(folder, points):
     with redirect_stdout(StringIO()):
-        assert not tenk(["edit", "3", "1", "--points", str(next(points)), "--yes", "--state", str(folder)])
+        assert not tenk(
+            ["edit", "3", "1", "--points", str(next(points)), "--yes", "--state", str(folder)]
+        )
 
 
 def main():
     start = play(new_game("AB"), Start(0))
     late = play(start, *[BUST] * 10_000)
-    turns = [(f"after {n:,}", partial(play, game, *TURN)) for n, game in ((0, start), (10_000, late))]
+    turns = [
+        (f"after {n:,}", partial(play, game, *TURN)) for n, game in ((0, start), (10_000, late))
+    ]
     results = [compared("a turn of three moves", *turns, repeats=2001)]
     record = whole_game(["Ann", "Bob", "Cy"], 0)
     print(f"The edited game has {len(score_sheet(record.game).turns)} turns.")
@@ -63,12 +67,16 @@ def main():
         for folder in folders.values():
             store_copies(folder, [record], int(folder.name) - 1)
             store(folder, record)
-        jobs = [(name, partial(of_a_past_game, f, cycle([1200, 1100]))) for name, f in folders.items()]
+        jobs = [
+            (name, partial(of_a_past_game, f, cycle([1200, 1100]))) for name, f in folders.items()
+        ]
         results.append(compared("tenk edit", *jobs, repeats=31))
         rigs = {name: Rig(folder, players=None) for name, folder in folders.items()}
         for rig in rigs.values():
             stack.enter_context(closing(rig.box))
-        jobs = [(name, partial(at_the_table, rig, cycle([1200, 1100]))) for name, rig in rigs.items()]
+        jobs = [
+            (name, partial(at_the_table, rig, cycle([1200, 1100]))) for name, rig in rigs.items()
+        ]
         results.append(compared("an edit at the table", *jobs))
     return all(results)
 

@@ -106,10 +106,17 @@ def test_guests_have_no_statistics_until_they_are_named(tmp_path, capsys):
     def named(part):
         return {row["player"] for row in tenk.json("stats", part)}
 
-    assert [named(part) for part in ("players", "head-to-head", "records")] == [{"Bob"}, set(), {"Bob"}]
+    assert [named(part) for part in ("players", "head-to-head", "records")] == [
+        {"Bob"},
+        set(),
+        {"Bob"},
+    ]
     assert "Guests are left out" in tenk.text("stats")
     tenk.text("rename", "P1", "Ann", "--game", 1)
-    assert [(row["player"], row["wins"]) for row in tenk.json("stats", "players")] == [("Ann", 1), ("Bob", 0)]
+    assert [(row["player"], row["wins"]) for row in tenk.json("stats", "players")] == [
+        ("Ann", 1),
+        ("Bob", 0),
+    ]
 
 
 @pytest.mark.parametrize("mark", "\u200f\u200b\u200d\ufeff\u00ad\u2060\u202e\ufe0f\u3164")

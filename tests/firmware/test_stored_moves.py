@@ -59,7 +59,9 @@ def test_an_old_correction_that_crowned_the_wrong_winner_is_put_right_by_any_edi
 
 
 def test_a_game_with_every_kind_of_edit():
-    record = decode_game(msgspec.json.decode((FORMATS / "edits-3.json").read_bytes(), type=StoredGame))
+    record = decode_game(
+        msgspec.json.decode((FORMATS / "edits-3.json").read_bytes(), type=StoredGame)
+    )
     turns = [(turn.player.name, turn.gain) for turn in score_sheet(record.game).turns]
     assert turns == [("Ann", 1050), ("Bob", 1500), ("Cy", 1150), ("Ann", 50), ("Bob", 300)]
     assert (record.game.scores, record.game.winners) == ((1100, 1800, 1150), (1,))

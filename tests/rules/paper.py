@@ -55,7 +55,10 @@ class Paper:
         turn = self.turns[number]
         dice, kept = turn.throws[index]
         faces = tuple(sorted((Counter(dice) - Counter([wrong]) + Counter([right])).elements()))
-        before, (scoring, now) = self._fitting(number, index, dice)[1], self._fitting(number, index, faces)
+        before, (scoring, now) = (
+            self._fitting(number, index, dice)[1],
+            self._fitting(number, index, faces),
+        )
         if scoring and not now:
             raise Refused
         was_chosen = kept in now and before[:1] != [kept]
@@ -195,13 +198,17 @@ class _Sum:
         if seat in self.last_turns or self._is_over(round_, again, set() if again else {seat}):
             return False
         self.up, self.round, self.opener = seat, round_, seat if again else self.opener
-        self.owed = [s for s in self._after(seat) if s not in self.out and (again or s not in self.had)]
+        self.owed = [
+            s for s in self._after(seat) if s not in self.out and (again or s not in self.had)
+        ]
         return True
 
     def _row(self, turn):
         seat, rules = turn.seat, self.rules
         room = self.target - self.scores[seat] if rules["overshoot"] == "bust" else float("inf")
-        least = min(room, max(rules["least_bank"], 0 if seat in self.on_board else rules["opening"]))
+        least = min(
+            room, max(rules["least_bank"], 0 if seat in self.on_board else rules["opening"])
+        )
         may = rules["piggyback_opens"] or seat in self.on_board
         carried = self.offer if turn.took_over and self.offer and may and self.offer < room else 0
         return Row(seat, carried, least, room, score=self.scores[seat])
@@ -229,14 +236,18 @@ class _Sum:
     def _score(self, turn, row):
         seat, rules, is_final = turn.seat, self.rules, bool(self.last_turns)
         row.outcome, row.points, has_counters = self._outcome(turn, row)
-        self.offer = row.points if rules["piggyback"] and row.outcome == "bank" and has_counters else None
+        self.offer = (
+            row.points if rules["piggyback"] and row.outcome == "bank" and has_counters else None
+        )
         if row.outcome == "bank":
             row.gain, self.busts[seat] = row.points, 0
             self.on_board.add(seat)
         elif row.outcome == "bust":
             self.busts[seat] += 1
             if rules["bust_penalty"] and self.busts[seat] >= rules["busts_in_a_row"]:
-                fine = self.scores[seat] if rules["bust_penalty"] == "all" else rules["bust_penalty"]
+                fine = (
+                    self.scores[seat] if rules["bust_penalty"] == "all" else rules["bust_penalty"]
+                )
                 if rules["lowest_score"] != "none":
                     fine = min(fine, self.scores[seat] - rules["lowest_score"])
                 row.gain, self.busts[seat] = -max(fine, 0) * (turn.written != 0), 0
@@ -262,7 +273,11 @@ class _Sum:
                 break
             points, hot = points + self.paper.choices(dice)[kept], kept == dice
         if turn.written:
-            points, outcome, hot = turn.written, "bank" if turn.written <= row.room else "bust", False
+            points, outcome, hot = (
+                turn.written,
+                "bank" if turn.written <= row.room else "bust",
+                False,
+            )
         elif turn.written == 0 and outcome != "bust":
             return "pass", 0, False
         must_roll = hot and not self.rules["bank_hot_dice"] and points != row.room
@@ -293,7 +308,9 @@ def _card(values):
         "singles": {1: values["one"], 5: values["five"]},
         "ones": values["three_ones"],
         "alike": {size: alike(values[key]) for size, key in kinds.items() if values[key]},
-        "short runs": {n: values[key] for n, key in ((6, "low_run"), (1, "high_run")) if values[key]},
+        "short runs": {
+            n: values[key] for n, key in ((6, "low_run"), (1, "high_run")) if values[key]
+        },
         "run": values["run"],
         "pairs": values["three_pairs"],
         "triples": values["two_triples"],

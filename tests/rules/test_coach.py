@@ -274,3 +274,20 @@ def test_before_the_first_turn_and_after_the_last():
     assert coach.choose(new_game("AB"), Strength.BEST).throw == 1
     with pytest.raises(WrongPhase):
         coach.choose(over, Strength.BEST)
+
+
+def test_a_bank_is_no_gift_to_a_player_who_may_not_take_it_over():
+    def wins_by_banking(rules):
+        advice = advise(play(board(1000, 0, rules=rules), throw("111234")))
+        assert not advice[0].exact
+        return max(each.wins for each in advice if not each.throw)
+
+    closed = wins_by_banking("piggyback=true; piggyback_opens=false")
+    assert closed > wins_by_banking("piggyback=true")
+
+
+def test_a_full_house_that_adds_to_its_triple_is_weighed_and_has_a_table_of_its_own():
+    game = play(board(1000, 1000, rules='full_house="T+250"'), throw("444223"))
+    best = advise(game)[0]
+    assert (best.counters.points, best.exact) == (650, False)
+    assert shipped_table(board(0, 0, rules='full_house="T+0"').rules) is None

@@ -8,9 +8,34 @@ from random import Random
 import pytest
 
 from rules import (
-    AddPlayer, AddTurn, BadEdit, BadSeats, Bank, CorrectTurn, EndGame, EndTurn, GiveTurn, IllegalMove,
-    ImpossibleScore, MovePlayer, NotCounters, Outcome, Phase, RemovePlayer, RemoveTurn, Return,
-    SetCounters, SetFace, SetPoints, SetTarget, SitOut, Start, WrongPhase, new_game, play, score_sheet,
+    AddPlayer,
+    AddTurn,
+    BadEdit,
+    BadSeats,
+    Bank,
+    CorrectTurn,
+    EndGame,
+    EndTurn,
+    GiveTurn,
+    IllegalMove,
+    ImpossibleScore,
+    MovePlayer,
+    NotCounters,
+    Outcome,
+    Phase,
+    RemovePlayer,
+    RemoveTurn,
+    Return,
+    SetCounters,
+    SetFace,
+    SetPoints,
+    SetTarget,
+    SitOut,
+    Start,
+    WrongPhase,
+    new_game,
+    play,
+    score_sheet,
 )
 from tests.rules.positions import BUST, house, throw
 from tests.rules.random_games import any_edit, any_evening_move, any_move
@@ -46,7 +71,9 @@ def test_random_edits_agree_with_a_second_scorekeeper(seed):
 def test_an_edit_and_its_opposite_leave_any_game_as_it_was(seed):
     """So working a game out again gives what playing it gave, whatever was done to its seats."""
     rng, checked = Random(seed), 0
-    game = game_of("ABCD", throw("111234"[: house(RULE_SETS[seed]).dice]), EndTurn(), rules=RULE_SETS[seed])
+    game = game_of(
+        "ABCD", throw("111234"[: house(RULE_SETS[seed]).dice]), EndTurn(), rules=RULE_SETS[seed]
+    )
     for _ in range(15):
         for _ in range(10):
             move = rng.choice([any_move] * 5 + [any_evening_move])(game, rng)

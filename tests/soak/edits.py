@@ -24,7 +24,12 @@ from tests.rules.random_games import ENDINGS, HOUSES, any_edit, any_evening_move
 
 RULE_SETS = (*HOUSES, *ENDINGS)
 _ENDINGS = {"bank": Bank(), "pass": EndTurn(), "bust": EndTurn(bust=True)}
-_NOTES = {rules.SitOut: "out", rules.Return: "back", rules.SetTarget: "target", rules.EndGame: "end"}
+_NOTES = {
+    rules.SitOut: "out",
+    rules.Return: "back",
+    rules.SetTarget: "target",
+    rules.EndGame: "end",
+}
 
 
 class Evening:
@@ -145,7 +150,13 @@ class Evening:
             rounds = range(own[0].round - 1 if own else last, last + 1)
             lines.append([(n, sum(row.gain for row in own if row.round <= n)) for n in rounds])
             tally = next((t for t in summary.tallies if t.person.name == "ABCDE"[seat]), None)
-            figures = tally and (tally.turns, tally.points, tally.busts, tally.best_turn, tally.wins)
+            figures = tally and (
+                tally.turns,
+                tally.points,
+                tally.busts,
+                tally.best_turn,
+                tally.wins,
+            )
             gains, busts = [row.gain for row in own], sum(row.outcome == "bust" for row in own)
             expected = len(own), sum(gains), busts, max([0, *gains]), seat in total.winners
             assert (figures or (0,) * 5) == expected
@@ -191,7 +202,8 @@ def _drawn(record, total, lines):
     low, high = min(0, *scores), max(total.target or 1000, *scores)
     rounds = max(1, lines[0][-1][0])
     return all(
-        abs(x - (76 + 554 * n / rounds)) < 0.1 and abs(y - (444 - 352 * (score - low) / (high - low))) < 0.1
+        abs(x - (76 + 554 * n / rounds)) < 0.1
+        and abs(y - (444 - 352 * (score - low) / (high - low))) < 0.1
         for seat, line in zip(total.ranking, drawn, strict=True)
         for (n, score), (x, y) in zip(lines[seat], line, strict=True)
     )

@@ -1,15 +1,17 @@
 // Editing a turn of the sheet. The table asks first where that changes more than a total.
 
 import { h } from "/shared/dom.js";
-import { get, isSame, order, table } from "./api.js";
+import { isSame, order, table } from "./api.js";
 import { diceEditor } from "./fix.js";
 import { button, close, confirm, dice, name, note, open, pointsForm } from "./ui.js";
 
 // Sends an order that the table may want confirmed, and asks this player if it does.
 export async function amend(seen, what, subject) {
-  const { events } = await order(seen, what, subject);
-  const state = events.length ? null : await get("state");
-  if (!state?.question) return close();
+  const { events, revision } = await order(seen, what, subject);
+  if (events.length) return close();
+  for (let tries = 0; tries < 40 && table.state.revision !== revision; tries++) await new Promise((done) => setTimeout(done, 50));
+  const { state } = table; // the answer to an order can come before the state that it led to
+  if (state.revision !== revision || !state.question) return close();
   const answer = (at) => order(state, { do: "answer", answer: at });
   confirm(state.question.title, state.question.text, "Yes", () => answer(1), () => answer(0).catch(() => {}));
 }
