@@ -127,7 +127,9 @@ def test_invisible_marks_make_no_name(mark):
         clean_name(f"{mark} {mark}")
 
 
-@pytest.mark.parametrize("name", ["👩\u200d🚀", "❤\ufe0f Al", "علی\u200cرضا"])
+@pytest.mark.parametrize(
+    "name", ["👩\u200d🚀", "❤\ufe0f Al", "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627"]
+)
 def test_marks_that_shape_a_name_stay_in_it(name):
     assert clean_name(name) == name
 

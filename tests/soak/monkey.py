@@ -152,7 +152,10 @@ class Monkey:
             and record.position
             and not (self.rig.snapshot.preferences.hands_free or self.has_computer())
         ):
-            assert self.press("hold bank")["event"] == "undo"
+            state = self.press("hold bank")
+            if self.rig.dialog and self.rig.dialog.code == "undo_win":
+                state = self.press("choose yes")
+            assert state["event"] == "undo"
             self.rig.menu("redo")
             after = self.rig.record
             assert (after.game, after.steps) == (record.game, record.steps)
