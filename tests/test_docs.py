@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rules import house, scoring, turns
+from rules import house, playing, scoring
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "hardware/parts.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -26,6 +26,6 @@ def test_links(page):
 
 
 def test_python_examples():
-    results = [doctest.testmod(module) for module in (house, scoring, turns)]
+    results = [doctest.testmod(module) for module in (house, playing, scoring)]
     results.append(doctest.testfile(str(ROOT / "docs/code.md"), module_relative=False))
     assert all(result.attempted and not result.failed for result in results)

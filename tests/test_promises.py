@@ -93,6 +93,8 @@ def test_the_virtual_tables_routes_and_state():
 @pytest.mark.parametrize("name", released("runs"))
 def test_scripts_and_stored_files(name):
     then = [*upgraded(released("runs")[name])]
+    if name == "statistics":  # guests no longer have any
+        then = [row for row in then if row.get("player") != "P1"]
     assert list(broken(then, surface.run(name, *UPGRADES.get(name, [])))) == []
 
 

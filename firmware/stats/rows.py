@@ -79,7 +79,7 @@ def dice_row(fairness: Fairness) -> Row:
     }
 
 
-def game_row(number: int, game: Summary) -> Row:
+def game_row(number: int, game: Summary) -> dict[str, object]:
     return {
         "game": number,
         "started": game.started.isoformat(),
@@ -87,7 +87,6 @@ def game_row(number: int, game: Summary) -> Row:
         "phase": game.phase.value,
         "players": [person.name for person in game.seats],
         "scores": game.scores,
-        "ranking": game.ranking,
         "winners": [game.seats[seat].name for seat in game.winners],
         "turns": game.turns,
         "dated": game.dated,

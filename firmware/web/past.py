@@ -50,7 +50,9 @@ class Past:
             heads = (head for head in archive.heads(reversed(numbers)) if head.is_listed)
             wanted = [head for _, head in zip(range(GAMES_AT_ONCE), heads, strict=False)]
             found = summaries(archive, wanted, self._cache_folder)
-            games = [rows.game_row(*each) for each in found.items()]
+            games = [
+                rows.game_row(n, game) | {"ranking": game.ranking} for n, game in found.items()
+            ]
             more = wanted[-1].number if next(heads, None) else None
             return {"games": games, "before": more, "damaged": archive.is_damaged}
 

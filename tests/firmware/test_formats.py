@@ -140,7 +140,8 @@ def test_a_folder_with_an_open_log_gives_the_same_history_and_resumes(open_log, 
     resumes = expected.pop("resumes")
     expected["history"] = [game | {"dated": True} for game in expected["history"]]
     for line in ("history 1", "history last"):
-        expected[line] = [turn | {"unsure": False} for turn in expected[line]]
+        added = {"unsure": False, "corrected": False, "counts": True}
+        expected[line] = [turn | added | {"turn": n} for n, turn in enumerate(expected[line], 1)]
     old = {suffix: (open_log / f"games.db{suffix}").read_bytes() for suffix in ("", "-wal")}
     assert {line: tenk.json(*line.split()) for line in expected} == expected
     table = rig(players=None)
