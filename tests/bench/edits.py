@@ -9,12 +9,11 @@ import time
 from contextlib import ExitStack, closing, redirect_stdout
 from functools import partial
 from io import StringIO
-from itertools import cycle
 from pathlib import Path
 from statistics import median
 
 from firmware.cli import main as tenk
-from firmware.table.commands import Amend, Request
+from firmware.table.commands import Amend, Request, Undo
 from rules import Bank, SetPoints, Start, new_game, play, score_sheet
 from tests.firmware.stored_games import store, store_copies, whole_game
 from tests.rules.positions import BUST, throw
@@ -39,18 +38,18 @@ def compared(what, one, other, repeats=101):
     return second / first < LIMIT
 
 
-def at_the_table(rig, points):
-    edit = Amend(SetPoints(0, next(points)), confirmed=True)
-    rig.box.loop.send(Request(edit, (before := rig.snapshot).revision))
-    rig.box.loop.poll()
-    assert rig.record.position == before.record.position + 1
+def at_the_table(rig):
+    position = rig.record.position
+    for command, steps in ((Amend(SetPoints(0, 1200), confirmed=True), 1), (Undo(True), 0)):
+        rig.box.loop.send(Request(command, rig.snapshot.revision))
+        rig.box.loop.poll()
+        assert rig.record.position == position + steps
 
 
-def of_a_past_game(folder, points):
+def of_a_past_game(folder):
     with redirect_stdout(StringIO()):
-        assert not tenk(
-            ["edit", "3", "1", "--points", str(next(points)), "--yes", "--state", str(folder)]
-        )
+        for edit in (["1", "--points", "1200", "--yes"], ["--undo"]):
+            assert not tenk(["edit", "3", *edit, "--state", str(folder)])
 
 
 def main():
@@ -67,17 +66,13 @@ def main():
         for folder in folders.values():
             store_copies(folder, [record], int(folder.name) - 1)
             store(folder, record)
-        jobs = [
-            (name, partial(of_a_past_game, f, cycle([1200, 1100]))) for name, f in folders.items()
-        ]
-        results.append(compared("tenk edit", *jobs, repeats=31))
+        jobs = [(name, partial(of_a_past_game, f)) for name, f in folders.items()]
+        results.append(compared("tenk edit, and --undo", *jobs, repeats=31))
         rigs = {name: Rig(folder, players=None) for name, folder in folders.items()}
         for rig in rigs.values():
             stack.enter_context(closing(rig.box))
-        jobs = [
-            (name, partial(at_the_table, rig, cycle([1200, 1100]))) for name, rig in rigs.items()
-        ]
-        results.append(compared("an edit at the table", *jobs))
+        jobs = [(name, partial(at_the_table, rig)) for name, rig in rigs.items()]
+        results.append(compared("an edit at the table, and its undo", *jobs))
     return all(results)
 
 
