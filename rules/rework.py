@@ -43,13 +43,14 @@ def _with_turn(start: Game, turn: Turn) -> Game:
     if turn.throws and not (game.mid_turn and game.player.column == turn.column):
         return _written(order.without_turn(game), start, turn)
     offer = start.piggyback
-    game = replace(game, set_aside=offer[1] if offer and turn.took_over else 0)
-    game, counters = _at_last_throw(game, turn.throws)
+    carried = offer[1] if offer and turn.took_over else 0
+    game, counters = _at_last_throw(replace(game, set_aside=carried), turn.throws)
     if not turn.throws and turn.is_edited:
         game = replace(game, dice=(), kept=None)
     if turn.ended:
         return turns.scored(game, start, turn, counters)
-    if not game.choices:  # the turn in play has passed an exact target
+    set_aside = carried + sum(throw.kept.points for throw in turn.throws[:-1] if throw.kept)
+    if game.set_aside < set_aside or not game.choices:  # it has passed an exact target
         return turns.scored(game, start, turn._replace(ended=Outcome.BUST), None)
     return replace(
         game, chosen=counters, line=Line(start, turn._replace(throws=turn.keeping(None)))
@@ -70,7 +71,9 @@ def _at_last_throw(game: Game, throws: Sequence[PlayedThrow]) -> tuple[Game, Cou
 
 
 def _with_late_turn(game: Game, turn: Turn) -> Game:
-    return _written(reduce(seats.noted, turn.notes, game), game, turn)
+    own = (seat for seat, player in enumerate(game.players) if player.column == turn.column)
+    start = replace(game, seat=next(own, game.seat))
+    return _written(reduce(seats.noted, turn.notes, game), start, turn)
 
 
 def _written(game: Game, start: Game, turn: Turn) -> Game:

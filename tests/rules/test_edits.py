@@ -108,6 +108,11 @@ class TestPoints:
         assert (over.winners, gains(over)) == ((0,), [10_000, 1000, 0, 0, 0, 0])
         assert play(over, SetPoints(0, 1000)) == game
 
+    def test_a_turn_in_play_that_has_now_passed_an_exact_target_is_a_bust(self):
+        moves = *THOUSAND, BUST, throw("555124"), throw("15")
+        game = game_of("AB", *moves, SetPoints(0, 1900), rules='overshoot="bust"; target=2000')
+        assert (game.player.name, game.ending.overshot) == ("B", True)
+
     def test_a_penalty_follows_the_busts(self):
         bust = throw("123346"), throw("23346")
         game = game_of("AB", *(*bust, EndTurn()) * 3, rules="zilch")
