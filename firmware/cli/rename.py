@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Rename a player in the stored games. If NEW has played too, the two become one."""
     settings = load_settings(settings_path).with_state(state)
-    folder, old, new = settings.state_dir, clean_name(old), clean_name(new)
+    folder, old, new = settings.state_dir, old.strip(), clean_name(new)
     with closing(Archive(folder)) as archive:
         if not (archive.ledger.last_number or archive.ledger.on_table):
             raise InputError(f"no games are stored in {folder}")

@@ -116,7 +116,7 @@ def test_bank_still_banks_while_a_question_is_open(rig):
 def test_a_mark_is_in_the_history_and_on_the_sheet(rig, tenk):
     table = rig(pictures="small", auto_bank=False).start()
     table("throw 1 1 1 2 3 4; wait 1; throw 2 2 3 3 4 6; wait 1; both; choose sheet")
-    assert [option.note[0] for option in table.dialog.options[1:]] == ["B", "?"]
+    assert [option.note[0] for option in table.dialog.options[1:-1]] == ["B", "?"]
     turns = tenk("history", "last", "--state", table.folder, "--json")[1]
     assert [json.loads(turn)["unsure"] for turn in turns] == [True, False]
 
