@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from firmware.panel import calibrating, phones, questions, seating, words
 from firmware.panel.dialogs import Dialog, Notice, Option
-from firmware.panel.menu import menu, shortcuts
+from firmware.panel.menu import at_power_on, menu, shortcuts
 from firmware.panel.presses import Gesture
 from firmware.panel.view import View
 from firmware.table import commands as do
@@ -17,6 +17,7 @@ from firmware.table.table import MOMENT_SECONDS
 from rules import Bank, EndTurn, Throw
 
 _LARGE_SECONDS = 2.0  # for which each score is shown
+_UNFINISHED = Notice("This game is not over", "Both buttons: new game")
 
 
 class Panel:
@@ -35,6 +36,12 @@ class Panel:
         self.follow(snapshot, [])
         if not snapshot.calibrated and not snapshot.game:
             self._announce(Notice("Not calibrated yet", "Both buttons, then BANK"))
+        record = snapshot.record
+        self._resumed = bool(record and record.position and not record.game.winners)
+        if record and self._resumed and not self._notice:
+            self._announce(_UNFINISHED)
+            if record.game.mid_turn:  # between turns it would hide the board, which says so itself
+                self._noticed_at = math.inf
 
     @property
     def dialog(self) -> Dialog | None:
@@ -61,6 +68,7 @@ class Panel:
 
     def press(self, gesture: Gesture, revision: int) -> None:
         """`revision` is the one that was shown as the button went down."""
+        quick, self._resumed = at_power_on if self._resumed else shortcuts, False
         self._notice = self._undone_at = None
         if self.dialog and not self.dialog.options:
             return
@@ -69,7 +77,7 @@ class Panel:
         elif gesture is Gesture.HOLD_ROLL:
             self._open(menu(self._snapshot))
         elif gesture is Gesture.BOTH and self._snapshot.record:
-            self._open(shortcuts(self._snapshot, self._snapshot.record))
+            self._open(quick(self._snapshot, self._snapshot.record))
         elif gesture is Gesture.HOLD_BANK:
             self._undone_at = revision + 1
             self._send(do.Request(do.Undo(), revision))
@@ -92,8 +100,8 @@ class Panel:
             self._follow_prompt()
         if snapshot.phones != before.phones:
             self._follow_phones()
-        if snapshot.game is not before.game:
-            self._notice = None
+        if snapshot.game is not before.game or (self.dialog and self._notice is _UNFINISHED):
+            self._notice, self._resumed = None, False
             self._needs_bank = bool(snapshot.game and needs_bank(snapshot.game))
         for event in events:
             if isinstance(event, Refused) and event.code == "no_camera" and snapshot.game:
@@ -137,6 +145,7 @@ class Panel:
             notice=self._notice if now < self._noticed_at + MOMENT_SECONDS else None,
             fresh=played and now < snapshot.moved_at + MOMENT_SECONDS,
             new_phase=bool(game and before and before.game.phase != game.phase),
+            resumed=self._resumed,
             hint=words.hint(snapshot.hint, game) if game and snapshot.hint else "",
             computer_waits=snapshot.computer_waits,
             large=self._large,
@@ -210,4 +219,5 @@ class Panel:
         if fault == "roll_stuck":
             self.close_menu()
         elif fault == "bank_stuck" and self._undone_at == self._snapshot.revision:
-            self._send(do.Request(do.Redo(), self._snapshot.revision))
+            back = do.Ask(None) if self._snapshot.question else do.Redo()
+            self._send(do.Request(back, self._snapshot.revision))

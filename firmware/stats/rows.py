@@ -79,7 +79,7 @@ def dice_row(fairness: Fairness) -> Row:
     }
 
 
-def game_row(number: int, game: Summary) -> Row:
+def game_row(number: int, game: Summary) -> dict[str, object]:
     return {
         "game": number,
         "started": game.started.isoformat(),

@@ -78,7 +78,18 @@ EVENTS = [
     ),
     ("players", menu("players", "rename", "Bob", "new", "abcde", "e", "done"), "Hello, E."),
     ("players", menu("players", "computer", "Bob", "good"), "The computer plays for Bob."),
-    ("rules", menu("rules", "target", 2000), "From the next game: ten-thousand, to 2000."),
+    ("rules", menu("rules", "target", 2000), "Playing to 2000."),
+    ("rules", menu("rules", "farkle"), "From the next game: farkle, to 10000."),
+    (
+        "end_game",
+        f"{THOUSAND}; bank; {menu('end_game', 'yes')}",
+        "The game is over. Ann wins with 1000!",
+    ),
+    (
+        "take_up",
+        f"{menu('new_game', 'yes', 'same')}; {menu('take_up', 1)}",
+        "The game goes on. Ann is next.",
+    ),
     ("lost_die", menu("lost_die", "yes"), "Playing with 5 dice."),
     ("coach", menu("coach"), "Coach on."),
     ("hands_free", menu("hands_free"), "Hands free off."),
@@ -107,6 +118,7 @@ REFUSALS = {
     "game_over": "The game is over.",
     "no_game": "No game yet.",
     "nothing_to_undo": "Nothing to undo.",
+    "nothing_to_take_up": "No game to take up.",
     "nothing_to_redo": "Nothing to redo.",
     "nothing_to_fix": "No throw to fix.",
     "illegal": "Not allowed: the game has started.",
@@ -124,6 +136,10 @@ QUESTIONS = {
     "bank_unread": "A throw was not read. Bank anyway?",
     "best_guess": "Is this right: 1, 5?",
     "who_starts": "Who starts?",
+    "edit": "Change it?",
+    "end_game": "End the game now?",
+    "undo_win": "Undo the win?",
+    "take_up": "Take up which game?",
 }
 
 
