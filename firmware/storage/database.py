@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from firmware.config.text import plain
+from firmware.config.names import name_key
 from firmware.storage.codec import Head, StoredGame, joined_players
 from firmware.storage.files import FORMAT, format_of
 from firmware.storage.seals import Damaged, seal, unseal
@@ -108,7 +108,7 @@ class Database:
 
     def keys_naming(self, name: str) -> list[str]:
         """Of the games in which somebody ever had this name."""
-        return self._column("SELECT DISTINCT key FROM names WHERE plain = ?", plain(name))
+        return self._column("SELECT DISTINCT key FROM names WHERE plain = ?", name_key(name))
 
     def names(self, key: str | None = None) -> set[str]:
         """In one game, or in all."""
@@ -178,7 +178,7 @@ class Database:
         if (names := set(names_in(game))) != self.names(head.key):
             execute("DELETE FROM names WHERE key = ?", [head.key])
             for name in names:
-                execute("INSERT INTO names VALUES (?, ?, ?)", (head.key, name, plain(name)))
+                execute("INSERT INTO names VALUES (?, ?, ?)", (head.key, name, name_key(name)))
 
     def _steps(self, head: Head) -> tuple[str, ...]:
         return (*self._column("SELECT step FROM steps WHERE game = ? ORDER BY number", _id(head)),)

@@ -4,7 +4,8 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from firmware.config.text import plain, suggestion
+from firmware.config.names import name_key
+from firmware.config.text import suggestion
 from firmware.errors import InputError
 from firmware.storage.codec import StoredGame, decode_game, with_names
 from firmware.storage.database import Database
@@ -18,7 +19,9 @@ def games_to_rename(games: Database, old: str, new: str, only: Collection[str]) 
     keys = [key for key in games.keys_naming(old) if not only or key in only]
     if not keys:
         raise InputError(f"nobody named {old!r} has played{suggestion(old, sorted(games.names()))}")
-    with_both = set(games.keys_naming(new) if plain(new) != plain(old) else ()).intersection(keys)
+    with_both = set(games.keys_naming(new) if name_key(new) != name_key(old) else ()).intersection(
+        keys
+    )
     for game in map(games.game, sorted(with_both)):
         # A game that was never begun matters only while it is on the table.
         matters = game.head.number or game.head.key == games.ledger.on_table
@@ -48,14 +51,14 @@ def set_forgotten(games: Database, key: str, forgotten: bool) -> None:
 
 
 def _renamed(game: StoredGame, old: str, new: str) -> StoredGame:
-    return with_names(game, lambda name: new if plain(name) == plain(old) else name)
+    return with_names(game, lambda name: new if name_key(name) == name_key(old) else name)
 
 
 def _are_one(game: StoredGame, old: str, new: str) -> bool:
     """Whether they never sat at the table together, as when one was renamed to the other."""
     with suppress(Damaged):
         before, after = decode_game(game), decode_game(_renamed(game, old, new))
-        seated = ({plain(p.name) for p in moment.game.players} for moment in before.moments)
-        have_met = any({plain(old), plain(new)} <= names for names in seated)
+        seated = ({name_key(p.name) for p in moment.game.players} for moment in before.moments)
+        have_met = any({name_key(old), name_key(new)} <= names for names in seated)
         return not have_met and before.game.scores == after.game.scores
     return False

@@ -10,7 +10,7 @@ from contextlib import suppress
 from enum import StrEnum
 from itertools import count
 
-from firmware.config.text import plain
+from firmware.config.names import name_key
 from firmware.storage.codec import Head, StoredGame, decode_game, joined_players, with_names
 from firmware.storage.database import Database, Ledger, listed_at, names_in, shared_start
 from firmware.storage.seals import Damaged
@@ -121,7 +121,7 @@ def _played_on(ours: StoredGame, theirs: StoredGame) -> StoredGame:
     before = (names_in(game.with_steps(game.steps[:shared])) for game in (theirs, ours))
     new_names, names = dict(zip(*before, strict=False)), names_in(theirs)
     # Two who met in their further moves cannot become one.
-    if len({plain(new_names.get(name, name)) for name in names}) >= len({*map(plain, names)}):
+    if len({name_key(new_names.get(name, name)) for name in names}) >= len({*map(name_key, names)}):
         theirs = with_names(theirs, lambda name: new_names.get(name, name))
     return theirs.with_key(ours.head.key).with_head(forgotten=ours.head.forgotten)
 

@@ -166,6 +166,7 @@ class Settle:
 
     mark: Mark
     steps: tuple[Step, ...]
+    others: tuple[tuple[Step, ...], ...] = ()  # that begin alike, and so remain in doubt
     switch_on: Preference | None = None
 
 

@@ -1,11 +1,24 @@
 """What a `?` on a game means: which turns it is on, what it could change, and how it goes."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from firmware.table.record import GameRecord, Mark, Moment, Step
 from rules import AddTurn, CorrectTurn, Edit, Game, IllegalMove, Move, RemoveTurn, score_sheet
+
+
+def between(start: int, shown: tuple[Step, ...], others: Sequence[tuple[Step, ...]]) -> Mark:
+    """The mark on just those steps in which some accounts differ. They all begin at `start`."""
+
+    def agree(at: int) -> bool:
+        return all([shown, *others]) and {each[at].moves for each in others} == {shown[at].moves}
+
+    while agree(0):
+        start, shown, others = start + 1, shown[1:], [each[1:] for each in others]
+    while agree(-1):
+        shown, others = shown[:-1], [each[:-1] for each in others]
+    return Mark(start, start + len(shown), tuple(others))
 
 
 @lru_cache(maxsize=2)

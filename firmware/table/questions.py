@@ -1,5 +1,6 @@
 """The table's questions. Each answer is an account, and carries the command that records it."""
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -17,13 +18,13 @@ ABOUT_ONE_THROW = "best_guess", "same_faces"  # so its faces can be changed
 class _Account(NamedTuple):
     """What some steps say, as far as their first throw."""
 
-    steps: tuple[Step, ...]
     ending: str  # of the turn before that throw: banked, bust, or none
     changes_dice: bool
     dice: Faces
     kept: Faces
     thrower: str
     points: int  # that the player whose turn it was has banked, or has in the turn
+    is_unclear: bool  # the reader doubted a die of that throw
 
 
 def who_starts(game: Game) -> Question:
@@ -42,15 +43,22 @@ def oldest(record: GameRecord, auto_bank: bool) -> Question | None:
 
 
 def about(record: GameRecord, mark: Mark, auto_bank: bool = True) -> Question:
-    """It offers only accounts that the later moves can follow, the one that is shown first."""
+    """It offers only accounts that the later moves can follow, the one that is shown first.
+
+    Those that begin alike are one answer, and a further question tells them apart.
+    """
     game, shown = record.moments[mark.start].game, record.steps[mark.start : mark.end]
     offered = [steps for steps in (shown, *mark.others) if _fits(record, mark, steps)]
-    accounts = [_account(game, steps, _lacks_a_throw(steps, offered)) for steps in offered]
+    alike = defaultdict[_Account, list[tuple[Step, ...]]](list)
+    for steps in offered:
+        alike[_account(game, steps, _lacks_a_throw(steps, offered))].append(steps)
+    accounts = list(alike)
+    settles = [_settle(mark, *each) for each in alike.values()]
     code, codes = _codes(accounts)
     answers = [
         Answer(
             name + "+" * codes[:number].count(name),
-            do.Settle(mark, each.steps),
+            settles[number],
             {"which_thrown": each.dice, "which_kept": each.kept}.get(code, ()),
             each.thrower if code == "whose_throw" else game.player.name,
             each.points,
@@ -59,8 +67,8 @@ def about(record: GameRecord, mark: Mark, auto_bank: bool = True) -> Question:
     ]
     answers.sort(key=lambda answer: answer.code == "no")
     if code == "handed_on" and not auto_bank:
-        banks = (each.steps for each in accounts if each.ending == "banked")
-        answers += [Answer("always", do.Settle(mark, steps, "auto_bank")) for steps in banks]
+        banks = (settle for settle, name in zip(settles, codes, strict=True) if name == "banked")
+        answers += [Answer("always", replace(each, switch_on="auto_bank")) for each in banks]
     throws = {each.dice for each in accounts if each.dice}
     dice = throws.pop() if len(throws) == 1 else ()
     return Question(code, (CANCEL, *answers), dice, game.player.name, mark)
@@ -73,7 +81,13 @@ def with_faces(question: Question, dice: Faces) -> do.Settle:
     first, *later = yes.steps
     moves = [move for move in first.moves[:-1] if len(dice) == len(question.dice) or move == Bank()]
     places = showing(first.places, dice) if len(dice) == len(first.places) else ()
-    return replace(yes, steps=(Step((*moves, Throw(dice)), first.source, places), *later))
+    return do.Settle(yes.mark, (Step((*moves, Throw(dice)), first.source, places), *later))
+
+
+def _settle(mark: Mark, likeliest: tuple[Step, ...], *others: tuple[Step, ...]) -> do.Settle:
+    first = [step.moves for step in likeliest[:1]]
+    alike = (each for each in others if [step.moves for step in each[:1]] == first)
+    return do.Settle(mark, likeliest, tuple(alike))
 
 
 def _fits(record: GameRecord, mark: Mark, steps: tuple[Step, ...]) -> bool:
@@ -102,13 +116,13 @@ def _account(game: Game, steps: tuple[Step, ...], is_no_throw: bool) -> _Account
     named = next((move.dice for move in moves if isinstance(move, Keep)), ())
     same_turn = after.seat == game.seat and not ending
     return _Account(
-        steps,
         "" if not ending else "banked" if isinstance(ending, Bank) else "bust",
         any(isinstance(move, SetDice) for move in moves),
         after.dice if threw else (),
         after.kept.dice if threw and after.kept else named,
         games[-2].player.name if threw else "",
         after.turn_points if same_turn else max(0, after.scores[game.seat] - game.player.score),
+        threw and any(place.confidence <= 0.5 for place in steps[0].places),
     )
 
 
@@ -125,8 +139,7 @@ def _codes(accounts: list[_Account]) -> tuple[str, list[str]]:
     if any(each.changes_dice for each in accounts):
         return "lost_die", ["yes" if each.changes_dice else "no" for each in accounts]
     if len(throws) == 1:
-        unclear = any(place.confidence <= 0.5 for place in throws[0].steps[0].places)
-        code = "best_guess" if unclear or len(accounts) == 1 else "same_faces"
+        code = "best_guess" if throws[0].is_unclear or len(accounts) == 1 else "same_faces"
         return code, ["yes" if each.dice else "no" for each in accounts]
     if len({each.dice for each in throws}) <= 1:
         if differ(*(each.thrower for each in throws)):

@@ -19,7 +19,7 @@ from firmware.table.events import (
     Undone,
     events_of_step,
 )
-from firmware.table.marks import settled, standing
+from firmware.table.marks import between, settled, standing
 from firmware.table.record import GameRecord, Mark, Moment, Step
 from rules import IllegalMove, Phase, Player, RuleSet
 
@@ -130,11 +130,19 @@ class Scorekeeper:
             return self._revised(start)
         return [each for now in self._moments_from(start) for each in events_of_step(now)]
 
-    def settle(self, mark: Mark, steps: tuple[Step, ...]) -> list[Event]:
+    def settle(
+        self, mark: Mark, steps: tuple[Step, ...], others: Sequence[tuple[Step, ...]]
+    ) -> list[Event]:
         was = self.current
         if mark not in standing(was):
             raise Refusal("stale")
-        self._keep(settled(was, mark, steps))
+        record = settled(was, mark, steps)
+        if others:
+            marks = sorted(
+                [*record.marks, between(mark.start, steps, others)], key=lambda m: m.start
+            )
+            record = replace(record, marks=tuple(marks))
+        self._keep(record)
         return [Revised("confirmed")] if self.current.now is was.now else self._revised(mark.start)
 
     def undo(self) -> Event:

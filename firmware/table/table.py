@@ -179,8 +179,8 @@ class Table:
             case do.Score():
                 self._change(press=None if command.ends_press else self.snapshot.press)
                 return keeper.score(command)
-            case do.Settle(mark, steps, switch_on):
-                events = keeper.settle(mark, steps)
+            case do.Settle(mark, steps, others, switch_on):
+                events = keeper.settle(mark, steps, others)
                 self._change(question=None, press=None)
                 return [self._prefer(switch_on, True), *events] if switch_on else events
             case do.Refuse(refusal):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from firmware.table.events import Refused
+from firmware.table.marks import between
 from firmware.table.record import Mark, Step
 from firmware.tray.beam import Beam, Entry
 
@@ -35,7 +36,7 @@ def verdict(beam: Beam, shown: tuple[Step, ...], first: int, hidden: float = 0.0
     for start, others in sorted(against.items()):
         if (doubt := sum(probability for probability, _ in others)) > DOUBT:
             offered = [other[start:] for p, other in others[:_MOST_OTHERS] if p >= doubt / 20]
-            marks.append(_mark(first + start, steps[start:], offered))
+            marks.append(between(first + start, steps[start:], offered))
     hidden *= best.sheet is not best.account.sheet  # unless that throw is not on the sheet
     for start in range(len(steps)):
         risk = sum(each.probability * sum(each.sheet.risks[start : start + 1]) for each in alike)
@@ -45,12 +46,3 @@ def verdict(beam: Beam, shown: tuple[Step, ...], first: int, hidden: float = 0.0
     refusals = [each for each in alike if each.refusal]
     unscored = sum(each.probability for each in refusals) > whole / 2
     return Verdict(best, tuple(marks), refusals[0].refusal if unscored else None)
-
-
-def _mark(start: int, shown: tuple[Step, ...], others: list[tuple[Step, ...]]) -> Mark:
-    """It ends where the sheets agree again."""
-    while (
-        shown and others and all(other and other[-1].moves == shown[-1].moves for other in others)
-    ):
-        shown, others = shown[:-1], [other[:-1] for other in others]
-    return Mark(start, start + len(shown), tuple(others))

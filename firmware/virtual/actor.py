@@ -26,6 +26,7 @@ class Actor:
     def __init__(self, box: VirtualBox) -> None:
         self.box = box
         self._taken_at: float | None = None
+        self._started_at = box.clock.now()
         self.hands = Hands(box.tray, self.wait)
 
     def perform(self, line: Line) -> dict[str, Any] | None:
@@ -33,6 +34,7 @@ class Actor:
         box, tray = self.box, self.box.tray
         if line.faces or line.command in ("photo", "video"):
             box.recording = None
+            self._let_box_start()
         match line.command:
             case "throw":
                 self._empty_tray()
@@ -79,6 +81,7 @@ class Actor:
                 self.wait(line.seconds)
             case "restart":
                 box.restart()
+                self._started_at = box.clock.now()
         if line.command not in _PRINTING:
             return None
         state = box.state()
@@ -129,6 +132,12 @@ class Actor:
         # The least step keeps a deadline that rounding has left a hair away from stalling.
         clock.sleep(max(min(loop.deadline, end) - clock.now(), 1e-6))
         loop.poll()
+
+    def _let_box_start(self) -> None:
+        """Players wait for a game to come back before they touch its dice."""
+        record = self.box.loop.snapshot.record
+        if record and record.tray and self._started_at == self.box.clock.now():
+            self.wait(_EMPTY_SECONDS)
 
     def _let_take_be_seen(self) -> None:
         """No hand swaps dice in no time."""

@@ -127,9 +127,10 @@ def test_always_banks_and_the_next_time_nothing_is_asked(at):
     has(table("hold bank"), scores=[1000, 0], turn=500)
 
 
-def test_a_restart_between_two_throws_costs_no_question(at):
+@pytest.mark.parametrize("pause", ["", "; wait 1"])
+def test_a_restart_between_two_throws_costs_no_question(at, pause):
     table = at()
-    table("throw 1 1 1 2 3 4; wait 1; restart; wait 1")
+    table(f"throw 1 1 1 2 3 4; wait 1; restart{pause}")
     has(table("throw 5 5 5 2 3 4; wait 4"), scores=[1000, 0], unsure=False)
 
 
@@ -151,7 +152,15 @@ def test_where_the_next_throw_looks_like_playing_on_it_needs_bank(at, rules, fir
     assert table.view.needs_bank
     has(table(f"throw {second}; wait 0.7"), player=0, turn=points + 100)
     has(table("bank; wait 4"), asks="whose_throw", unsure=True)
-    has(table("choose Bob"), player=1, scores=[points, 0], unsure=False)
+    has(table("choose Bob"), player=1, scores=[points, 0])
+
+
+def test_accounts_that_begin_alike_are_one_answer_and_then_a_further_question(at):
+    table = at(rules=SIMPLE)
+    table("throw 1 1 1 5 5 5; wait 1.5; throw 1 2 2 3 4 6; wait 0.7; bank")
+    assert table("wait 4")["question"]["answers"] == ["cancel", "Ann", "Bob", "other"]
+    has(table("choose Bob"), scores=[1500, 0], turn=100, asks="handed_on", unsure=True)
+    has(table("choose banked"), scores=[1500, 100], unsure=False)
 
 
 def test_a_late_die_completes_a_throw_after_other_counters_than_the_best(at):

@@ -216,7 +216,7 @@ def test_advice_for_a_computer_that_waits(seated):
 def test_a_box_that_is_off_resumes_its_game(ann):
     ann.play("152344")
     assert set(ann.menu("power_off", "yes")["screen"]) == {"0"}
-    assert "With no --state, it is lost" in ann.advice
+    assert ann.advice == "The box is off. Switch it on, and the game resumes."
     has(ann.throw(), off=False, turn=150)
     has(ann.play("1226"), turn=250)
 

@@ -99,6 +99,15 @@ def test_a_hand_of_any_colour_stays_a_hand_and_the_dice_under_it_stay_known(scen
     assert scene.watch(1) == {1: KNOWN, 2: KNOWN, 3: KNOWN}
 
 
+def test_a_die_that_stays_hidden_through_many_pictures_is_not_new_when_it_shows(scene):
+    scene.tray.hand = Hand(10, 10)
+    for _ in range(120):
+        scene.lookout.read_again(at_once=True)
+        scene.watch(0.3)
+    scene.tray.hand = False
+    assert scene.watch(1) == {1: KNOWN, 2: KNOWN, 3: KNOWN}
+
+
 def test_it_knows_when_each_die_left(scene):
     numbers = {die.face: number for number, die in scene.seen[-1].dice.items()}
     scene.lookout._pause, times = math.inf, {}

@@ -210,8 +210,8 @@ class Players:
                 each.command
                 for each in question.answers
                 if isinstance(each.command, do.Settle)
-                and outcome(settled(record, each.command.mark, each.command.steps).game)
-                == outcome(self.game)
+                for steps in (each.command.steps, *each.command.others)
+                if outcome(settled(record, each.command.mark, steps).game) == outcome(self.game)
             )
             self.log.append(f"asked {question.code}")
             self.table.send(next(true, do.Ask(None)))

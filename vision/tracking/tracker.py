@@ -17,7 +17,8 @@ from vision.tracking.observation import Observation, Way
 
 _MOST_DICE = 12  # of a reading, and of the dice that are remembered
 # Probabilities that a die lies hidden. One that is forgotten, and then shows, would seem thrown.
-_WORTH_REMEMBERING, _WORTH_REPORTING = 0.002, 0.08
+_REMEMBERED, _REPORTED = 0.002, 0.08
+_LEAST = 0.02  # so that many pictures of the same hand do not add up to a die that has gone
 
 
 class Tracker:
@@ -58,9 +59,9 @@ class Tracker:
                     unseen[origin.number] -= probability
                 real[number] -= probability * (origin.way is Way.UNREAL)
         hidden = {
-            number: replace(each, presence=each.presence * unseen[number] * lying)
+            number: replace(each, presence=presence)
             for (number, each), lying in zip(earlier.items(), sigmoid(lies).tolist(), strict=True)
-            if each.presence * unseen[number] * lying > _WORTH_REMEMBERING
+            if (presence := max(each.presence, _LEAST) * unseen[number] * lying) > _REMEMBERED
         }
         known = {number: each for number, each in later.items() if real[number] > 0.5}
         known |= sorted(hidden.items(), key=lambda each: -each[1].presence)
@@ -72,7 +73,7 @@ class Tracker:
             shot.time,
             {number: each.die for number, each in later.items()},
             explained,
-            frozenset(n for n, each in hidden.items() if each.presence > _WORTH_REPORTING),
+            frozenset(n for n, each in hidden.items() if each.presence > _REPORTED),
             dict(zip(earlier, departures, strict=True)),
             self._more,
             watched,

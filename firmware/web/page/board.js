@@ -45,7 +45,7 @@ function felt(state) {
     shown && h("div.throw", { onclick: fixable ? () => openFix(state) : undefined }, shown),
     h("p.figure", { style: { "--letters": Math.max(5, figure.length) } }, figure),
     h("p.line", {}, state.waiting ? "Reading the dice…" : line),
-    game.unsure && button("? A turn is in doubt. Settle it", () => order(state, { do: "review" }), "quiet doubt"),
+    game.unsure && button("? A turn is in doubt. Settle it", () => order(state, { do: "review" }), "quiet.doubt"),
     game.hint && h("p.hint", {}, `Coach: ${game.hint}`),
   );
 }

@@ -128,7 +128,7 @@ def correct(box, upright, sideways):
 
     upright.tap("Fix")  # and is too slow
     box("throw 1 5 2 3 4 4; roll")
-    sideways.tap("Banked 1000")
+    sideways.tap("Banked")
     sideways.sees(".figure", "150")
     upright.tap("End the turn")
     upright.sees("#toast", "The game has moved on. Look, and try again.")
@@ -158,8 +158,12 @@ def lose_touch(box, upright, sideways):
     expect(upright.page.locator("#stale")).to_contain_text("The table is not running")
     upright.page.context.set_offline(True)
     box.start()
-    box("throw 2 2 3 3 4 6; roll; throw 4 4 4 2 3 6; roll")
+    box("throw 2 2 3 3 4 6; roll; wait 4")  # The dice were moved while nothing watched, so it asks.
     sideways.tap("Board")
+    expect(sideways.page.locator(".clip img")).not_to_have_js_property("naturalWidth", 0)
+    sideways.tap("Yes")
+    until(lambda: not box.rig.snapshot.unsure)
+    box("throw 4 4 4 2 3 6; roll")
     sideways.sees(".figure", "400")
     sideways.tap("BANK")
     sideways.sees(".label", "Final round")
