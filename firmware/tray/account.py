@@ -79,13 +79,15 @@ def successors(
     account: Account, seen: Observation, explanation: Explanation, more: float
 ) -> Iterator[Weighed]:
     """`more` is the probability that the landing had dice which were yet to be seen."""
+    was_touched = bool(account.landing and account.landing.is_touched)
     weight, account, thrown = _followed(account, seen, explanation)
+    new_faces = _with_new_faces(account, seen, explanation, was_touched)
     if not thrown:
-        yield from ((weight * w, each) for w, each in _with_new_faces(account, seen, explanation))
+        yield from ((weight * w, each) for w, each in new_faces)
         return
     for w, each in _as_next_landing(account, thrown, seen):
         yield weight * w * (1 - min(more, 0.99)), each
-    for w, mended in _with_new_faces(account, seen, explanation) if account.landing else ():
+    for w, mended in new_faces if account.landing else ():
         for v, each in _as_same_landing(mended, thrown, seen, more):
             yield weight * w * v, each
 
@@ -145,7 +147,9 @@ def _followed(
     return weight, followed, tuple(thrown)
 
 
-def _with_new_faces(account: Account, seen: Observation, explained: Explanation) -> list[Weighed]:
+def _with_new_faces(
+    account: Account, seen: Observation, explained: Explanation, was_touched: bool
+) -> list[Weighed]:
     """A die of the landing that is read otherwise may have toppled, or been tipped or misread."""
     found: list[Weighed] = [(1.0, account)]
     if not (landing := account.landing):
@@ -153,10 +157,13 @@ def _with_new_faces(account: Account, seen: Observation, explained: Explanation)
     for (number, die), origin in zip(seen.dice.items(), explained.origins, strict=True):
         was = next((d for d in landing.dice if d.place == account.dice.get(number)), None)
         if was and (was.doubt or (die.face != was.place.face and not die.doubt)):
-            same = die.face == was.place.face
-            counts = (
-                1.0 if same else _new_face_counts(was, origin, landing, seen.time, account.odds)
-            )
+            # Whether a hand moved this die is weighed by its own probability.
+            others = {*landing.places} - {was.place}
+            handled = others & account.pushed or others - {*account.dice.values()}
+            before = replace(landing, is_touched=was_touched or bool(handled))
+            counts = 1.0
+            if die.face != was.place.face:
+                counts = _new_face_counts(was, origin, before, seen.time, account.odds)
             found = [
                 *((w * counts, _with_die(each, was, die, number)) for w, each in found),
                 *((w * (1 - counts), each) for w, each in found if counts < 1),
@@ -172,7 +179,8 @@ def _new_face_counts(
     stayed = max(0.0, 1 - origin.rolled - origin.pushed)
     if was.doubt:  # a player may lay a leaning die flat, too
         return stayed + origin.rolled + origin.pushed * odds.misread
-    return stayed * odds.misread * toppled + origin.rolled * toppled + origin.pushed * odds.idle
+    counts = stayed * odds.misread * toppled + origin.rolled * toppled + origin.pushed * odds.idle
+    return counts / (stayed + origin.rolled + origin.pushed * odds.tipped)
 
 
 def _with_die(account: Account, was: Landed, die: Die, number: int) -> Account:

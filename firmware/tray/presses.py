@@ -80,7 +80,7 @@ def _after_bank(
             if Bank() in sheet.steps[-1].moves:
                 since = max(0.0, time - landing.time) / _REACTION_SECONDS
                 late = weight * odds.late_bank * math.exp(-(since**2))
-                yield Banked(late, closed, Refused("already_banked"))
+                yield Banked(late * max(1, meant_as_roll), closed, Refused("already_banked"))
 
 
 def _counters(account: Account, sheet: Sheet) -> tuple[Move, ...]:

@@ -124,6 +124,18 @@ def test_a_die_that_topples_long_afterwards_is_asked_about(table):
     table.answer("123466").shows(turn=100)
 
 
+def test_a_toppled_die_that_a_hand_may_have_tipped_is_marked(table):
+    table.throw("123466").margins["rolled over as pushed"] = 2
+    table.tray.move(table.die(2), "rolled", 1)
+    table.add("").pause().shows(unsure=True, asks="which_thrown")
+
+
+def test_a_late_bank_is_not_just_taken_for_roll_where_the_throw_looks_like_playing_on():
+    table = Observed(hands_free=False).throw("111555").roll()
+    table.throw("122346").bank(after=0.2)
+    assert table.snapshot.unsure
+
+
 def test_a_die_that_a_hand_tips_changes_nothing(table):
     table.throw("123466")
     table.tray.move(table.die(2), "pushed", 1)

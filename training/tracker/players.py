@@ -12,8 +12,9 @@ from firmware.config.settings import GameSettings
 from firmware.table import commands as do
 from firmware.table.marks import outcome, settled
 from firmware.table.passing import after_bank, needs_bank
+from firmware.table.record import GameRecord
 from firmware.tray.odds import ODDS, Odds
-from rules import FACES, Counters, EndTurn, Keep, Phase, SetDice, Start, Throw, play
+from rules import FACES, Counters, EndTurn, Game, Keep, Phase, SetDice, Start, Throw, play
 from training.tracker.table import ObservedTable
 from training.tracker.tray import TrueDie, measured_margins
 from vision import Doubt
@@ -209,9 +210,7 @@ class Players:
             true = (
                 each.command
                 for each in question.answers
-                if isinstance(each.command, do.Settle)
-                for steps in (each.command.steps, *each.command.others)
-                if outcome(settled(record, each.command.mark, steps).game) == outcome(self.game)
+                if outcome(self.game) in map(outcome, _games_after(each.command, record))
             )
             self.log.append(f"asked {question.code}")
             self.table.send(next(true, do.Ask(None)))
@@ -280,3 +279,9 @@ class Players:
             table.wait(random.uniform(1, 2) if habit == "rail" else 0.2, calm=False)
         tray.take([each for each in self._thrown if each not in kept])
         table.wait(random.uniform(1.5, 3), calm=False)
+
+
+def _games_after(answer: do.Command, record: GameRecord) -> list[Game]:
+    if isinstance(answer, do.Settle):
+        return [settled(record, answer.mark, each).game for each in (answer.steps, *answer.others)]
+    return [play(record.game, *answer.moves)] if isinstance(answer, do.Play) else []
