@@ -17,7 +17,7 @@ from firmware.config.rule_files import rule_file, toml_files
 from firmware.config.text import LARGEST_TEXT, plain, read_toml, read_toml_text
 from firmware.errors import InputError
 from firmware.storage import Archive
-from firmware.storage.merge import Merged, compare
+from firmware.storage.merge import Merged, compare, named_guests
 
 
 def back_up(path: Path, places: Places) -> file.Contents:
@@ -49,9 +49,11 @@ def _earlier_files(path: Path, archive: Archive, files: dict[str, bytes]) -> dic
         raise refusal("exists, and is not a backup that can be read")
     with closing(old):
         for game in old.games():
-            outcome, _ = archive.read(partial(compare, theirs=game))
+            outcome, ours = archive.read(partial(compare, theirs=game))
             if game.head.number and outcome is not Merged.PRESENT:
                 raise refusal(f"has moves in its game {game.head.number} that this box lacks")
+            if game.head.number and ours and named_guests(ours, game):
+                raise refusal(f"names guests in its game {game.head.number}, and this box does not")
     earlier: dict[str, bytes] = {}
     for member, content in sorted(old.files.items(), key=lambda each: file.EARLIER not in each[0]):
         if content not in files.values():

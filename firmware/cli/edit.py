@@ -17,6 +17,7 @@ from firmware.config.settings import load_settings
 from firmware.config.text import parse_faces, suggestion
 from firmware.errors import InputError
 from firmware.storage import Archive
+from firmware.table.marks import winners
 from firmware.table.notes import consequences
 from firmware.table.record import GameRecord, Step
 from rules import Game
@@ -36,7 +37,7 @@ _Value = str | int | bool | tuple[int, int] | None
 @click.option("--add", metavar="NAME", help="Add their turn here, with --points or as a bust.")
 @click.option("--remove", is_flag=True, help="The turn never happened.")
 @click.option("--end", is_flag=True, help="End an unfinished game: the leader wins.")
-@click.option("--undo", is_flag=True, help="Take back the game's latest edit.")
+@click.option("--undo", is_flag=True, help="Take back an edit that nothing has followed.")
 @click.option("--yes", is_flag=True, help="Even if it changes more than a total.")
 @state_option
 @settings_option
@@ -77,13 +78,13 @@ def command(
         if said and not (yes or "end" in given):
             raise InputError(f"nothing was changed. With --yes: {'. '.join(said)}.")
         store.amend(changed)
-    now = changed.game
+    now, won = changed.game, winners(changed)
     if as_json:
         names = [player.name for player in now.players]
-        board = {"players": names, "scores": now.scores, "winners": [names[s] for s in now.winners]}
+        board = {"players": names, "scores": now.scores, "winners": [names[s] for s in won]}
         print_json({"game": head.number, **board, "consequences": said})
     else:
-        click.echo(f"Game {head.number}: {result(now, now.players)}")
+        click.echo(f"Game {head.number}: {result(now, now.players, won)}")
 
 
 def _undone(record: GameRecord) -> GameRecord:

@@ -23,10 +23,10 @@ from firmware.stats import Person, Selection, Summary, race_chart
 from firmware.stats.rows import game_row
 from firmware.stats.tables import Row, as_columns, spaced
 from firmware.storage import Archive
-from firmware.table.marks import unsure_turns
+from firmware.table.marks import unsure_turns, winners
 from firmware.table.notes import worded
 from firmware.table.record import GameRecord
-from rules import Game, Outcome, PlayedTurn, Player, score_sheet
+from rules import Game, Outcome, Phase, PlayedTurn, Player, score_sheet
 
 
 @click.command("history")
@@ -117,7 +117,7 @@ def _turn_rows(number: int, record: GameRecord, as_json: bool) -> Iterator[Row]:
 
 def _game_list(games: Mapping[int, Summary]) -> str:
     rows = [
-        [str(number), _started(game), game.rules, result(game, game.seats)]
+        [str(number), _started(game), game.rules, result(game, game.seats, game.winners)]
         for number, game in games.items()
     ]
     return as_columns(["game", "started", "rules", "result"], rows, "><<<")
@@ -133,7 +133,7 @@ def _turn_list(number: int, record: GameRecord) -> str:
     rows += _notes(worded(sheet.notes, sheet))
     table = as_columns(["no.", "round", "player", "turn", "score", "throws [kept]"], rows, ">><<><")
     heading = f"Game {number}, {_started(record)}, {record.game.rules.name}"
-    return f"{heading}\n\n{table}\n\n{result(record.game, record.game.players)}"
+    return f"{heading}\n\n{table}\n\n{result(record.game, record.game.players, winners(record))}"
 
 
 def _notes(notes: Iterable[str]) -> list[list[str]]:
@@ -144,12 +144,13 @@ def _started(game: GameRecord | Summary) -> str:
     return f"{game.started.astimezone():%Y-%m-%d %H:%M}" if game.dated else "no date"
 
 
-def result(game: Game | Summary, seats: Sequence[Player | Person]) -> str:
+def result(game: Game | Summary, seats: Sequence[Player | Person], won: Sequence[int]) -> str:
     places = [
-        f"{seats[seat].name}{' won with' * (seat in game.winners)} {game.scores[seat]:,}"
+        f"{seats[seat].name}{' won with' * (seat in won)} {game.scores[seat]:,}"
         for seat in game.ranking
     ]
-    return "; ".join(places) + ("" if game.winners else " (not finished)")
+    why_not = " (a ? could change the winner)" if game.phase is Phase.OVER else " (not finished)"
+    return "; ".join(places) + ("" if won else why_not)
 
 
 def _ending(turn: PlayedTurn) -> str:

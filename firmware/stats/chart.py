@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from html import escape
 
+from firmware.table.marks import winners
 from firmware.table.record import GameRecord
 from rules import Game, score_sheet
 
@@ -40,7 +41,7 @@ def race_chart(record: GameRecord) -> str:
     races = [sheet.race(seat) for seat in range(len(game.players))]
     scores = [score for race in races for _, score in race]
     axes = _Axes(max(races[0][-1][0], 1), min(0, *scores), max(game.rules.target or 1000, *scores))
-    headline = _headline(game)
+    headline = _headline(game, won := winners(record))
     day = f"{record.started.astimezone():%-d %B %Y}" if record.dated else "no date"
     about = f"{game.rules.name}, {day}"
     parts = [
@@ -53,7 +54,7 @@ def race_chart(record: GameRecord) -> str:
     heights = _label_heights([axes.y(game.scores[seat]) for seat in game.ranking])
     # The leader is drawn last, on top.
     for seat, height in reversed(list(zip(game.ranking, heights, strict=True))):
-        parts += _runner(game, seat, races[seat], axes, height)
+        parts += _runner(game, seat, races[seat], axes, height, seat in won)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" role="img"'
         f' font-family="system-ui, sans-serif" font-size="14" fill="{INK}">\n'
@@ -62,12 +63,12 @@ def race_chart(record: GameRecord) -> str:
     )
 
 
-def _headline(game: Game) -> str:
-    names = [_shortened(game.players[seat].name, 2 * NAME_LETTERS) for seat in game.winners]
+def _headline(game: Game, won: tuple[int, ...]) -> str:
+    names = [_shortened(game.players[seat].name, 2 * NAME_LETTERS) for seat in won]
     if not names:
         return "The race so far"
     if len(names) == 1:
-        return f"{names[0]} wins with {game.scores[game.winners[0]]:,}"
+        return f"{names[0]} wins with {game.scores[won[0]]:,}"
     return f"A tie at {max(game.scores):,}: {', '.join(names)}"
 
 
@@ -93,9 +94,9 @@ def _grid(axes: _Axes, target: int) -> list[str]:
 
 
 def _runner(
-    game: Game, seat: int, race: list[tuple[int, int]], axes: _Axes, label_y: float
+    game: Game, seat: int, race: list[tuple[int, int]], axes: _Axes, label_y: float, won: bool
 ) -> list[str]:
-    player, colour, won = game.players[seat], COLOURS[seat], seat in game.winners
+    player, colour = game.players[seat], COLOURS[seat]
     points = [(axes.x(round_), axes.y(score)) for round_, score in race]
     x, y = points[-1]
     line = {"fill": "none", "stroke": colour, "stroke_linejoin": "round", "stroke_linecap": "round"}

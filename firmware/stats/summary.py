@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from firmware.stats.dice import ReaderTally, faces_thrown
 from firmware.stats.players import Person, PlayerTally, Standings
+from firmware.table.marks import winners
 from firmware.table.record import GameRecord
 from rules import Game, Outcome, Phase, PlayedTurn, Player, score_sheet
 
-VERSION = 2  # raise it whenever a figure here is worked out differently
+VERSION = 3  # raise it whenever a figure here is worked out differently
 
 
 class Feat(Struct, frozen=True, array_like=True):
@@ -41,14 +42,14 @@ class Summary(Struct, frozen=True, array_like=True):
 
 
 def summarise(record: GameRecord) -> Summary:
-    game, standings = record.game, Standings()
+    game, standings, won = record.game, Standings(), winners(record)
     turns = [turn for turn in score_sheet(game).turns if not turn.is_late]
-    feats = [*_feats_in_turns(turns), *_feats_of_the_winner(game, turns)]
+    feats = [*_feats_in_turns(turns), *(_feats_of_the_winner(game, turns) if won else ())]
     for turn in turns:
         standings.of(_person(turn.player)).add_turn(turn)
-    for seat, player in enumerate(game.players if game.winners else ()):
+    for seat, player in enumerate(game.players if won else ()):
         standings.of(_person(player)).games += 1
-        standings.of(_person(player)).wins += seat in game.winners
+        standings.of(_person(player)).wins += seat in won
     return Summary(
         started=record.started,
         rules=game.rules.name,
@@ -56,7 +57,7 @@ def summarise(record: GameRecord) -> Summary:
         seats=[_person(player) for player in game.players],
         scores=list(game.scores),
         ranking=list(game.ranking),
-        winners=list(game.winners),
+        winners=list(won),
         tallies=[tally for tally in standings.players if not tally.person.is_guest],
         feats=[feat for feat in feats if not feat.person.is_guest],
         reader=ReaderTally.of(record),
@@ -88,8 +89,6 @@ def _feats_in_turns(turns: list[PlayedTurn]) -> list[Feat]:
 
 
 def _feats_of_the_winner(game: Game, turns: list[PlayedTurn]) -> list[Feat]:
-    if not game.winners:
-        return []
     first, second = (game.players[seat] for seat in game.ranking[:2])
     values = {
         "highest_score": first.score,

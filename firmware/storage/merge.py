@@ -14,6 +14,7 @@ from firmware.config.names import name_key
 from firmware.storage.codec import Head, StoredGame, decode_game, joined_players, with_names
 from firmware.storage.database import Database, Ledger, listed_at, names_in, shared_start
 from firmware.storage.seals import Damaged
+from rules import Player
 
 _BRANCH = "~"  # between a game's key and the number of another way that it went
 
@@ -53,6 +54,8 @@ def merge_game(
     """Also returns its key here. If its number is taken, it gets one after `last_number`."""
     outcome, ours = compare(into, theirs, apart_from)
     if ours and outcome is Merged.PRESENT:
+        if named := named_guests(ours, theirs):
+            into.enter(with_names(ours, lambda name: named.get(name, name)))
         return outcome, ours.head.key
     game = _played_on(ours, theirs) if ours else theirs
     game = game.with_head(lineage=lineage_of(theirs.head))
@@ -91,6 +94,16 @@ def ways_of(games: Database, head: Head, apart_from: Collection[str] = ()) -> li
     return [games.game(key) for key in sorted(keys, key=lambda key: (key != head.key, key))]
 
 
+def named_guests(ours: StoredGame, theirs: StoredGame) -> dict[str, str]:
+    """The names that their copy of a game has for those who are still guests in ours."""
+    taken = {*map(name_key, names_in(ours))}
+    return {
+        guest: name
+        for name, guest in _our_names(ours, theirs).items()
+        if Player(guest).is_guest and not Player(name).is_guest and name_key(name) not in taken
+    }
+
+
 def lineage_of(head: Head) -> dict[str, int]:
     """A game of an older format is known by its steps."""
     return head.lineage or {f"{head.digest}/{head.position}": 0}
@@ -115,11 +128,17 @@ def _moves(game: StoredGame) -> tuple[str, ...]:
     return tuple(step.partition(" ")[2] for step in steps)
 
 
-def _played_on(ours: StoredGame, theirs: StoredGame) -> StoredGame:
-    """Their game, with any rename or forgetting that was done here."""
+def _our_names(ours: StoredGame, theirs: StoredGame) -> dict[str, str]:
+    """For each of their names, as far as the two copies have the same moves."""
     shared = shared_start(_moves(ours), _moves(theirs))
     before = (names_in(game.with_steps(game.steps[:shared])) for game in (theirs, ours))
-    new_names, names = dict(zip(*before, strict=False)), names_in(theirs)
+    return dict(zip(*before, strict=False))
+
+
+def _played_on(ours: StoredGame, theirs: StoredGame) -> StoredGame:
+    """Their game, with any rename or forgetting that was done here."""
+    named, names = named_guests(ours, theirs), names_in(theirs)
+    new_names = {name: named.get(own, own) for name, own in _our_names(ours, theirs).items()}
     # Two who met in their further moves cannot become one.
     if len({name_key(new_names.get(name, name)) for name in names}) >= len({*map(name_key, names)}):
         theirs = with_names(theirs, lambda name: new_names.get(name, name))

@@ -117,9 +117,14 @@ def could_change_a_score(record: GameRecord, mark: Mark) -> bool:
 @lru_cache(maxsize=2)
 def is_undecided(record: GameRecord) -> bool:
     """Whether the game seems over, but a mark could change who has won."""
-    winners = record.game.winners
+    shown = record.game.winners
     games = (game for mark in standing(record) for game in _other_games(record, mark))
-    return bool(winners) and any(not game or game.winners != winners for game in games)
+    return bool(shown) and any(not game or game.winners != shown for game in games)
+
+
+def winners(record: GameRecord) -> tuple[int, ...]:
+    """There are none while a mark could change who they are."""
+    return () if is_undecided(record) else record.game.winners
 
 
 def _other_games(record: GameRecord, mark: Mark) -> Iterator[Game | None]:

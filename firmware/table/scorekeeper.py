@@ -44,6 +44,7 @@ class Scorekeeper:
         self.record = store.game()
         self._people = store.people()
         self._played: set[str] = set()  # the games that have been in play since this start
+        self._left: tuple[str, Moment] | None = None  # a game's key, and where another was taken up
 
     @property
     def current(self) -> GameRecord:
@@ -93,6 +94,7 @@ class Scorekeeper:
         if not (record := self._other_unfinished(key) if found == number else None):
             raise Refusal("nothing_to_take_up")
         self._people = list(dict.fromkeys(self.people))
+        self._left = (self.record.key, record.now) if self.record else None
         self._keep(replace(record, following=None, tray=self.record.tray if self.record else ()))
         return TakenUp()
 
@@ -147,6 +149,11 @@ class Scorekeeper:
 
     def undo(self) -> Event:
         record = self.record
+        if record and self._left and self._left[1] is record.now:
+            left, self._left = self._store.game(self._left[0]), None
+            if left:
+                self._keep(replace(left, tray=record.tray))
+                return Undone()
         if record and record.position:
             back = replace(record, position=record.position - 1)
             self._keep(back)

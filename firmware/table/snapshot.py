@@ -5,7 +5,7 @@ from datetime import date
 
 from firmware.config.settings import GameSettings
 from firmware.table.commands import BankTurn, Faces, Question, Roll
-from firmware.table.marks import is_undecided, standing
+from firmware.table.marks import standing, winners
 from firmware.table.network import Phones
 from firmware.table.record import GameRecord
 from rules import Counters, Game, Player, RuleSet, named_rules
@@ -88,4 +88,4 @@ class Snapshot:
     @property
     def winners(self) -> tuple[int, ...]:
         """Nobody, while a `?` could change that."""
-        return self.record.game.winners if self.record and not is_undecided(self.record) else ()
+        return winners(self.record) if self.record else ()

@@ -141,7 +141,8 @@ def _followed(
     landing, in_tray = account.landing, set(dice.values())
     if landing and any(place in pushed or place not in in_tray for place in landing.places):
         landing = None if landing.is_withheld else replace(landing, is_touched=True)
-    changed = len(known) < max(len(origins), len(account.dice))
+    # Between two turns, dice that have only been picked up are no sign of a throw.
+    changed = len(known) < max(len(origins), len(account.dice) * account.sheet.game.mid_turn)
     missed = account.odds.missed if changed and not seen.watched else account.missed
     followed = replace(account, landing=landing, dice=dice, left=left, pushed=pushed, missed=missed)
     return weight, followed, tuple(thrown)
@@ -211,13 +212,19 @@ def _as_next_landing(
             account.missed,
         )
         if last and (refusal or sheet is account.sheet):
-            # A short throw that is followed by a fuller one was thrown again.
-            played_on = refusal and refusal.code == "wrong_count" and len(thrown) <= len(last.dice)
+            is_wrong_count = refusal and refusal.code == "wrong_count"
+            played_on = is_wrong_count and not _is_thrown_again(sheet, len(last.dice), len(thrown))
             missed = max(missed, last.missed, odds.missed if played_on else 0.0)
             weight = weight * odds.left_lying ** (bool(refusal) * len({*last.places} & {*beside}))
         apart = account.apart(sheet, beside)
         landing = Landing(thrown, seen.time, beside, apart, missed, account.owes_bank)
         yield weight * hasty, Account(odds, account.auto_bank, sheet, landing, account.dice)
+
+
+def _is_thrown_again(sheet: Sheet, short: int, count: int) -> bool:
+    """Whether a fuller throw makes up for a short one, and does not end the turn that it was in."""
+    due = sheet.game.dice_to_throw
+    return count > short and (count in due or short > max(due, default=0))
 
 
 def _as_same_landing(

@@ -131,8 +131,11 @@ def versions(sheet: Sheet, landing: Landing, odds: Odds, auto_bank: bool) -> Ite
         else odds.idle * odds.idler ** (count - 1)
     )
     counters_in_tray = without(faces_of(landing.beside), lying)
-    if not without(throw.dice, without(sheet.counters, counters_in_tray)):
+    on_rail = without(sheet.counters, counters_in_tray)
+    if not without(throw.dice, on_rail):
         idle = idle + odds.dropped_back / _chance_of(throw.dice)
+    if count == len(on_rail) and len(lying) == len(sheet.throw):
+        idle = idle + odds.tumbled_back
     # Whatever they were meant as, dice that lie alone and unscored are worth a word.
     said = refusal if not landing.beside and count not in game.dice_to_throw else None
     yield Version(idle * (odds.vain_roll if landing.is_pressed else 1.0), sheet, refusal=said)

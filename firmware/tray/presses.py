@@ -75,12 +75,13 @@ def _after_bank(
         if landing and not landing.is_pressed and sheet is not account.sheet:
             # Where it is likelier taken for ROLL, the players may still think that they banked.
             is_taken_for_roll = meant_as_roll > 1
-            if meant_as_roll and sheet.game.mid_turn and (is_taken_for_roll or not ends_game):
-                yield Banked(weight * meant_as_roll, replace(closed, owes_bank=is_taken_for_roll))
+            as_roll = meant_as_roll * sheet.game.mid_turn * (is_taken_for_roll or not ends_game)
+            if as_roll:
+                yield Banked(weight * as_roll, replace(closed, owes_bank=is_taken_for_roll))
             if Bank() in sheet.steps[-1].moves:
                 since = max(0.0, time - landing.time) / _REACTION_SECONDS
                 late = weight * odds.late_bank * math.exp(-(since**2))
-                yield Banked(late * max(1, meant_as_roll), closed, Refused("already_banked"))
+                yield Banked(late * max(1, as_roll), closed, Refused("already_banked"))
 
 
 def _counters(account: Account, sheet: Sheet) -> tuple[Move, ...]:

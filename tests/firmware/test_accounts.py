@@ -49,6 +49,21 @@ def test_counters_that_are_dropped_back_in_after_the_bank_are_no_throw(table):
     table.shows(scores=[1050, 0], turn=0)
 
 
+def test_counters_that_tumble_back_in_after_a_bust_leave_it_a_bust(table):
+    table.throw("111234").throw("236").pause().add("244").throw("152336")
+    assert (table.snapshot.game.scores, table.snapshot.game.seat) == ((0, 0), 1)
+
+
+def test_a_turn_that_is_handed_on_after_a_short_throw_is_not_just_banked(table):
+    table.throw("111234").throw("23").pause().throw("152336").pause()
+    table.shows(unsure=True, asks="handed_on", refused="wrong_count")
+
+
+def test_dice_that_were_put_away_between_two_turns_are_no_sign_of_a_missed_throw(table):
+    table.throw("111234").bank().take("111234").restart()
+    table.throw("111534").pause().shows(scores=[1000, 0], turn=1050)
+
+
 def test_a_die_that_is_toyed_with_changes_nothing(table):
     table.throw("123446").take("6").add("5").pause().shows(turn=100, dice="123446")
     table.throw("23455", keeping="1").pause().shows(turn=200)
@@ -285,6 +300,10 @@ def test_the_likeliest_sheet_is_shown_at_once_and_marked_unless_nearly_certain(a
 def test_the_next_throw_settles_a_doubt(table):
     with_a_knocked_counter(table, 0.5).shows(player=1, unsure=True)
     table.throw("2355", keeping="13").pause().shows(player=0, turn=300)
+
+
+def test_a_knocked_counter_is_marked_at_the_worst_margin_that_was_measured(table):
+    with_a_knocked_counter(table, 5.9).shows(unsure=True)
 
 
 def test_a_question_offers_each_account_with_its_dice_and_points(table):

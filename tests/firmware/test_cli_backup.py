@@ -239,6 +239,18 @@ def test_a_backup_never_replaces_one_with_more_moves_or_other_files(old, backup,
     assert backup.read_bytes() == fuller
 
 
+def test_the_name_that_a_guest_was_given_is_restored_and_never_overwritten(box, tmp_path):
+    one, other, backup = box("one"), box("other"), tmp_path / "backup.zip"
+    store(one.folder, record_of(["Ann", "P2"], throw("111234"), Bank()))
+    one.text("backup", backup)
+    other.text("restore", backup)
+    one.text("rename", "P2", "Cy")
+    one.text("backup", backup)
+    assert "names guests in its game 1" in other.refusal("backup", backup)
+    other.text("restore", backup)
+    assert other.json("history")[0]["players"] == ["Ann", "Cy"]
+
+
 def test_a_backup_keeps_what_it_held_of_a_file_that_has_changed(old, backup, box):
     for target in (6000, 7000, 7000):
         (old.folder / "ours.toml").write_text(f"target = {target}")

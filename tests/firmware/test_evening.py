@@ -1,10 +1,13 @@
 """What an evening needs at the box: sitting out, ending early, and taking a game up again."""
 
+from dataclasses import replace
+
 import pytest
 
 from firmware.config.names import clean_name, named_players
 from firmware.errors import InputError
 from firmware.table.commands import Play, Request, Roll
+from firmware.table.record import Mark
 from rules import Bank, SetScore
 from tests.firmware.stored_games import Tenk, record_of, store
 from tests.rules.positions import BUST as BUST_MOVE
@@ -95,8 +98,27 @@ def test_any_unfinished_game_is_taken_up_again(rig, tmp_path, capsys):
     assert Tenk(folder, capsys).json("history")[0]["winners"] == ["Ann"]
 
 
+def test_undo_leads_back_from_a_game_that_has_just_been_taken_up(three):
+    scores = three(THOUSAND)["scores"]
+    three.menu("new_game", "yes", "same")
+    has(three.menu("take_up", "1"), scores=scores)
+    has(three("hold bank"), scores=[0, 0, 0])
+    has(three.menu("take_up", "1"), scores=scores)
+
+
 def test_with_no_unfinished_game_it_says_so(three):
     has(three.menu("take_up"), refused="nothing_to_take_up")
+
+
+def test_the_record_names_no_winner_while_a_mark_could_change_who_it_is(tmp_path, capsys):
+    won = record_of(["Ann", "Bob"], *WON)
+    store(tmp_path, marked := replace(won, marks=(Mark(won.position - 1, won.position),)))
+    tenk = Tenk(tmp_path, capsys)
+    assert tenk.json("history")[0]["winners"] == []
+    assert [row["wins"] for row in tenk.json("stats", "players")] == [0, 0]
+    assert "a ? could change the winner" in tenk.text("history", "1")
+    store(tmp_path, replace(marked, marks=()))
+    assert tenk.json("history")[0]["winners"] == ["Ann"]
 
 
 def test_guests_have_no_statistics_until_they_are_named(tmp_path, capsys):

@@ -41,6 +41,7 @@ SLIPS = {
     "lost die": 0.001,
     "toyed with": 0.02,
     "put back": 0.02,
+    "dropped back": 0.05,
     "forgotten press": 0.05,
     "double press": 0.03,
     "late bank": 0.03,
@@ -235,6 +236,12 @@ class Players:
         elif game.mid_turn and not game.hot_dice:
             self._keep(self._counters(), self._habits[game.seat])
             return
+        on_rail = self.game.rules.dice - len(tray.dice)
+        if not self.game.mid_turn and on_rail > 0 and self._happens("dropped back"):
+            table.wait(1.5, calm=False)
+            tray.add(self._faces(on_rail))
+            table.look()
+            table.wait(1, calm=False)
         tray.take(tray.dice)
         table.wait(random.uniform(1.5, 3), calm=False)
 

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ _FAINTEST = 1e-5  # of the explanations that are reported
 # On a table unlike any in the films, the network would miss all the dice of a throw alike.
 # So this much of the probability goes to a second opinion that favours throws by so many nats.
 _STRANGE_TABLE, _FAVOUR = 2e-3, 7.0
+# Where a die was knocked, the network's log odds were too large by this part on the held-out films.
+_TOO_SURE = 0.25
 
 
 class Logits(NamedTuple):
@@ -77,30 +80,35 @@ def explanations(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[E
     for share, favour in ((1 - _STRANGE_TABLE, 0.0), (_STRANGE_TABLE, _FAVOUR)):
         for probability, origins in _likeliest([[*choices(n, favour)] for n in range(len(ways))]):
             found[origins] += share * probability
-    likely = (Explanation(p, origins) for origins, p in found.items() if p > _FAINTEST)
+    knocked = max((each.rolled for each in max(found, key=found.__getitem__)), default=0.0)
+    tempered = {origins: p ** (1 - _TOO_SURE * knocked) for origins, p in found.items()}
+    whole = sum(tempered.values())
+    likely = (Explanation(p / whole, origins) for origins, p in tempered.items() if p > _FAINTEST)
     return tuple(sorted(likely, key=lambda each: -each.probability))
 
 
 def _likeliest(
     choices: list[list[tuple[float, Origin]]],
 ) -> Iterator[tuple[float, tuple[Origin, ...]]]:
-    """A beam search, which takes the plainest dice first."""
+    """A beam search. It judges each beginning with the best that it leaves to the other dice."""
     choices = [sorted(each, key=itemgetter(0), reverse=True) for each in choices]
-    order = sorted(range(len(choices)), key=lambda die: choices[die][1][0] - choices[die][0][0])
-    beam: list[tuple[float, tuple[Origin, ...]]] = [(0.0, ())]
-    for die in order:
+
+    @cache
+    def best_rest(first: int, taken: frozenset[int]) -> float:
+        free = (next(x for x, way in each if way.number not in taken) for each in choices[first:])
+        return sum(free)
+
+    beam: list[tuple[float, float, frozenset[int], tuple[Origin, ...]]] = [(0, 0, frozenset(), ())]
+    for die, ways in enumerate(choices, 1):
         longer = [
-            (total + logit, (*origins, origin))
-            for total, origins in beam
-            for taken in [{each.number for each in origins if each.way is Way.KNOWN}]
-            for logit, origin in choices[die][:7]
-            if origin.way is not Way.KNOWN or origin.number not in taken
+            (total + logit + best_rest(die, more), total + logit, more, (*origins, origin))
+            for _, total, taken, origins in beam
+            for logit, origin in ways[:7]
+            if origin.number not in taken
+            for more in [taken | {origin.number} if origin.number else taken]
         ]
-        least = max(total for total, _ in longer) + 1.3 * math.log(_FAINTEST)
-        beam = heapq.nlargest(
-            _BEAM, (each for each in longer if each[0] > least), key=itemgetter(0)
-        )
-    whole = sum(math.exp(total - beam[0][0]) for total, _ in beam)
-    for total, origins in beam:
-        in_order = tuple(origins[order.index(die)] for die in range(len(order)))
-        yield math.exp(total - beam[0][0]) / whole, in_order
+        beam = heapq.nlargest(_BEAM, longer, key=itemgetter(0))
+        beam = [each for each in beam if each[0] > beam[0][0] + 1.3 * math.log(_FAINTEST)]
+    whole = sum(math.exp(total - beam[0][0]) for total, *_ in beam)
+    for total, _, _, origins in beam:
+        yield math.exp(total - beam[0][0]) / whole, origins
