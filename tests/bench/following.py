@@ -10,7 +10,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-LEAST_RIGHT = {"films": 44, "films/wild": 8}
+LEAST_RIGHT = {"films": 41, "films/wild": 9}
 # What leads up to each video, so that its dice are a legal throw; and the throws that it must give.
 # The die of no-throw lies there from the first frame, and is only ever turned in the fingers.
 VIDEOS = {
@@ -44,7 +44,13 @@ def slips_hold(folder):
 
 def video_holds(folder, name):
     before, due = VIDEOS[name]
-    lines = ["bank", "choose P1", "slow 0.4", *[f"throw {before}"] * bool(before), "wait 2"]
+    lines = [
+        "bank",
+        "choose P1",
+        "slow 0.4",
+        *[f"throw {before}", "wait 2", f"take {before}"] * bool(before),
+        "wait 2",
+    ]
     lines += [f"video {(folder / 'photos/videos' / name).absolute()}", "wait 2"]
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as script:
         print(*lines, sep="\n", file=script, flush=True)

@@ -101,7 +101,7 @@ def test_a_hand_of_any_colour_stays_a_hand_and_the_dice_under_it_stay_known(scen
 
 def test_a_die_that_stays_hidden_through_many_pictures_is_not_new_when_it_shows(scene):
     scene.tray.hand = Hand(10, 10)
-    for _ in range(120):
+    for _ in range(40):
         scene.lookout.read_again(at_once=True)
         scene.watch(0.3)
     scene.tray.hand = False

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
@@ -22,7 +22,7 @@ _FAINTEST = 1e-5  # of the explanations that are reported
 # On a table unlike any in the films, the network would miss all the dice of a throw alike.
 # So this much of the probability goes to a second opinion that favours throws by so many nats.
 _STRANGE_TABLE, _FAVOUR = 2e-3, 7.0
-# Where a die was knocked, the network's log odds were too large by this part on the held-out films.
+# On held-out films its log odds of which die had been knocked were too large, by up to this part.
 _TOO_SURE = 0.25
 
 
@@ -80,10 +80,13 @@ def explanations(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[E
     for share, favour in ((1 - _STRANGE_TABLE, 0.0), (_STRANGE_TABLE, _FAVOUR)):
         for probability, origins in _likeliest([[*choices(n, favour)] for n in range(len(ways))]):
             found[origins] += share * probability
-    knocked = max((each.rolled for each in max(found, key=found.__getitem__)), default=0.0)
-    tempered = {origins: p ** (1 - _TOO_SURE * knocked) for origins, p in found.items()}
-    whole = sum(tempered.values())
-    likely = (Explanation(p / whole, origins) for origins, p in tempered.items() if p > _FAINTEST)
+    best = max(found, key=found.__getitem__)
+    knocked = max((each.rolled for each in best), default=0.0)
+    for origins, p in found.items():
+        if Counter(each.way for each in origins) == Counter(each.way for each in best):
+            found[origins] = found[best] * (p / found[best]) ** (1 - _TOO_SURE * knocked)
+    whole = sum(found.values())
+    likely = (Explanation(p / whole, origins) for origins, p in found.items() if p > _FAINTEST)
     return tuple(sorted(likely, key=lambda each: -each.probability))
 
 

@@ -18,7 +18,6 @@ from vision.tracking.observation import Observation, Way
 _MOST_DICE = 12  # of a reading, and of the dice that are remembered
 # Probabilities that a die lies hidden. One that is forgotten, and then shows, would seem thrown.
 _REMEMBERED, _REPORTED = 0.002, 0.08
-_LEAST = 0.02  # so that many pictures of the same hand do not add up to a die that has gone
 
 
 class Tracker:
@@ -61,7 +60,7 @@ class Tracker:
         hidden = {
             number: replace(each, presence=presence)
             for (number, each), lying in zip(earlier.items(), sigmoid(lies).tolist(), strict=True)
-            if (presence := max(each.presence, _LEAST) * unseen[number] * lying) > _REMEMBERED
+            if (presence := each.presence * unseen[number] * lying) > _REMEMBERED
         }
         known = {number: each for number, each in later.items() if real[number] > 0.5}
         known |= sorted(hidden.items(), key=lambda each: -each[1].presence)
