@@ -22,7 +22,7 @@ def main() -> None:
 @main.command()
 @click.argument("folder", type=_FOLDER)
 @click.option("--first", default=0, help="The first seed.")
-@click.option("--count", default=700)
+@click.option("--count", default=900)
 def films(folder: Path, first: int, count: int) -> None:
     """Shoots films into FOLDER, but for those that are there already."""
     from training.tracker import camera, virtual
