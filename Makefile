@@ -1,14 +1,16 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+VENDOR := firmware/web/page/vendor
+VENDORED := $(addprefix lit-html/,LICENSE lit-html.js directive.js directive-helpers.js directives/live.js directives/repeat.js)
 
-.PHONY: play test test-wheel lint gallery movie bench soak box box-check install uninstall test-rigs test-install test-gpio test-wifi
+.PHONY: play test test-wheel test-webkit lint lint-page vendor gallery movie bench soak box box-check install uninstall test-rigs test-install test-gpio test-wifi
 
 play: $(VENV)/.has-base  ## Open the virtual table. Options: make play ARGS="--players Ann,Bob"
 	$(BIN)/tenk play $(ARGS)
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 test-wheel:  ## Install a wheel beside the oldest libraries that a Pi has, and play from it
 	rm -rf build/oldest && $(PYTHON) -m venv build/oldest
@@ -16,14 +18,27 @@ test-wheel:  ## Install a wheel beside the oldest libraries that a Pi has, and p
 		numpy==1.24.2 opencv-python-headless==4.11.0.86 pillow==9.4.0
 	cd / && "$(CURDIR)/build/oldest/bin/tenk" play --players Ann,Bob,Cy \
 		--script "$(CURDIR)/tests/games/three-players.txt" | grep 'won by Cy'
+	diff -r --exclude='*.d.ts' firmware/web/page build/oldest/lib/python*/site-packages/firmware/web/page
 	build/oldest/bin/pytest -q -n auto tests/vision tests/hardware tests/firmware/test_screens.py \
 		tests/firmware/test_clips.py
 
-lint: $(VENV)/.has-lint
+test-webkit: $(VENV)/.has-webkit  ## The page in a second browser engine
+	xvfb-run -a $(BIN)/python -m tests.webkit $(ARGS)
+
+lint: $(VENV)/.has-lint lint-page
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-page: $(VENV)/.has-lint node_modules/.package-lock.json  ## It needs Node.js and npm
+	mkdir -p build && $(BIN)/python -m tests.page_types > build/protocol.d.ts
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc
+	for file in $(VENDORED); do cmp node_modules/$$file $(VENDOR)/$$file || exit; done
+
+vendor: node_modules/.package-lock.json  ## Copy the page's library in, after a change to package.json
+	for file in $(VENDORED); do install -D -m 644 node_modules/$$file $(VENDOR)/$$file; done
 
 gallery: $(VENV)/.has-test  ## Redraw the reference screens and the docs' pictures
 	$(BIN)/python -m tests.gallery
@@ -36,7 +51,7 @@ bench: $(VENV)/.has-test  ## The reader's part needs labelled photos: make bench
 	$(BIN)/python -m tests.bench.pictures
 	$(BIN)/python -m tests.bench.tracking
 	$(BIN)/python -m tests.bench.daemon
-	MALLOC_ARENA_MAX=1 $(BIN)/python -m tests.bench.phones
+	OPENBLAS_NUM_THREADS=1 MALLOC_ARENA_MAX=1 MALLOC_MMAP_THRESHOLD_=1048576 $(BIN)/python -m tests.bench.phones
 	$(BIN)/python -m tests.bench.solver
 	$(BIN)/python -m tests.bench.edits
 	$(BIN)/python -m tests.bench.record
@@ -64,6 +79,9 @@ test-rigs:
 
 test-install test-gpio test-wifi:
 	$(MAKE) -C tests/rigs $(@:test-%=%)
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

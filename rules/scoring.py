@@ -11,7 +11,7 @@ from rules.house import named_rules
 from rules.ruleset import DICE, RuleSet
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Counters:
     """Dice set aside from one throw, every one of them part of a scoring combination."""
 

@@ -8,14 +8,12 @@ from pathlib import Path
 from random import Random
 
 from PIL import Image, ImageOps
-from playwright.sync_api import sync_playwright
 
 from firmware.panel.screens.font import TEXT
-from tests.bench.daemon import next_press, play_games
-from tests.support.browser import QUIET, find_chromium
+from tests.support.browser import Hand, chromium, find_chromium
 from tests.support.phones import SHOW_CODE, LiveBox, page_service, scanned, until
-from tests.support.rig import Rig
 from tests.support.scenes import all_screens
+from tests.views import begin, play_on
 
 REFERENCES = Path(__file__).parent / "firmware/screens"
 IMAGES = Path(__file__).parent.parent / "docs/images"
@@ -39,29 +37,36 @@ def draw_screens():
 
 
 def photograph_phones():
-    views = [("board", "light"), ("sheet", "light"), ("fix", "light"), ("past/1", "dark")]
-    strip = Image.new("RGB", (376 * len(views) + 16, 672), "#2b2a2c")
+    strip, random = Image.new("RGB", (376 * 4 + 16, 672), "#2b2a2c"), Random(5)
     with ExitStack() as stack:
-        folder, random = stack.enter_context(tempfile.TemporaryDirectory()), Random(5)
-        with closing((rig := Rig(folder, "Ann,Bob,Cy", "quick")).box):
-            play_games(rig, random, 1)
-            while rig.game.winners or rig.game.round < 9 or rig.game.mid_turn:
-                rig.actor.press(next_press(rig, random))
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
         box = stack.enter_context(closing(LiveBox(folder, None, "all")))
         stack.enter_context(page_service(box.socket))
-        playwright = stack.enter_context(sync_playwright())
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
-        page = browser.new_page(viewport={"width": 360, "height": 640})
+        hand = Hand(stack.enter_context(chromium()))
+
+        def photograph(place):
+            hand.page.wait_for_timeout(2500)
+            strip.paste(Image.open(io.BytesIO(hand.page.screenshot())), (376 * place + 16, 16))
+
         box(SHOW_CODE)
-        page.goto(until(lambda: scanned(box.screen())))
-        box("bank; throw 1 2 3 4 4 6; roll; throw 5 5 5 2 6; roll")
-        for index, (view, colours) in enumerate(views):
-            page.emulate_media(color_scheme=colours)
-            page.evaluate("view => location.hash = view", view)
-            if view == "fix":
-                page.click("button:text-is('Fix')")
-            page.wait_for_timeout(2000)
-            strip.paste(Image.open(io.BytesIO(page.screenshot())), (376 * index + 16, 16))
+        hand.page.goto(until(lambda: scanned(box.screen())))
+        for name in (names := ("Ann", "Bob", "Cy")):
+            hand.enter("A name", name)
+        photograph(0)
+        begin(box, names, 10_000)
+        play_on(box, random, lambda game: game.round > 11)
+        hand.go("board")
+        box("throw 1 1 1 2 3 4; roll; throw 5 2 6; roll")
+        photograph(1)
+        box("bank")
+        hand.go("sheet")
+        hand.tap("Ann, round 12", "Change the 6 of throw 2")
+        photograph(2)
+        hand.tap("Close")
+        hand.page.emulate_media(color_scheme="dark")
+        play_on(box, random, lambda game: game.winners)
+        hand.go("board")
+        photograph(3)
     strip.quantize(256).save(IMAGES / "phones.png", optimize=True)
 
 

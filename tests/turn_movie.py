@@ -9,17 +9,25 @@ from contextlib import closing
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from firmware.virtual import web
 from firmware.web.server import serving
-from tests.support.browser import QUIET, find_chromium
+from tests.support.browser import chromium
 from tests.support.player import Player
 from tests.support.rig import Rig
 
 MOVIE = Path(__file__).parent.parent / "docs/images/turn.webp"
 FRAME_SECONDS = 0.07
 WINDOW, SIZE = {"width": 1280, "height": 720}, (960, 540)
+# The page's animations follow the table's clock, which stands still while a frame is taken.
+STEP = """(ms) => document.getAnimations().map((each) => {
+  each.pause();
+  each.currentTime += ms;
+  if (each.currentTime >= each.effect.getComputedTiming().endTime) each.finish();
+}).length"""
+HOLD = (
+    "addEventListener('animationstart', () => document.getAnimations().forEach((a) => a.pause()))"
+)
 
 
 class FilmedPlayer(Player):
@@ -36,12 +44,10 @@ class FilmedPlayer(Player):
         self.page, self.frames, self.milliseconds, self.shown = page, [], [], None
 
     def take_frame(self):
-        down = self.box.fingers.buttons.is_down
-        now = self.state, self.box.tray.dice_now(), down("bank")
-        if now != self.shown:
-            self.shown = now
-            self.page.evaluate("(on) => bank.classList.toggle('down', on)", down("bank"))
-            self.page.wait_for_timeout(700)  # for the page to fetch the picture
+        if is_new := self.state != self.shown:
+            self.shown = self.state
+            self.page.wait_for_timeout(100)  # for the state to reach the page
+        if self.page.evaluate(STEP, 1000 * FRAME_SECONDS) or is_new:
             self.frames.append(Image.open(io.BytesIO(self.page.screenshot())).resize(SIZE))
             self.milliseconds.append(0)
         self.milliseconds[-1] += round(1000 * FRAME_SECONDS)
@@ -60,18 +66,19 @@ def play_a_turn(ann):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         rig = Rig(folder, "Ann,Bob,Cy", pictures="all", seed=7).start()
         ann = FilmedPlayer(rig.box)
         ann.wait(4)
         listener = web.listen(0)
-        with closing(rig.box), serving(web.create_app(ann.session), listener):
-            browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        with closing(rig.box), serving(web.create_app(ann.session), listener, 0):
             page = browser.new_page(viewport=WINDOW)
+            page.add_init_script(HOLD)
             page.goto(web.address(listener))
+            page.wait_for_selector(".pairs dd")
+            page.wait_for_timeout(500)
             ann.film(page)
             play_a_turn(ann)
-            browser.close()
     assert ann.state["scores"] == [1250, 0, 0]
     first, *others = ann.frames
     first.save(MOVIE, save_all=True, append_images=others, duration=ann.milliseconds, quality=60)

@@ -6,7 +6,6 @@ from vision.pictures import (
     Photo,
     PictureError,
     decode_photo,
-    decode_picture,
     load_photo,
     load_picture,
 )
@@ -26,7 +25,6 @@ __all__ = [
     "Tray",
     "annotate",
     "decode_photo",
-    "decode_picture",
     "load_photo",
     "load_picture",
 ]

@@ -73,11 +73,6 @@ def load_picture(path: str | os.PathLike[str]) -> Picture:
     return load_photo(path).picture
 
 
-def decode_picture(data: bytes) -> Picture:
-    """The same for the bytes of a file."""
-    return decode_photo(data).picture
-
-
 def load_photo(path: str | os.PathLike[str], *, of_tray: bool = False) -> Photo:
     """An error's message starts with the path. `of_tray` also checks its view."""
     try:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -17,9 +16,10 @@ from firmware.config.settings import load_settings
 from firmware.config.text import parse_faces, suggestion
 from firmware.errors import InputError
 from firmware.storage import Archive
+from firmware.table.corrections import without_last_edit
 from firmware.table.marks import winners
 from firmware.table.notes import consequences
-from firmware.table.record import GameRecord, Step
+from firmware.table.record import Step
 from rules import Game
 
 _Amendment = rules.Edit | rules.EndGame
@@ -70,7 +70,7 @@ def command(
         if not (record := store.game(head.key)):
             raise InputError(f"game {head.number} cannot be read")
         if "undo" in given:
-            changed, said = _undone(record), list[str]()
+            changed, said = without_last_edit(record), list[str]()
         else:
             move = _move(record.game, (turn or 0) - 1, throw, given)
             changed = record.after(Step((move,)))
@@ -85,12 +85,6 @@ def command(
         print_json({"game": head.number, **board, "consequences": said})
     else:
         click.echo(f"Game {head.number}: {result(now, now.players, won)}")
-
-
-def _undone(record: GameRecord) -> GameRecord:
-    if not isinstance(record.now.move, _Amendment | rules.CorrectTurn):
-        raise InputError("the game's last step is no edit, so there is none to take back")
-    return replace(record, position=record.position - 1)
 
 
 def _move(game: Game, turn: int, throw: int | None, given: Mapping[str, _Value]) -> _Amendment:

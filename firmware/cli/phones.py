@@ -7,7 +7,7 @@ import click
 
 from firmware.cli.options import PATH, settings_option, socket_option, state_option
 from firmware.config.settings import load_settings
-from firmware.phones.link import SOCKET_NAME
+from firmware.table.network import SOCKET_NAME
 
 
 @click.command("phones")

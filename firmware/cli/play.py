@@ -16,7 +16,6 @@ from firmware.config.names import parse_players
 from firmware.config.settings import load_settings, own_state_dir
 from firmware.config.text import read_text
 from firmware.errors import InputError
-from firmware.panel.words import faces
 from firmware.storage.win_tables import copy_tables
 from firmware.virtual.actor import Actor
 from firmware.virtual.box import VirtualBox
@@ -24,6 +23,7 @@ from firmware.virtual.real_dice import open_camera, stage_for
 from firmware.virtual.script import Line, parse_script
 from firmware.virtual.session import Session
 from firmware.virtual.thrower import Thrower
+from firmware.words import faces
 from hardware.webcam import Webcam
 from rules import RuleSet
 

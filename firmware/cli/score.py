@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import asdict
 
 import click
 
@@ -51,7 +52,7 @@ def _print_score(faces: tuple[int, ...], rules: RuleSet | None, as_json: bool) -
         raise InputError(f"{rules.name} is played with {rules.dice} dice, not {len(faces)}")
     points = choices[0].points if choices else 0
     if as_json:
-        counters = [vars(choice) for choice in choices]
+        counters = [asdict(choice) for choice in choices]
         print_json({"dice": sorted(faces), "points": points, "counters": counters})
         return
     click.echo(f"{' '.join(map(str, sorted(faces)))}: {points or 'bust'}")

@@ -64,6 +64,13 @@ def is_taken(name: str, players: Iterable[Player]) -> bool:
     return any(name_key(name) == name_key(player.name) for player in players)
 
 
+def free_name(typed: str, others: Iterable[Player]) -> str:
+    """The name as it is kept, if none of the others has it."""
+    if is_taken(name := clean_name(typed), others):
+        raise InputError(f"{name} is playing already")
+    return name
+
+
 def name_key(name: str) -> str:
     """The same for names that look the same, in any case."""
     return plain(_SHAPING.sub("", _visible(name)))

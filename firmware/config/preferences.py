@@ -6,8 +6,9 @@ from typing import Any, Literal, Protocol, get_args
 from firmware.config.settings import GameSettings
 from rules import RuleSet, named_rules, rule_names, rules_as_values, rules_from_values
 
-Preference = Literal["rules", "coach", "hands_free", "auto_bank", "large_type", "sound", "volume"]
-Choice = RuleSet | bool | int | str
+SwitchName = Literal["coach", "hands_free", "auto_bank", "large_type", "read_faces"]
+Preference = Literal["rules", SwitchName, "sound", "volume"]
+Value = RuleSet | bool | int | str
 
 
 class PreferenceStore(Protocol):
@@ -42,7 +43,7 @@ class Preferences:
                 self._save(name, setting)
         self.current = replace(self.settings, **self._chosen | self._flags)
 
-    def choose(self, name: Preference, value: Choice) -> None:
+    def choose(self, name: Preference, value: Value) -> None:
         if self._is_for_this_run(value):
             self._flags[name] = value
         else:
@@ -51,19 +52,19 @@ class Preferences:
             self._save(name, value)
         self.current = replace(self.settings, **self._chosen | self._flags)
 
-    def _is_for_this_run(self, value: Choice) -> bool:
+    def _is_for_this_run(self, value: Value) -> bool:
         """Rules that came with a flag go with it, also after a change to them."""
         if not isinstance(value, RuleSet) or not self.given_rules:
             return False
         listed = (self.settings.rules, *map(named_rules, rule_names()))
         return value.name == self.given_rules.name and value not in listed
 
-    def _save(self, name: str, value: Choice) -> None:
+    def _save(self, name: str, value: Value) -> None:
         setting = getattr(self.settings, name)
         self._store.save_preference(
             name, {"chosen": _storable(value), "setting": _storable(setting)}
         )
 
 
-def _storable(value: Choice) -> object:
+def _storable(value: Value) -> object:
     return rules_as_values(value) if isinstance(value, RuleSet) else value

@@ -65,6 +65,7 @@ class SavedRules:
             replace_files({self.file_for(rules.name): as_rule_file(rules).encode()})
         except OSError as error:
             raise InputError(f"the rules were not saved: {error.strerror}") from None
+        self.reload()
 
     def file_for(self, name: str) -> Path:
         """That of the set with this name, or else a new one."""
@@ -81,6 +82,7 @@ class SavedRules:
             sync(self._folder)
         except OSError as error:
             raise InputError(f"the rules were not deleted: {error.strerror}") from None
+        self.reload()
 
     def _named(self, name: str) -> list[Path]:
         return [path for path, rules in self._files.items() if plain(rules.name) == plain(name)]

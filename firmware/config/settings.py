@@ -33,6 +33,7 @@ class GameSettings:
     large_type: bool = False  # between turns, one score at a time
     sound: Literal["off", "chimes", "voice"] = "voice"
     volume: Annotated[int, whole_number(1, LOUDEST)] = 4
+    read_faces: bool = False  # the voice says each throw's faces before its points
 
 
 @dataclass(frozen=True)

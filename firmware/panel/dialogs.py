@@ -49,7 +49,7 @@ class Dialog:
     text: str = ""
     dice: tuple[int, ...] = ()  # drawn before the text
     selected: int = 0
-    withheld: tuple[Option, ...] = ()  # not offered, since the rules would refuse them
+    why: str = ""  # drawn small, under the text
     sketch: tuple[str, ...] = ()  # drawn beside the options: rows of . and #
     throws: tuple[tuple[PlayedThrow, ...], ...] = ()  # drawn in rows, in place of the text
     lines: tuple[str, ...] = ()  # drawn small, in place of the text
@@ -67,12 +67,6 @@ def dialog(
 ) -> Dialog:
     """Its first option changes nothing, so that mashing a button does no harm."""
     return Dialog(code, title, (Option("cancel", cancel), *options), text, tuple(dice))
-
-
-def withholding(asked: Dialog, *codes: str) -> Dialog:
-    offered = tuple(option for option in asked.options if option.code not in codes)
-    withheld = tuple(option for option in asked.options if option.code in codes)
-    return replace(asked, options=offered, withheld=withheld)
 
 
 def which_player(

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from firmware.panel import words
 from firmware.panel.dialogs import Dialog, Option, Then, dialog, which_player
 from firmware.table import commands as do
 from firmware.table.commands import Command, Faces
 from firmware.table.passing import after_bank
 from firmware.table.record import Moment, Place
-from rules import FACES, Bank, Counters, EndTurn, Game, GiveTurn, Keep, Throw, score_sheet
+from firmware.words import dice_count
+from rules import FACES, Counters, Game, score_sheet
 
 
 def fixes(now: Moment) -> Iterator[Option]:
@@ -19,9 +19,7 @@ def fixes(now: Moment) -> Iterator[Option]:
         which = partial(which_die, throw.game.dice, throw.places, do.ChangeFace)
         yield Option("face", "Change a face", which)
     if len(game.choices) > 1 and not game.player.computer:
-        keep = partial(
-            which_counters, "Keep which?", game.choices, lambda dice: do.Play((Keep(dice),))
-        )
+        keep = partial(which_counters, "Keep which?", game.choices, do.Keep)
         yield Option("counters", "Other counters", keep)
     if game.dice_to_throw and not game.player.computer:
         yield Option("enter", "Enter the next throw", partial(enter, game))
@@ -31,7 +29,7 @@ def fixes(now: Moment) -> Iterator[Option]:
     before, count = throw.before_throw().game, len(throw.game.dice)
     yield Option("retype", "Retype this throw", partial(_by_hand, before, do.Retype))
     if count == before.rules.dice:
-        then = partial(_handed_on, before) if before.mid_turn else do.GiveToNext(EndTurn())
+        then = partial(_handed_on, before) if before.mid_turn else do.GiveToNext("pass")
         yield Option("next_player", "Next player threw it", then)
     if len(others := [c for c in before.choices if before.dice_left(c) == count]) > 1:
         kept = partial(which_counters, "Which were kept?", others, do.ChangeKept)
@@ -46,7 +44,7 @@ def _give_turn_in_play(game: Game) -> Dialog:
 
 def give(game: Game, turn: int, column: int) -> Dialog:
     others = [seat for seat, player in enumerate(game.players) if player.column != column]
-    return which_player(game, "Whose was it?", lambda s: do.Amend(GiveTurn(turn, s)), others)()
+    return which_player(game, "Whose was it?", partial(do.GiveTurn, turn), others)()
 
 
 def late_fixes(now: Moment) -> Iterator[Option]:
@@ -57,7 +55,7 @@ def late_fixes(now: Moment) -> Iterator[Option]:
 
 def enter(game: Game) -> Dialog:
     """The next throw, with no camera."""
-    return _by_hand(game, lambda dice: do.Play((Throw(dice),)))
+    return _by_hand(game, do.Throw)
 
 
 def which_die(dice: Faces, places: Sequence[Place], then: Callable[[int, int], Then]) -> Dialog:
@@ -90,10 +88,10 @@ def which_counters(
 
 
 def _handed_on(game: Game) -> Dialog:
-    banked = Option("banked", f"Banked {game.turn_points}", do.GiveToNext(Bank()))
-    bust = Option("bust", "Bust", do.GiveToNext(EndTurn(bust=True)))
+    banked = Option("banked", f"Banked {game.turn_points}", do.GiveToNext("bank"))
+    bust = Option("bust", "Bust", do.GiveToNext("bust"))
     options = [banked, bust] if after_bank(game) else [bust]
-    return dialog("handed_on", "Dice handed on?", options, words.what_happened(game.player.name))
+    return dialog("handed_on", "Dice handed on?", options, f"What did {game.player.name} do?")
 
 
 def _by_hand(game: Game, then: Callable[[Faces], Command]) -> Dialog:
@@ -117,5 +115,5 @@ def _by_hand(game: Game, then: Callable[[Faces], Command]) -> Dialog:
     counts = sorted(game.dice_to_throw, key=lambda count: count != likeliest)
     if len(counts) == 1:
         return next_face(counts[0], ())
-    options = [Option(str(n), words.dice_count(n), partial(next_face, n, ())) for n in counts]
+    options = [Option(str(n), dice_count(n), partial(next_face, n, ())) for n in counts]
     return dialog("how_many", f"How many, {game.player.name}?", options)

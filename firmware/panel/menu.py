@@ -4,38 +4,36 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from firmware.config.preferences import Preference
+from firmware.config.preferences import SwitchName
 from firmware.config.settings import LOUDEST
-from firmware.panel import calibrating, phones, seating, words
+from firmware.panel import calibrating, phones, seating
 from firmware.panel.dating import date_option
 from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.panel.fixes import fixes, late_fixes
 from firmware.panel.house_rules import house_rules
 from firmware.panel.sheet import sheet
-from firmware.table.commands import Amend, Ask, ListUnfinished, Play, PowerOff, Redo, SetPreference
-from firmware.table.questions import oldest
-from firmware.table.record import GameRecord, Moment
+from firmware.table import commands as do
+from firmware.table.record import GameRecord
 from firmware.table.snapshot import Snapshot
-from rules import DICE, FEWEST_DICE, EndGame, EndTurn, Game, Phase, SetDice
+from firmware.words.events import SWITCHES
+from rules import DICE, FEWEST_DICE, Game, Phase
 
 _COMMON_FIXES = ("kept", "counters", "face")
 
 
 def menu(snapshot: Snapshot) -> Dialog:
-    """Its first option is drawn as the scoreboard."""
-    now = snapshot.record.now if snapshot.record else None
+    """What is needed most often comes first. Its first option is drawn as the scoreboard."""
+    record = snapshot.record
     options = [
-        *(_corrections(snapshot, now) if now else ()),
+        *(_in_a_game(snapshot, record) if record else ()),
         Option("rules", "House rules", partial(house_rules, snapshot)),
+        *(_seldom_in_a_game(record.game) if record else ()),
         _switch(snapshot, "coach"),
         _switch(snapshot, "hands_free"),
-        Option("power_off", "Power off", partial(_power_off, snapshot)),
-        *([_sheet(snapshot.record)] if snapshot.record else ()),
-        *(_lost_die(snapshot.game) if snapshot.game else ()),
-        *(_late_fix(now) if now and not any(fixes(now)) else ()),
         Option("box", "The box", partial(_box, snapshot)),
-        *(_other_endings(now.game) if now else ()),
-        *_doubt(snapshot),
+        Option(
+            "power_off", "Power off", partial(_power_off, snapshot)
+        ),  # one step back from the top
     ]
     return dialog("menu", "Menu", options, cancel="Back")
 
@@ -65,84 +63,77 @@ def at_power_on(snapshot: Snapshot, record: GameRecord) -> Dialog:
     return replace(asked, options=(*asked.options, same, other), selected=len(asked.options))
 
 
-def _other_endings(game: Game) -> Iterator[Option]:
-    if game.phase in (Phase.PLAY, Phase.FINAL) and any(game.scores):
-        yield Option("end_game", "End the game now", Amend(EndGame()))
-    yield Option("take_up", "Take up an old game", ListUnfinished())
-
-
-def _corrections(snapshot: Snapshot, now: Moment) -> Iterator[Option]:
-    game = now.game
+def _in_a_game(snapshot: Snapshot, record: GameRecord) -> Iterator[Option]:
+    game, now = record.game, record.now
     new_game = Option("new_game", "New game", partial(seating.new_game, game, snapshot))
     if game.phase is Phase.OVER:
         yield new_game
-    if options := list(fixes(now)):
-        yield _fix([*options, *late_fixes(now)])
+    yield from _doubt(snapshot)
+    if options := [*fixes(now), *late_fixes(now)]:
+        yield Option("fix", "Fix this throw", partial(dialog, "fix", "Fix this throw", options))
+    yield _sheet(record)
+    yield Option("redo", "Redo", do.Redo())
     if game.phase in (Phase.PLAY, Phase.FINAL):
-        yield Option("end_turn", "End turn, no points", Play((EndTurn(),)))
-    yield Option("redo", "Redo", Redo())
+        yield Option("end_turn", "End turn, no points", do.EndTurn())
     yield Option("players", "Players", partial(seating.players, game, snapshot))
     if game.phase is not Phase.OVER:
         yield new_game
 
 
+def _seldom_in_a_game(game: Game) -> Iterator[Option]:
+    if game.phase in (Phase.PLAY, Phase.FINAL) and any(game.scores):
+        yield Option("end_game", "End the game now", do.EndGame())
+    if game.phase is not Phase.OVER and (game.lost_die or game.rules.dice == DICE):
+        count, label = (DICE, "Found the die") if game.lost_die else (FEWEST_DICE, "Lost a die")
+        yes = Option("yes", f"Yes, play with {count}", do.SetDice(count))
+        asked = partial(dialog, "lost_die", f"{label}?", [yes], "For the rest of this game")
+        yield Option("lost_die", label, asked)
+    yield Option("take_up", "Take up an old game", do.ListUnfinished())
+
+
 def _doubt(snapshot: Snapshot) -> Iterator[Option]:
-    if question := snapshot.record and oldest(snapshot.record, snapshot.preferences.auto_bank):
-        yield Option("unsure", "Settle the ?", Ask(question))
+    if snapshot.unsure:
+        yield Option("unsure", "Settle the ?", do.Review())
 
 
 def _sheet(record: GameRecord) -> Option:
     return Option("sheet", "Score sheet", partial(sheet, record))
 
 
-def _late_fix(now: Moment) -> Iterator[Option]:
-    if options := list(late_fixes(now)):
-        yield _fix(options)
-
-
-def _fix(options: list[Option]) -> Option:
-    return Option("fix", "Fix this throw", partial(dialog, "fix", "Fix this throw", options))
-
-
-def _lost_die(game: Game) -> Iterator[Option]:
-    if game.phase is Phase.OVER or not (game.lost_die or game.rules.dice == DICE):
-        return
-    count = DICE if game.lost_die else FEWEST_DICE
-    label = words.lost_die(count)
-    yes = Option("yes", f"Yes, play with {count}", Play((SetDice(count),)))
-    asked = partial(dialog, "lost_die", f"{label}?", [yes], "For the rest of this game")
-    yield Option("lost_die", label, asked)
-
-
-def _switch(snapshot: Snapshot, name: Preference) -> Option:
+def _switch(snapshot: Snapshot, name: SwitchName) -> Option:
     on = getattr(snapshot.preferences, name)
-    label = f"{words.SWITCHES[name]}: {'on' if on else 'off'}"
-    return Option(name, label, SetPreference(name, not on))
+    return Option(name, f"{SWITCHES[name]}: {'on' if on else 'off'}", do.Switch(name, not on))
 
 
 def _box(snapshot: Snapshot) -> Dialog:
     options = [
-        calibrating.START,
+        phones.option(snapshot.phones),
         Option("sound", f"Sound: {snapshot.preferences.sound}", partial(_sound, snapshot)),
+        calibrating.START,
+        date_option(snapshot),
         _switch(snapshot, "large_type"),
         _switch(snapshot, "auto_bank"),
-        date_option(snapshot),
-        phones.option(snapshot.phones),
     ]
     return dialog("box", "The box", options)
 
 
 def _sound(snapshot: Snapshot) -> Dialog:
     now = snapshot.preferences
-    labels = {"off": "Off", "chimes": "Chimes only", "voice": "Voice"}
-    options = [Option(code, label, SetPreference("sound", code)) for code, label in labels.items()]
-    levels = [Option(str(n), str(n), SetPreference("volume", n)) for n in range(1, LOUDEST + 1)]
+    levels = [Option(str(n), str(n), do.SetVolume(n)) for n in range(1, LOUDEST + 1)]
     volume = partial(dialog, "volume", "Volume", levels, f"Now: {now.volume} of {LOUDEST}")
-    options.append(Option("volume", f"Volume: {now.volume}", volume))
+    options = [
+        Option("volume", f"Volume: {now.volume}", volume),
+        Option("off", "Off", do.SetSound("off")),
+        Option("chimes", "Chimes only", do.SetSound("chimes")),
+        Option("voice", "Voice", do.SetSound("voice")),
+        _switch(snapshot, "read_faces"),
+    ]
     return dialog("sound", "Sound", options, f"Now: {now.sound}")
 
 
 def _power_off(snapshot: Snapshot) -> Dialog:
     unsaved = any(fault.code == "not_saved" for fault in snapshot.faults)
     outlook = "Unsaved moves are lost!" if unsaved else "The game will resume"
-    return dialog("power_off", "Power off?", [Option("yes", "Yes, power off", PowerOff())], outlook)
+    return dialog(
+        "power_off", "Power off?", [Option("yes", "Yes, power off", do.PowerOff())], outlook
+    )

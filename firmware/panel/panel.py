@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from firmware.panel import calibrating, phones, questions, seating, words
+from firmware.panel import calibrating, phones, questions, seating
 from firmware.panel.dialogs import Dialog, Notice, Option
 from firmware.panel.menu import at_power_on, menu, shortcuts
 from firmware.panel.presses import Gesture
@@ -14,6 +14,8 @@ from firmware.table.events import Event, GameBegun, PhonesSet, Refused, Undone
 from firmware.table.passing import needs_bank
 from firmware.table.snapshot import Snapshot
 from firmware.table.table import MOMENT_SECONDS
+from firmware.words import board, trouble
+from firmware.words.events import of_event
 from rules import Bank, EndTurn, Throw
 
 _LARGE_SECONDS = 2.0  # for which each score is shown
@@ -109,8 +111,8 @@ class Panel:
             elif isinstance(event, PhonesSet) and event.action == "show":
                 self._notice = None
                 self._open(phones.pairing(snapshot.phones))
-            elif notice := words.notice(event, snapshot.game):
-                self._announce(notice)
+            elif (words := of_event(event, snapshot, events)).title:
+                self._announce(Notice(words.title, words.detail))
                 if isinstance(event, GameBegun):
                     self._noticed_at = math.inf  # until a press: nobody may be looking yet
             if not isinstance(event, Undone):
@@ -119,7 +121,7 @@ class Panel:
         for fault in reversed(snapshot.faults):
             if fault.code not in known:
                 self._take_back_hold(fault.code)
-                self._announce(words.fault_notice(fault))
+                self._announce(Notice(*trouble.fault(fault)[:2]))
 
     def close_menu(self) -> None:
         """Back to the game, or to the question that has to be answered first."""
@@ -146,12 +148,12 @@ class Panel:
             fresh=played and now < snapshot.moved_at + MOMENT_SECONDS,
             new_phase=bool(game and before and before.game.phase != game.phase),
             resumed=self._resumed,
-            hint=words.hint(snapshot.hint, game) if game and snapshot.hint else "",
+            hint=board.hint(snapshot.hint, game) if game and snapshot.hint else "",
             computer_waits=snapshot.computer_waits,
             large=self._large,
             needs_bank=(preferences.auto_bank or preferences.hands_free) and self._needs_bank,
             banked=bank.game if bank else None,
-            warning=words.warning(snapshot.faults[0]) if snapshot.faults else "",
+            warning=trouble.warning(snapshot.faults[0]) if snapshot.faults else "",
             unsure=snapshot.unsure,
             undecided=bool(game and game.winners and not snapshot.winners),
             activity=snapshot.activity if game and preferences.hands_free else None,

@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-import rules
 from firmware.config.names import is_taken, spare_name
 from firmware.panel.dialogs import Dialog, Option, Then, dialog
 from firmware.panel.spelling import spell
-from firmware.table.commands import NewGame, Play
-from firmware.table.corrections import joining
+from firmware.table.commands import Join, MovePlayer, NewGame, Rename
 from rules import FEWEST_PLAYERS, MOST_PLAYERS, Game, Player, Strength
 
 COMPUTER = Player("Computer", Strength.GOOD)
@@ -36,7 +34,7 @@ def join(game: Game, roster: Sequence[Player], after: int) -> Dialog:
     """Those who have left this game come first."""
 
     def then(player: Player) -> Then:
-        return Play(joining(game, after + 1, player))
+        return Join(player, after + 1)
 
     known = [*game.gone, *(each for each in roster if not is_taken(each.name, game.gone))]
     return dialog("name", "Who joins?", _newcomers(known, game.players, then, game.gone))
@@ -44,17 +42,13 @@ def join(game: Game, roster: Sequence[Player], after: int) -> Dialog:
 
 def rename(game: Game, roster: Sequence[Player], seat: int) -> Dialog:
     people = [player for player in roster if not player.computer]
-    options = _named(people, game.players, lambda new: Play((rules.Rename(seat, new.name),)))
+    options = _named(people, game.players, lambda new: Rename(seat, new.name))
     return dialog("name", "Who is it really?", options, f"Not {game.players[seat].name}")
 
 
 def move(game: Game, seat: int) -> Dialog:
     options = [
-        Option(
-            other.name,
-            other.name,
-            Play((rules.MovePlayer(seat, to + (to < seat), keeps_round=True),)),
-        )
+        Option(other.name, other.name, MovePlayer(seat, to + (to < seat)))
         for to, other in enumerate(game.players)
         if seat not in (to, to + 1)
     ]

@@ -3,17 +3,18 @@
 from functools import partial
 
 from firmware.panel.dialogs import Card, Dialog, Option, dialog
-from firmware.table.commands import SetPhones
+from firmware.table.commands import SetPhones, ShowCode
 from firmware.table.network import OWN_NAME, Phones
 
 PAIRING = "pairing"
-ADD = Option("show", "Add a phone", SetPhones("show"))
+ADD = Option("show", "Add a phone", ShowCode())
+NAMES = Option("phones", "Names by phone", ShowCode())
 
 _NO_WAY_IN = {
     None: ("No page for phones", "See tenk doctor"),
     "searching": ("One moment", "Looking for a network"),
     "failed": ("The Wi-Fi is not up", "See tenk doctor"),
-    "loopback": ("On this computer", "Open the page /phone"),
+    "loopback": ("On this computer", "Use the page itself"),
 }
 
 
@@ -41,7 +42,7 @@ def pairing(phones: Phones) -> Dialog:
 
 def _phones(phones: Phones) -> Dialog:
     if not phones.on:
-        on = Option("show", "Switch phones on", SetPhones("show"))
+        on = Option("show", "Switch phones on", ShowCode())
         return dialog("phones", "Phones are off", [on], "The scores, over Wi-Fi")
     yes = Option("yes", "Yes, forget them", SetPhones("forget"))
     forget = partial(dialog, "forget", "Forget all phones?", [yes], "Each must scan again")

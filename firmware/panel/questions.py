@@ -1,58 +1,45 @@
-"""The table's questions, in the OLED's words."""
+"""The table's questions, as the OLED's dialogs."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from firmware.panel import fixes, words
+from firmware.panel import fixes
 from firmware.panel.dialogs import Dialog, Option, dialog
 from firmware.panel.sheet import sheet
-from firmware.table.commands import Answer, BankTurn, Faces, Question
+from firmware.table.commands import BankTurn, Faces, Question
 from firmware.table.passing import after_bank
 from firmware.table.questions import ABOUT_ONE_THROW, with_faces
 from firmware.table.record import GameRecord
+from firmware.words import questions
 from rules import DICE, FACES, Game, without
 
 BANK = "bank"  # the option that does what BANK does in play
-_TITLES = {
-    "best_guess": "Is this right?",
-    "same_faces": "Were these thrown?",
-    "which_thrown": "Which were thrown?",
-    "which_kept": "Which were kept?",
-    "whose_throw": "Whose throw?",
-    "handed_on": "Dice handed on?",
-    "lost_die": "A die is lost?",
-    "bank_unread": "Bank anyway?",
-    "who_starts": "Who starts?",
-    "edit": "Change it?",
-    "end_game": "End the game now?",
-    "undo_win": "Undo the win?",
-    "take_up": "Take up which?",
-}
 
 
-def worded(question: Question) -> Dialog:
+def _worded(question: Question, record: GameRecord) -> Dialog:
     """Each account with its dice, and with the points that it gives the player."""
-    code, title = question.code, _TITLES[question.code]
-    if code == "lost_die" and len(question.dice) == DICE:
-        title = "The die is found?"
-    texts = {
-        "handed_on": words.what_happened(question.player),
-        "bank_unread": "A throw was not read",
-    }
+    code, words = question.code, questions.question(question, record)
     options = tuple(
-        Option(each.code, _label(question, each), each.command, each.dice, _note(question, each))
+        Option(
+            each.code,
+            questions.label(question, each).short,
+            each.command,
+            each.dice,
+            questions.points(question, each),
+        )
         for each in question.answers
     )
+    if code == "best_guess":
+        return Dialog(code, words.title, options, question.player, question.dice, why=words.detail)
     dice = () if code in ("handed_on", "which_kept") else question.dice
-    return Dialog(
-        code, title, options, texts.get(code, question.player), dice, lines=question.consequences
-    )
+    text = words.detail or question.player
+    return Dialog(code, words.title, options, text, dice, lines=question.consequences)
 
 
 def at_the_box(question: Question, record: GameRecord) -> Dialog:
     """With ways to enter another account. A BANK that was meant for play still banks."""
-    asked, game = worded(question), record.game
+    asked, game = _worded(question, record), record.game
     if not question.mark:
         return asked
     options = [*asked.options]
@@ -72,36 +59,6 @@ def at_the_box(question: Question, record: GameRecord) -> Dialog:
 def no_camera(game: Game) -> Dialog:
     enter = Option("enter", "Enter it by hand", partial(fixes.enter, game))
     return dialog("no_camera", "No camera", [enter], "Is its cable in?")
-
-
-def _label(question: Question, answer: Answer) -> str:
-    match question.code, answer.code.rstrip("+"):
-        case _, "cancel":
-            return "Later" if question.mark else "Cancel"
-        case "handed_on", code:
-            labels = {"banked": "Banked", "bust": "No points", "always": "Banked. Never ask"}
-            return labels.get(code, "Is still playing")
-        case "lost_die", code:
-            return f"Yes, play with {len(question.dice)}" if code == "yes" else "No"
-        case "take_up", code:
-            return f"{code}: {answer.player}" if answer.player else "Older games"
-        case "bank_unread", _:
-            return "Bank"
-        case _, "yes":
-            return "Yes"
-        case _, "no":
-            return "No throw"
-        case "whose_throw", _:
-            return f"{answer.player} threw it"
-        case _, code:
-            return "" if answer.dice else code
-
-
-def _note(question: Question, answer: Answer) -> str:
-    """The points, where they tell one account from another."""
-    has_points = question.mark or question.code == "bank_unread"
-    plain = answer.code == "cancel" or question.code in ("whose_throw", "lost_die")
-    return str(answer.points) if has_points and not plain else ""
 
 
 def _changes(question: Question, dice: Faces) -> list[Option]:
@@ -128,4 +85,4 @@ def _changed(question: Question, dice: Faces) -> Dialog:
         Option("yes", "Yes, score it", with_faces(question, dice)),
         *_changes(question, dice),
     ]
-    return dialog("best_guess", _TITLES["best_guess"], options, dice=dice)
+    return dialog("best_guess", questions.QUESTIONS["best_guess"].title, options, dice=dice)

@@ -6,8 +6,8 @@ from functools import partial
 
 import rules
 from firmware.panel import fixes
-from firmware.panel.dialogs import Dialog, Option, dialog, stepper, which_player, withholding
-from firmware.table.commands import Amend, ChangeFace
+from firmware.panel.dialogs import Dialog, Option, dialog, stepper, which_player
+from firmware.table import commands as do
 from firmware.table.marks import unsure_turns
 from firmware.table.record import GameRecord
 from rules import Game, Outcome, Phase, PlayedThrow, PlayedTurn, score_sheet
@@ -48,14 +48,14 @@ def _turn(record: GameRecord, turns: Sequence[PlayedTurn], number: int, page: in
 def _edits(record: GameRecord, turn: PlayedTurn, number: int) -> Iterator[Option]:
     game, throws = record.game, range(len(turn.throws))
     was = turn.gain if turn.counts else turn.points
-    correct = partial(_points, game, turn.player, partial(rules.SetPoints, number), was)
+    correct = partial(_points, game, turn.player, partial(do.SetPoints, number), was)
     yield Option("correct", "Change its points", correct)
     if throws:
         face = partial(_face, record, turn, number)
         yield Option("face", "Change a face", partial(_which_throw, turn, throws, face))
     give = partial(fixes.give, game, number, turn.player.column)
     yield Option("give", "It was somebody else's", give)
-    yield Option("remove", "It never happened", Amend(rules.RemoveTurn(number)))
+    yield Option("remove", "It never happened", do.RemoveTurn(number))
     if open_ := [index for index in throws if len(turn.could_keep(index)) > 1]:
         keep = partial(_counters, turn, number)
         yield Option("counters", "Other counters", partial(_which_throw, turn, open_, keep))
@@ -70,46 +70,35 @@ def _which_throw(turn: PlayedTurn, indexes: Sequence[int], then: Callable[[int],
 
 
 def _face(record: GameRecord, turn: PlayedTurn, number: int, index: int) -> Dialog:
-    """A bust that nobody has thrown since is fixed as the last throw, so that its turn goes on."""
-    throw = record.now.throws()[turn.throws[index].number]
-    is_open = throw is record.now.open_throw() and not turn.as_played.is_edited
-
-    def change(wrong: int, right: int) -> ChangeFace | Amend:
-        edit = Amend(rules.SetFace(number, index, wrong, right))
-        return ChangeFace(wrong, right) if is_open else edit
-
-    dice = turn.throws[index].dice
-    return fixes.which_die(dice, [place for place in throw.places if place.face in dice], change)
+    dice, throw = turn.throws[index].dice, record.now.throws()[turn.throws[index].number]
+    places = [place for place in throw.places if place.face in dice]
+    return fixes.which_die(dice, places, partial(do.SetFace, number, index))
 
 
 def _counters(turn: PlayedTurn, number: int, index: int) -> Dialog:
     others = [each for each in turn.could_keep(index) if each != turn.throws[index].kept]
-    edit = partial(rules.SetCounters, number, index)
-    return fixes.which_counters("Which were kept?", others, lambda dice: Amend(edit(dice)))
+    return fixes.which_counters("Which were kept?", others, partial(do.SetCounters, number, index))
 
 
 def _add(game: Game, number: int) -> Callable[[], Dialog]:
     def points(seat: int) -> Callable[[], Dialog]:
-        return partial(_points, game, game.players[seat], partial(rules.AddTurn, number, seat), 0)
+        return partial(_points, game, game.players[seat], partial(do.AddTurn, number, seat), 0)
 
     return which_player(game, "Whose turn?", points)
 
 
-def _points(
-    game: Game, player: rules.Player, edit: Callable[[int], rules.Edit], was: int
-) -> Dialog:
+def _points(game: Game, player: rules.Player, edit: Callable[[int], do.Amend], was: int) -> Dialog:
     def total(game: Game) -> int:
         return next(p.score for p in game.players + game.gone if p.column == player.column)
 
     def at(points: int, steps: list[Option]) -> Dialog:
-        done = Option("done", f"Make it {points}", Amend(edit(points)))
-        asked = dialog("points", f"{points}: {player.name}", [*steps, done])
+        title = f"{points}: {player.name}"
         try:
-            return replace(
-                asked, text=f"The total would be {total(rules.play(game, edit(points)))}"
-            )
+            then = total(rules.play(game, edit(points).move()))
         except rules.IllegalMove:
-            return withholding(replace(asked, text=f"The total is {total(game)}"), "done")
+            return dialog("points", title, steps, f"The total is {total(game)}")
+        done = Option("done", f"Make it {points}", edit(points))
+        return dialog("points", title, [*steps, done], f"The total would be {then}")
 
     return stepper(game, at, was, least=min(0, was))
 

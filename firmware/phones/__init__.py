@@ -1,4 +1,1 @@
-"""The table's end of the page for phones. It runs beside the loop, and opens no network socket.
-
-`link` and `orders` are what `firmware.web` says to it; they and `sheet` import no OpenCV.
-"""
+"""The table's end of the page. It runs beside the loop, and opens no network socket."""

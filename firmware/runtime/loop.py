@@ -16,19 +16,22 @@ from firmware.clock import Clock
 from firmware.config.preferences import Preferences
 from firmware.config.saved_rules import SavedRules
 from firmware.config.settings import Settings
+from firmware.errors import InputError
 from firmware.panel.oled import Oled
 from firmware.panel.panel import Panel
 from firmware.panel.presses import Gesture, PressDecoder
 from firmware.runtime.devices import Devices
 from firmware.runtime.faults import faults
+from firmware.runtime.history import History
 from firmware.runtime.locks import Lender
 from firmware.runtime.phone_keys import PhoneKeys
 from firmware.storage import Store
+from firmware.storage.editing import BATCH_SECONDS
 from firmware.table import commands as do
 from firmware.table.computer import Computer
 from firmware.table.events import Bust, Event, Refused, Thrown
 from firmware.table.snapshot import Snapshot
-from firmware.table.table import Table
+from firmware.table.table import Box, Table
 from firmware.tray.calibrator import Calibrator
 from firmware.tray.camera_loop import CameraLoop
 from firmware.tray.reading import MakeReader
@@ -59,7 +62,7 @@ class _Edge(NamedTuple):
 
 class _Asked(NamedTuple):
     request: do.Request
-    outcome: Future[list[Event] | None]
+    outcome: Future[list[Event]]
 
 
 class Loop:
@@ -96,16 +99,21 @@ class Loop:
             self._store = Store(settings.state_dir, busy)
             stack.callback(self._store.close)
             self.phone_keys = PhoneKeys(settings.state_dir, clock.now)
-            self._saved_rules = SavedRules(settings.state_dir)
+            self._history = History(self._store)
+            box = Box(
+                self._power_off,
+                lambda answer: self.calibrator.answer(answer),
+                devices.clock_is_set,
+                self.phone_keys.set,
+                self._history.edit,
+                SavedRules(settings.state_dir),
+            )
             self._table = Table(
                 self._store,
                 Preferences(self._store, settings.game, flags),
                 Computer(partial(_load_coach, settings.state_dir), random),
                 clock.now,
-                self._power_off,
-                lambda answer: self.calibrator.answer(answer),
-                devices.clock_is_set,
-                self.phone_keys.set,
+                box,
             )
             self.snapshot = self._table.snapshot
             self.camera: CameraLoop = CameraLoop(
@@ -142,11 +150,8 @@ class Loop:
     def send(self, request: do.Request) -> None:
         self._queue.put(request)
 
-    def ask(self, request: do.Request) -> Future[list[Event] | None]:
-        """Like `send`, for a phone: a refusal goes back to it, and not to the OLED or the voice.
-
-        The outcome is what happened, or None if the table is busy with something else.
-        """
+    def ask(self, request: do.Request) -> Future[list[Event]]:
+        """Like `send`, for a page: a refusal goes back to it, and not to the OLED or the voice."""
         self._queue.put(asked := _Asked(request, Future()))
         return asked.outcome
 
@@ -248,20 +253,28 @@ class Loop:
                     self._carry_out(item)
                 item = self._queue.get_nowait()
 
-    def _answer(self, request: do.Request, outcome: Future[list[Event] | None]) -> None:
+    def _answer(self, request: do.Request, outcome: Future[list[Event]]) -> None:
         if not outcome.set_running_or_notify_cancel():
             return
         command = request.command
         pressed = isinstance(command, do.Roll | do.BankTurn)
         calibrating = self.calibrator.prompt and not isinstance(command, do.Calibrate | do.SetDate)
         if self._lent or calibrating or (pressed and self.is_deciding):
-            outcome.set_result(None)
+            outcome.set_result([Refused("busy")])
+            return
+        if isinstance(command, do.Calibrate) and not self._is_prompted(command):
+            outcome.set_result([Refused("stale")])
             return
         self._pressed_at = self._clock.now()
         self.oled.wake()
         if pressed:
             self.camera.look_now()
         outcome.set_result(self._carry_out(request, tell_refusals=False))
+
+    def _is_prompted(self, command: do.Calibrate) -> bool:
+        prompt = self.calibrator.prompt
+        answers, code = (prompt.answers, prompt.code) if prompt else (("start",), None)
+        return command.answer in answers and command.prompt == code
 
     def _edge(self, edge: _Edge) -> None:
         self._gesture(self._presses.hold_before(edge.time))
@@ -315,12 +328,12 @@ class Loop:
         self._publish([])
 
     def _carry_out(self, request: do.Request, tell_refusals: bool = True) -> list[Event]:
-        before, command = self.snapshot, request.command
+        before = self.snapshot
         with self._guarded():
             events = self._table.carry_out(request)
             if any(isinstance(event, Thrown | Bust) for event in events):
                 self._store.confirm()  # playing on says that the scores are right
-            self._tell_tray(before, command)
+            self._tell_tray(before, self._table.done)
             self._publish([e for e in events if tell_refusals or not isinstance(e, Refused)])
             if events or self.snapshot.revision != before.revision:
                 self.oled.wake()
@@ -341,7 +354,7 @@ class Loop:
             "calibrated": self._is_calibrated,
             "calibrating": self.calibrator.prompt,
             "phones": self.phone_keys.phones,
-            "saved_rules": self._saved_rules.sets,
+            "to_rename": self._history.to_rename,
         }
         if events or (self._table.snapshot, box) != self._published:
             self._published = self._table.snapshot, box
@@ -362,16 +375,27 @@ class Loop:
             self._resume()
             self._take_devices()
         self.camera.reload_calibration()
-        self._saved_rules.reload()
         self.oled.check()
-        self._table.look_at_calendar()
+        self._table.look_around()
         if self._store.trouble:
             self._store.catch_up()
             if not self._store.trouble:
                 self._resume()
         if self._store.check_next():
             self._resume()
+        if self._history.to_rename:
+            self._go_on_renaming()
         self._publish([])
+
+    def _go_on_renaming(self) -> None:
+        try:
+            self._history.go_on()
+        except InputError as error:
+            log.error("a rename was left unfinished: %s", error)
+        if self._history.to_rename:
+            self._chores_at = self._clock.now() + BATCH_SECONDS
+        else:
+            self._resume()
 
     def _resume(self) -> None:
         before = self._table.snapshot

@@ -7,6 +7,7 @@ from html import escape
 
 from firmware.table.marks import winners
 from firmware.table.record import GameRecord
+from firmware.words.rule_sets import title
 from rules import Game, score_sheet
 
 WIDTH, HEIGHT = 880, 500
@@ -15,7 +16,8 @@ LABEL_HEIGHT, DIGIT_WIDTH = 22, 9
 NAME_LETTERS, TITLE_LETTERS = 13, 44
 
 PAPER, INK, FAINT_INK, GRID = "#fbf8f1", "#26231e", "#6f685c", "#e6e0d2"
-# By seat. The first six stay apart for colour-blind eyes, and every line has its name beside it.
+# By a player's column, as in the page's base.css.
+# The first six stay apart for colour-blind eyes, and every line has its name beside it.
 COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#b5539a", "#c99700", "#4aa3d8"),
     *("#6a4fc4", "#7a4a22", "#c2213a", "#6f8f1c", "#1d5c5e", "#77777f"),
@@ -43,7 +45,7 @@ def race_chart(record: GameRecord) -> str:
     axes = _Axes(max(races[0][-1][0], 1), min(0, *scores), max(game.rules.target or 1000, *scores))
     headline = _headline(game, won := winners(record))
     day = f"{record.started.astimezone():%-d %B %Y}" if record.dated else "no date"
-    about = f"{game.rules.name}, {day}"
+    about = f"{title(game.rules.name)}, {day}"
     parts = [
         f"<title>{_safe(headline)}</title>",
         _tag("rect", width=WIDTH, height=HEIGHT, rx=14, fill=PAPER),
@@ -96,7 +98,8 @@ def _grid(axes: _Axes, target: int) -> list[str]:
 def _runner(
     game: Game, seat: int, race: list[tuple[int, int]], axes: _Axes, label_y: float, won: bool
 ) -> list[str]:
-    player, colour = game.players[seat], COLOURS[seat]
+    player = game.players[seat]
+    colour = COLOURS[player.column % len(COLOURS)]
     points = [(axes.x(round_), axes.y(score)) for round_, score in race]
     x, y = points[-1]
     line = {"fill": "none", "stroke": colour, "stroke_linejoin": "round", "stroke_linecap": "round"}

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from firmware.config.names import name_key
 from rules import DICE, Game, Outcome, PlayedTurn, Player, SetDice, Strength
+from rules.par import judged_plays
 
 # Once anybody has this share of the target, playing for points is no longer the way to win.
 ENDGAME = 0.75
@@ -113,6 +114,4 @@ def _choice(turn: PlayedTurn) -> float | None:
 
 def _expected(game: Game) -> dict[tuple[int, int], float]:
     """By the dice to throw, and the points so far."""
-    from rules.strategy import legal_plays  # here, since games that were seen before need no numpy
-
-    return {(play.throw, play.points): play.expected for play in legal_plays(game)}
+    return {(play.throw, play.points): play.expected for play in judged_plays(game)}

@@ -29,7 +29,7 @@ def games_to_rename(games: Database, old: str, new: str, only: Collection[str]) 
             where = f"game {game.head.number}" if game.head.number else "the game on the table"
             raise InputError(
                 f"{old} and {new} both played in {where}, so they cannot be one person;"
-                " name the other games with --game"
+                " rename in each of the other games by itself"
             )
         if not matters:
             keys.remove(game.head.key)

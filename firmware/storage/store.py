@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from firmware.errors import InputError
 from firmware.storage.archive import Archive
-from firmware.storage.codec import StoredGame, decode_game, encode_game, people_of
+from firmware.storage.codec import Head, StoredGame, decode_game, encode_game, people_of
 from firmware.storage.database import Database, names_in, shared_start
 from firmware.storage.files import FAILURES, GAMES, cause_of, check_format, is_damage
 from firmware.storage.marks import DAMAGED, MOVES_LOST, Marks
@@ -63,6 +63,9 @@ class Store:
             log.error("game %d: %s", stored.head.number, error)
             self._marks.add(DAMAGED, lasting=False)
             return None
+
+    def numbered(self, number: int) -> Head | None:
+        return self._read(lambda games: games.numbered(number))
 
     def preferences(self) -> dict[str, Any]:
         ledger = self._read(lambda games: games.ledger)

@@ -1,7 +1,11 @@
 """The date, which a Pi knows only from a network or from a person."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
+
+from firmware.errors import InputError
+
+YEARS = range(2020, 2100)
 
 
 class Calendar:
@@ -11,8 +15,10 @@ class Calendar:
         self._now, self._clock_is_set = now, clock_is_set
         self._at_zero: datetime | None = None
 
-    def set(self, day: date, hour: time) -> datetime:
-        moment = datetime.combine(day, hour).astimezone(UTC)
+    def set(self, local: datetime) -> datetime:
+        if local.year not in YEARS:
+            raise InputError(f"that clock says {local.year}, which cannot be right")
+        moment = local.replace(microsecond=0).astimezone(UTC)
         self._at_zero = moment - timedelta(seconds=self._now())
         return moment
 

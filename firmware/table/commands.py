@@ -1,88 +1,382 @@
-"""Everything that can be asked of the table, as plain values."""
+"""Everything that can be asked of the table, as plain values.
 
+A struct with a `tag` is also the JSON of POST /phone/do, where `do` is the tag. The buttons send
+the same structs. The dataclasses further down can only come from within the table's process.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, time
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, ClassVar, Literal
 
-from firmware.config.preferences import Choice, Preference
-from firmware.table.events import Refused
+from msgspec import Meta, Struct
+
+import rules
+from firmware.config.names import free_name, name_key
+from firmware.config.preferences import Preference, SwitchName
+from firmware.config.settings import LOUDEST
+from firmware.table.events import Refusal, Refused
 from firmware.table.record import Mark, Place, Step
-from rules import Edit, EndGame, Move, Player, RuleSet, SetTarget
+from rules import DICE, MOST_PLAYERS, Game, Move, Player, RuleSet, Strength
 
 Faces = tuple[int, ...]
+Face = Annotated[int, Meta(ge=1, le=6)]
+Dice = Annotated[tuple[Face, ...], Meta(min_length=1, max_length=DICE)]
+Number = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+Seat = Annotated[int, Meta(ge=0, lt=MOST_PLAYERS)]
+RuleValues = dict[str, str | Number | bool]
 PhonesAction = Literal["show", "forget", "off"]
 
 
-@dataclass(frozen=True)
-class Roll:
+class Public(Struct, tag_field="do", forbid_unknown_fields=True, frozen=True):
+    """A command that may come from a page."""
+
+
+class ForTheGame(Public, frozen=True):
+    """It is refused if the game has moved on since its sender looked."""
+
+
+class Roll(ForTheGame, tag="roll", frozen=True):
     """ROLL: "that is a throw". With `recount`, all that lies there is one."""
 
     recount: bool = False
 
 
-@dataclass(frozen=True)
-class BankTurn:
+class BankTurn(ForTheGame, tag="bank", frozen=True):
     """BANK: bank, once the tray is accounted for."""
 
 
-@dataclass(frozen=True)
-class Play:
-    """Moves made by hand, whatever the tray shows."""
-
-    moves: tuple[Move, ...]
-
-
-@dataclass(frozen=True)
-class ChangeFace:
-    wrong: int
-    right: int
-
-
-@dataclass(frozen=True)
-class Retype:
-    """These dice in place of the last throw."""
-
-    dice: Faces
-
-
-@dataclass(frozen=True)
-class ChangeKept:
-    """These were the counters that were kept before the last throw."""
-
-    dice: Faces
-
-
-@dataclass(frozen=True)
-class GiveToNext:
-    """The last throw was the next player's, and the turn before it ended with this move."""
-
-    ending: Move
-
-
-@dataclass(frozen=True)
-class Amend:
-    """The table asks first if this would change more than a total."""
-
-    move: Edit | SetTarget | EndGame
-    confirmed: bool = False
-    rules: RuleSet | None = None  # for the next games
-
-
-@dataclass(frozen=True)
-class Undo:
+class Undo(ForTheGame, tag="undo", frozen=True):
     confirmed: bool = False  # even if it reopens a game that was won before this start
+    game: Number | None = None  # a stored one, whose latest edit is taken back
 
 
-@dataclass(frozen=True)
-class Redo:
+class Redo(ForTheGame, tag="redo", frozen=True):
     pass
 
 
+class Review(ForTheGame, tag="review", frozen=True):
+    """Ask about the game's first `?`."""
+
+
+class Choose(ForTheGame, tag="answer", frozen=True):
+    answer: Number  # its place among the question's, since players' names are codes too
+    dice: Dice | None = None  # for a question about one throw: what they really show
+
+
+class NewGame(ForTheGame, tag="new_game", frozen=True):
+    """The rules and the target also hold for the games that follow."""
+
+    players: tuple[Player, ...]  # of whom only the name and the computer count
+    rules: str | None = None  # a set's name
+    target: Number | None = None
+
+
+class TakeUp(ForTheGame, tag="take_up", frozen=True):
+    game: Number  # an unfinished one
+
+
+class ByHand(ForTheGame, frozen=True):
+    """Moves that a player makes, whatever the tray shows."""
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        raise NotImplementedError
+
+
+class Throw(ByHand, tag="throw", frozen=True):
+    dice: Dice
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        _check_is_persons_turn(game)
+        yield rules.Throw(tuple(sorted(self.dice)))
+
+
+class Keep(ByHand, tag="counters", frozen=True):
+    dice: Dice
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        _check_is_persons_turn(game)
+        yield rules.Keep(tuple(sorted(self.dice)))
+
+
+class EndTurn(ByHand, tag="end_turn", frozen=True):
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.EndTurn()
+
+
+class WriteTurn(ByHand, tag="write_turn", frozen=True):
+    """The turn in play is banked with these points, whatever was thrown. With none it is a bust."""
+
+    points: Number
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        _check_is_persons_turn(game)
+        if 0 < self.points < game.least_to_bank:
+            opens = not game.player.on_board and self.points < game.rules.opening
+            error = rules.NotOnBoard if opens else rules.TooFewPoints
+            raise error(game.least_to_bank - self.points)
+        if game.most_to_bank is not None and self.points > game.most_to_bank:
+            raise rules.ImpossibleScore(f"that would pass {game.rules.target:,}")
+        yield rules.EndTurn(bust=not self.points)
+        if self.points:
+            yield rules.SetPoints(len(rules.score_sheet(game).turns), self.points)
+
+
+class SetDice(ByHand, tag="dice_in_play", frozen=True):
+    count: Number
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.SetDice(self.count)
+
+
+class Start(ByHand, tag="start", frozen=True):
+    seat: Seat
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.Start(self.seat)
+
+
+class Join(ByHand, tag="join", frozen=True):
+    """Whoever left this game earlier has their score back."""
+
+    player: Player
+    seat: Seat | None = None  # or else the last
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        name = free_name(self.player.name, game.players)
+        seat = len(game.players) if self.seat is None else self.seat
+        earlier = [each.name for each in game.gone if name_key(each.name) == name_key(name)]
+        yield rules.AddPlayer(seat, earlier[0] if earlier else name, resumes=bool(earlier))
+        if self.player.computer:
+            yield rules.SetComputer(seat, self.player.computer)
+
+
+class Leave(ByHand, tag="leave", frozen=True):
+    seat: Seat
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.RemovePlayer(self.seat)
+
+
+class SitOut(ByHand, tag="sit_out", frozen=True):
+    seat: Seat
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.SitOut(self.seat)
+
+
+class Return(ByHand, tag="return", frozen=True):
+    seat: Seat
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.Return(self.seat)
+
+
+class SetScore(ByHand, tag="score", frozen=True):
+    seat: Seat
+    score: Number
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.SetScore(self.seat, self.score)
+
+
+class Rename(ByHand, tag="rename", frozen=True):
+    seat: Seat
+    name: str
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        others = [player for seat, player in enumerate(game.players) if seat != self.seat]
+        yield rules.Rename(self.seat, free_name(self.name, others))
+
+
+class MovePlayer(ByHand, tag="move", frozen=True):
+    seat: Seat
+    to: Seat
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.MovePlayer(self.seat, self.to, keeps_round=True)
+
+
+class SetComputer(ByHand, tag="computer", frozen=True):
+    seat: Seat
+    strength: Strength | None
+
+    def moves(self, game: Game) -> Iterator[Move]:
+        yield rules.SetComputer(self.seat, self.strength)
+
+
+def _check_is_persons_turn(game: Game) -> None:
+    if game.player.computer:
+        raise Refusal("computers_turn")
+
+
+# Corrections of the last throw, while nothing has been played since.
+
+
+class ChangeFace(ForTheGame, tag="face", frozen=True):
+    wrong: Face
+    right: Face
+
+
+class Retype(ForTheGame, tag="retype", frozen=True):
+    """These dice in place of the last throw."""
+
+    dice: Dice
+
+
+class ChangeKept(ForTheGame, tag="kept", frozen=True):
+    """These were the counters that were kept before the last throw."""
+
+    dice: Dice
+
+
+class GiveToNext(ForTheGame, tag="next_player", frozen=True):
+    """The last throw was the next player's, and the turn before it had this ending."""
+
+    ending: Literal["bank", "bust", "pass"]
+
+
+class Amend(ForTheGame, kw_only=True, frozen=True):
+    """The table asks first if this would change more than a total."""
+
+    confirmed: bool = False
+    game: Number | None = None  # a stored one, in place of the one in play
+
+    def move(self) -> Move:
+        raise NotImplementedError
+
+
+class SetPoints(Amend, tag="turn", frozen=True):
+    number: Number
+    points: Number
+
+    def move(self) -> Move:
+        return rules.SetPoints(self.number, self.points)
+
+
+class SetFace(Amend, tag="turn_face", frozen=True):
+    number: Number
+    throw: Number
+    wrong: Face
+    right: Face
+
+    def move(self) -> Move:
+        return rules.SetFace(self.number, self.throw, self.wrong, self.right)
+
+
+class SetCounters(Amend, tag="turn_counters", frozen=True):
+    number: Number
+    throw: Number
+    dice: Dice
+
+    def move(self) -> Move:
+        return rules.SetCounters(self.number, self.throw, self.dice)
+
+
+class GiveTurn(Amend, tag="give_turn", frozen=True):
+    number: Number
+    seat: Seat
+
+    def move(self) -> Move:
+        return rules.GiveTurn(self.number, self.seat)
+
+
+class AddTurn(Amend, tag="add_turn", frozen=True):
+    number: Number
+    seat: Seat
+    points: Number
+
+    def move(self) -> Move:
+        return rules.AddTurn(self.number, self.seat, self.points)
+
+
+class RemoveTurn(Amend, tag="remove_turn", frozen=True):
+    number: Number
+
+    def move(self) -> Move:
+        return rules.RemoveTurn(self.number)
+
+
+class SetTarget(Amend, tag="target", frozen=True):
+    points: Number
+    from_now_on: bool = False  # also for the games that follow
+
+    def move(self) -> Move:
+        return rules.SetTarget(self.points)
+
+
+class EndGame(Amend, tag="end_game", frozen=True):
+    def move(self) -> Move:
+        return rules.EndGame()
+
+
+# The rest do not depend on where the game stands.
+
+
+class Forget(Public, tag="forget", frozen=True):
+    """Leave a stored game out of the history, or bring it back."""
+
+    game: Number
+    forgotten: bool = True
+
+
+class RenameAll(Public, tag="rename_all", frozen=True):
+    """In every stored game, or in one. If `new` has played too, the two become one."""
+
+    old: str
+    new: str
+    game: Number | None = None
+
+
+class UseRules(Public, tag="rules", frozen=True):
+    name: str
+
+
+class SaveRules(Public, tag="save_rules", frozen=True):
+    values: RuleValues
+
+
+class DeleteRules(Public, tag="delete_rules", frozen=True):
+    name: str
+
+
+class Switch(Public, tag="switch", frozen=True):
+    name: SwitchName
+    on: bool
+
+
+class SetSound(Public, tag="sound", frozen=True):
+    sound: Literal["off", "chimes", "voice"]
+
+
+class SetVolume(Public, tag="volume", frozen=True):
+    volume: Annotated[int, Meta(ge=1, le=LOUDEST)]
+
+
+class SetDate(Public, tag="date", frozen=True):
+    now: Annotated[datetime, Meta(tz=False)]  # on the sender's own clock
+
+
+class Calibrate(Public, tag="calibrate", frozen=True):
+    answer: str  # `start`, or an answer to the snapshot's prompt
+    prompt: str | None = None  # the code of the one that is answered
+
+
+class ShowCode(Public, tag="show_code", frozen=True):
+    """Switch phones on, and show a new code to pair with."""
+
+    action: ClassVar[PhonesAction] = "show"
+
+
+# These come only from within the table's process.
+
+
 @dataclass(frozen=True)
-class NewGame:
+class Begin:
+    """A game from the command line or from a clip, with no look at the last one."""
+
     players: tuple[Player, ...]
-    confirmed: bool = True  # or it comes from the command line, with no look at the last game
-    rules: RuleSet | None = None  # for this game and the next ones, in place of those preferred
+    rules: RuleSet | None = None
 
 
 @dataclass(frozen=True)
@@ -93,37 +387,18 @@ class ListUnfinished:
 
 
 @dataclass(frozen=True)
-class TakeUp:
-    number: int  # of an unfinished game
-
-
-@dataclass(frozen=True)
-class SetPreference:
-    name: Preference
-    value: Choice
-
-
-@dataclass(frozen=True)
-class SetDate:
-    today: date
-    hour: time = time(12)  # the buttons do not ask for it
+class SetRules:
+    rules: RuleSet
 
 
 @dataclass(frozen=True)
 class SetPhones:
-    """`show` switches phones on, and shows a new code to pair with."""
-
     action: PhonesAction
 
 
 @dataclass(frozen=True)
 class ComputersMove:
     pass
-
-
-@dataclass(frozen=True)
-class Calibrate:
-    answer: str  # `start`, or an answer to the snapshot's prompt
 
 
 @dataclass(frozen=True)
@@ -137,6 +412,11 @@ class PowerOff:
 
 
 # These are the referee's decisions, and the answers to its questions.
+
+
+@dataclass(frozen=True)
+class Play:
+    moves: tuple[Move, ...]
 
 
 @dataclass(frozen=True)
@@ -200,27 +480,33 @@ class Ask:
 
 CANCEL = Answer("cancel", Ask(None))
 
+Correction = ChangeFace | Retype | ChangeKept | GiveToNext
+Choice = UseRules | SetRules | SaveRules | DeleteRules | Switch | SetSound | SetVolume
 Command = (
     Roll
     | BankTurn
-    | Play
-    | ChangeFace
-    | Retype
-    | ChangeKept
-    | GiveToNext
-    | Amend
     | Undo
     | Redo
+    | Review
+    | Choose
     | NewGame
-    | ListUnfinished
     | TakeUp
-    | SetPreference
+    | ByHand
+    | Correction
+    | Amend
+    | Forget
+    | RenameAll
+    | Choice
     | SetDate
+    | Calibrate
+    | ShowCode
+    | Begin
+    | ListUnfinished
     | SetPhones
     | ComputersMove
-    | Calibrate
     | Wake
     | PowerOff
+    | Play
     | Score
     | Refuse
     | Repeat
@@ -235,3 +521,8 @@ class Request:
 
     command: Command
     revision: int
+
+
+def public_commands(kind: type[Public] = Public) -> list[type[Public]]:
+    """Every one that a page may send."""
+    return [leaf for each in kind.__subclasses__() for leaf in public_commands(each)] or [kind]

@@ -6,21 +6,22 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Protocol
 
-from firmware.config.names import name_key
-from firmware.table.commands import ChangeFace, ChangeKept, Faces, GiveToNext, Retype
+from firmware.errors import InputError
+from firmware.table import commands as do
+from firmware.table.commands import Correction, Faces
 from firmware.table.events import Refusal
 from firmware.table.passing import passing_on
-from firmware.table.record import Moment, Place, Step
+from firmware.table.record import GameRecord, Moment, Place, Step
 from rules import (
-    AddPlayer,
     BadDice,
+    Bank,
     CorrectTurn,
-    Game,
+    Edit,
+    EndGame,
+    EndTurn,
     IllegalMove,
     Keep,
     Move,
-    Player,
-    SetComputer,
     SetCounters,
     SetFace,
     SetPoints,
@@ -30,7 +31,7 @@ from rules import (
     without,
 )
 
-Correction = ChangeFace | Retype | ChangeKept | GiveToNext
+_ENDINGS: dict[str, Move] = {"bank": Bank(), "bust": EndTurn(bust=True), "pass": EndTurn()}
 
 
 def by_hand(now: Moment, moves: tuple[Move, ...]) -> Step:
@@ -47,11 +48,25 @@ def by_hand(now: Moment, moves: tuple[Move, ...]) -> Step:
     return step
 
 
-def joining(game: Game, seat: int, player: Player) -> tuple[Move, ...]:
-    """Whoever left this game earlier has their score back."""
-    earlier = [each.name for each in game.gone if name_key(each.name) == name_key(player.name)]
-    joins = AddPlayer(seat, earlier[0], resumes=True) if earlier else AddPlayer(seat, player.name)
-    return (joins, SetComputer(seat, player.computer)) if player.computer else (joins,)
+def is_of_open_bust(record: GameRecord, edit: do.SetFace) -> bool:
+    """Whether nobody has thrown since, so that with another face the turn can go on."""
+    turns = score_sheet(record.game).turns
+    if edit.number != len(turns) - 1 or not turns or turns[-1].as_played.is_edited:
+        return False
+    throws = [record.now.throws()[throw.number] for throw in turns[-1].throws]
+    return edit.throw == len(throws) - 1 >= 0 and throws[-1] is record.now.open_throw()
+
+
+def ends_with_edit(record: GameRecord) -> bool:
+    step = record.now.step
+    is_edit = isinstance(record.now.move, Edit | EndGame | CorrectTurn)
+    return is_edit and not (step and step.is_written_turn)
+
+
+def without_last_edit(record: GameRecord) -> GameRecord:
+    if not ends_with_edit(record):
+        raise InputError("the game's last step is no edit, so there is none to take back")
+    return replace(record, position=record.position - 1)
 
 
 def corrected(now: Moment, correction: Correction) -> Step:
@@ -69,17 +84,17 @@ def _corrected(now: Moment, correction: Correction) -> Step:
     dice, places = throw.game.dice, throw.step.places
     moves: tuple[Move, ...]
     match correction:
-        case ChangeFace(wrong, right):
+        case do.ChangeFace(wrong, right):
             if wrong not in dice:
                 raise BadDice(f"the throw has no {wrong}")
             dice = tuple(sorted((*without(dice, (wrong,)), right)))
             moves, places = (Throw(dice),), showing(places, dice)
-        case Retype(dice):
+        case do.Retype(dice):
             moves, places = (Throw(tuple(sorted(dice))),), showing(places, dice)
-        case ChangeKept(kept):
-            moves = Keep(kept), Throw(dice)
-        case GiveToNext(ending):
-            moves = passing_on(throw.before_throw().game, ending, Throw(dice))
+        case do.ChangeKept(kept):
+            moves = Keep(tuple(sorted(kept))), Throw(dice)
+        case do.GiveToNext(ending):
+            moves = passing_on(throw.before_throw().game, _ENDINGS[ending], Throw(dice))
     return in_place_of_last_throw(now, Step(moves, throw.step.source, places))
 
 

@@ -7,7 +7,8 @@ from itertools import islice
 from typing import ClassVar
 
 import rules
-from firmware.config.preferences import Choice
+from firmware.config.preferences import Value
+from firmware.errors import InputError
 from firmware.table.record import Moment, PlayingOn, Step
 from rules import Game, Phase
 
@@ -108,8 +109,37 @@ class Redone:
 @dataclass(frozen=True)
 class PreferenceSet:
     code: str  # the preference's name
-    value: Choice
-    was: Choice
+    value: Value
+    was: Value
+
+
+@dataclass(frozen=True)
+class RulesDeleted:
+    code: ClassVar = "delete_rules"
+    name: str
+
+
+@dataclass(frozen=True)
+class Renamed:
+    """In the stored games."""
+
+    code: ClassVar = "rename_all"
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    code: ClassVar = "forget"
+    game: int
+    forgotten: bool  # or brought back
+
+
+@dataclass(frozen=True)
+class PastEdited:
+    code: ClassVar = "edit"
+    game: int
+    undone: bool
 
 
 @dataclass(frozen=True)
@@ -165,7 +195,7 @@ class Refused:
     seen: int = 0  # dice
     expected: tuple[int, ...] = ()  # numbers of dice
     missing: int = 0  # points
-    cause: str = ""  # the reader's doubt, or the rules' objection
+    cause: str = ""  # the reader's doubt, or the objection in words
 
 
 Event = (
@@ -184,6 +214,10 @@ Event = (
     | Undone
     | Redone
     | PreferenceSet
+    | RulesDeleted
+    | Renamed
+    | Forgotten
+    | PastEdited
     | DateSet
     | PhonesSet
     | Repeated
@@ -196,9 +230,9 @@ Event = (
 
 
 class Refusal(Exception):
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, cause: str = "") -> None:
         super().__init__(code)
-        self.event = Refused(code)
+        self.event = Refused(code, cause=cause)
 
 
 def as_values(event: Event) -> dict[str, object]:
@@ -209,8 +243,12 @@ def as_values(event: Event) -> dict[str, object]:
     }
 
 
-def refused(error: rules.IllegalMove) -> Refused:
+def refused(error: Refusal | InputError | rules.IllegalMove) -> Refused:
     match error:
+        case Refusal():
+            return error.event
+        case InputError():
+            return Refused("invalid", cause=str(error))
         case rules.WrongCount():
             return Refused("wrong_count", seen=error.thrown, expected=error.expected)
         case rules.NothingToBank():
@@ -228,6 +266,9 @@ def refused(error: rules.IllegalMove) -> Refused:
 def events_of_step(now: Moment) -> Iterator[Event]:
     """What the step that led to this moment did, in order."""
     moves = now.step.moves if now.step else ()
+    if now.step and now.step.is_written_turn and now.before and now.before.before:
+        yield from _events_of_move(rules.Bank(), now.before.before.game, now.game)
+        return
     played = any(isinstance(move, PlayingOn) for move in moves)
     for moment in reversed(list(islice(now.backward(), len(moves)))):
         assert moment.before
@@ -251,7 +292,7 @@ def _events_of_move(move: rules.Move, before: Game, after: Game) -> Iterator[Eve
             if after.hot_dice:
                 yield Milestone("hot_dice", seat)
         case rules.Bank():
-            yield Banked(seat, before.turn_points, after.scores[seat])
+            yield Banked(seat, end.points if end else before.turn_points, after.scores[seat])
             if not before.player.on_board:
                 yield Milestone("on_board", seat)
         case rules.Keep():

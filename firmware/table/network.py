@@ -5,6 +5,7 @@ from typing import Literal
 
 OWN_NAME = "tenk"  # of the box's own Wi-Fi; short, so that its QR code fits the OLED
 PROFILE = "tenk-phones"  # NetworkManager's, for that Wi-Fi
+SOCKET_NAME = "phones.sock"  # the table's, for the page's process
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,19 @@ from enum import StrEnum
 from functools import reduce
 from itertools import islice
 
-from rules import AddTurn, Bank, EndTurn, Game, Keep, Move, RemoveTurn, Start, Throw, play
+from rules import (
+    AddTurn,
+    Bank,
+    EndTurn,
+    Game,
+    Keep,
+    Move,
+    RemoveTurn,
+    SetPoints,
+    Start,
+    Throw,
+    play,
+)
 
 PlayingOn = Throw | Bank | EndTurn | Start  # after one of these, the last throw is past
 
@@ -47,6 +59,11 @@ class Step:
     source: Source = Source.HAND
     places: tuple[Place, ...] = ()  # of the throw among the moves
     replaces: int = 0  # how many of the latest moves these stand in for
+
+    @property
+    def is_written_turn(self) -> bool:
+        """Whether it ended the turn in play with points that were written in."""
+        return [*map(type, self.moves)] == [EndTurn, SetPoints] and not self.replaces
 
     @property
     def misread(self) -> bool:

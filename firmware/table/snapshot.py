@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from firmware.config.settings import GameSettings
+from firmware.table.choices import rule_sets
 from firmware.table.commands import BankTurn, Faces, Question, Roll
 from firmware.table.marks import standing, winners
 from firmware.table.network import Phones
@@ -75,6 +76,12 @@ class Snapshot:
     calibrated: bool = True  # and the calibration fits the camera's view
     calibrating: Prompt | None = None
     phones: Phones = field(default_factory=Phones)
+    history_edits: int = 0  # rises whenever a stored game may have changed, other than by play
+    to_rename: int = 0  # stored games that a rename has yet to reach
+
+    @property
+    def rule_sets(self) -> list[RuleSet]:
+        return rule_sets(self.saved_rules, self.own_rules, self.given_rules)
 
     @property
     def game(self) -> Game | None:

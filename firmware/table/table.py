@@ -1,16 +1,22 @@
 """Carries out commands, one at a time, and says what happened."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import assert_never
 
-from firmware.config.names import roster
-from firmware.config.preferences import Choice, Preference, Preferences
+from msgspec import structs
+
+from firmware.config.names import free_name, roster
+from firmware.config.preferences import Preferences
+from firmware.config.saved_rules import SavedRules
+from firmware.errors import InputError
 from firmware.table import commands as do
+from firmware.table import questions
 from firmware.table.calendar import Calendar
+from firmware.table.choices import Choices
 from firmware.table.computer import Computer
-from firmware.table.corrections import by_hand, corrected
+from firmware.table.corrections import by_hand, corrected, is_of_open_bust
 from firmware.table.events import (
     DateSet,
     Event,
@@ -27,43 +33,55 @@ from firmware.table.events import (
     refused,
 )
 from firmware.table.notes import consequences, standings, won
-from firmware.table.questions import who_starts
 from firmware.table.record import GameRecord, Source, Step
 from firmware.table.scorekeeper import GameStore, Scorekeeper
 from firmware.table.snapshot import Press, Snapshot
-from rules import EndGame, Game, IllegalMove, Phase, Player, RuleSet, play
+from rules import Game, IllegalMove, Move, Phase, Player, RuleSet, play
 
 MOMENT_SECONDS = 4.0  # for which a person's last move can be seen, and fixed
 COMPUTER_SECONDS = 2.5  # between its moves
 
+HistoryEdit = do.Amend | do.Undo | do.Forget | do.RenameAll
+
+
+@dataclass(frozen=True)
+class Box:
+    """What the table has done by others. By default it has none of them."""
+
+    power_off: Callable[[], bool] = lambda: False  # says whether it worked
+    calibrate: Callable[[str], None] = lambda _answer: None
+    clock_is_set: Callable[[], bool] = lambda: True
+    set_phones: Callable[[do.PhonesAction], bool] = lambda _action: False  # whether it was saved
+    edit_history: Callable[[HistoryEdit], Event] = lambda _edit: Refused("no_game")
+    saved_rules: SavedRules | None = None
+
 
 class Table:
-    """`power_off` says whether it worked, and `set_phones` whether the change was saved."""
-
     def __init__(
         self,
         store: GameStore,
         preferences: Preferences,
         computer: Computer,
         now: Callable[[], float],
-        power_off: Callable[[], bool] = lambda: False,
-        calibrate: Callable[[str], None] = lambda _answer: None,
-        clock_is_set: Callable[[], bool] = lambda: True,
-        set_phones: Callable[[do.PhonesAction], bool] = lambda _action: False,
+        box: Box | None = None,
     ) -> None:
-        self._keeper = Scorekeeper(store)
+        self._box = box or Box()
+        self._keeper, self._choices = (
+            Scorekeeper(store),
+            Choices(preferences, self._box.saved_rules),
+        )
         self._preferences, self._computer = preferences, computer
-        self._now, self._power_off = now, power_off
-        self._calibrate, self._calendar = calibrate, Calendar(now, clock_is_set)
-        self._set_phones = set_phones
+        self._now, self._calendar = now, Calendar(now, self._box.clock_is_set)
         self._prepared: RuleSet | None = None
         self._hinted: Game | None = None
+        self.done: do.Command | None = None  # what the last request came to
         record = self._keeper.record
         self.snapshot = Snapshot(
             record=record,
             preferences=preferences.current,
             own_rules=preferences.settings.rules,
             given_rules=preferences.given_rules,
+            saved_rules=self._choices.saved_rules,
             roster=self._roster(),
             today=self._calendar.today(),
             moved_at=now(),
@@ -72,15 +90,16 @@ class Table:
 
     def carry_out(self, request: do.Request) -> list[Event]:
         """A request that is refused changes nothing."""
-        if request.revision != self.snapshot.revision:
+        before, command, self.done = self.snapshot, request.command, None
+        is_timeless = isinstance(command, do.Public) and not isinstance(command, do.ForTheGame)
+        if request.revision != before.revision and not is_timeless:
             return [Refused("stale")]
-        before, events = self.snapshot, list[Event]()
         try:
-            events = self._do(request.command)
-        except (Refusal, IllegalMove) as error:
-            events = [error.event if isinstance(error, Refusal) else refused(error)]
+            events = self._do(command)
+        except (Refusal, InputError, IllegalMove) as error:
+            events = [refused(error)]
             # The table's own move would be tried again and again, if the press went on waiting.
-            is_own = isinstance(request.command, do.Score | do.ComputersMove)
+            is_own = isinstance(command, do.Score | do.ComputersMove)
             self.snapshot = replace(before, press=None) if is_own else before
         self._publish(before, events)
         return _with_win(events, before, self.snapshot)
@@ -108,15 +127,16 @@ class Table:
             self._hinted = game
             self._change(hint=self._computer.hint(game))
 
-    def look_at_calendar(self) -> None:
-        self._change(today=self._calendar.today())
+    def look_around(self) -> None:
+        """For a new day, and for rule files that have changed."""
+        self._choices.reload()
+        self._change(today=self._calendar.today(), saved_rules=self._choices.saved_rules)
 
     def resume(self) -> None:
         """Take up the stored game, if it could not be read before or has been changed since."""
         before = self.snapshot
-        self._keeper.resume()
         self._preferences.reload()
-        self._change(roster=self._roster())
+        self._read_history()
         self._publish(before, [])
 
     def recover(self) -> list[Event]:
@@ -128,16 +148,22 @@ class Table:
         return [Refused("error")]
 
     def _do(self, command: do.Command) -> list[Event]:
-        keeper = self._keeper
+        keeper, self.done = self._keeper, command
         match command:
             case do.Roll() | do.BankTurn():
                 self._press(command)
+            case do.ByHand():
+                return self._play(tuple(command.moves(keeper.current.game)))
             case do.Play(moves):
-                events = keeper.play(by_hand(keeper.current.now, moves))
-                self._change(press=None)
-                return events
+                return self._play(moves)
             case do.ChangeFace() | do.Retype() | do.ChangeKept() | do.GiveToNext():
                 return keeper.play(corrected(keeper.current.now, command))
+            case do.Forget() | do.RenameAll() | do.Amend(game=int()) | do.Undo(game=int()):
+                event = self._box.edit_history(command)
+                self._read_history()
+                return [event]
+            case do.SetFace() if is_of_open_bust(keeper.current, command):
+                return self._do(do.ChangeFace(command.wrong, command.right))
             case do.Amend():
                 return self._amend(command)
             case do.Undo(confirmed=False) if keeper.undo_reopens_old_win:
@@ -146,43 +172,55 @@ class Table:
                 return [keeper.undo()]
             case do.Redo():
                 return [keeper.redo()]
-            case do.NewGame(players, confirmed, rules):
-                preferred, time = self._preferences.current.rules, self._calendar.time()
-                event = keeper.begin(players, rules or preferred, confirmed, time)
-                if rules and rules != preferred:
-                    self._preferences.choose("rules", rules)
-                return [event]
+            case do.Review():
+                auto_bank = self._preferences.current.auto_bank
+                return self._do(do.Ask(questions.oldest(keeper.current, auto_bank)))
+            case do.Choose():
+                return self._do(_chosen(self.snapshot.question, command))
+            case do.NewGame(players, name, target):
+                return [self._begin(players, self._choices.rules(name, target))]
+            case do.Begin(players, rules):
+                rules = rules or self._preferences.current.rules
+                return [keeper.begin(players, rules, False, self._calendar.time())]
             case do.ListUnfinished(below):
                 self._change(question=_which_game(*keeper.unfinished(below)), press=None)
             case do.TakeUp(number):
                 self._change(press=None)
                 return [keeper.take_up(number)]
-            case do.SetPreference(name, value):
-                return [self._prefer(name, value)]
-            case do.SetDate(today, hour):
-                keeper.date(self._calendar.set(today, hour))
-                self.look_at_calendar()
-                return [DateSet(today)]
-            case do.SetPhones(action):
-                return [PhonesSet(action, self._set_phones(action))]
+            case (
+                do.UseRules()
+                | do.SetRules()
+                | do.SaveRules()
+                | do.DeleteRules()
+                | do.Switch()
+                | do.SetSound()
+                | do.SetVolume()
+            ):
+                return self._chose(self._choices.make(command))
+            case do.SetDate(now):
+                keeper.date(self._calendar.set(now))
+                self.look_around()
+                return [DateSet(now.date())]
+            case do.SetPhones() | do.ShowCode():
+                return [PhonesSet(command.action, self._box.set_phones(command.action))]
             case do.ComputersMove():
                 game = self._game_in_play()
                 self._change(press=None)
                 if strength := game.player.computer:
                     return keeper.play(self._computer.step(game, strength))
             case do.Calibrate(answer):
-                self._calibrate(answer)
+                self._box.calibrate(answer)
             case do.Wake():
                 return [Woke()]
             case do.PowerOff():
-                return [PoweringOff() if self._power_off() else Refused("power_off")]
+                return [PoweringOff() if self._box.power_off() else Refused("power_off")]
             case do.Score():
                 self._change(press=None if command.ends_press else self.snapshot.press)
                 return keeper.score(command)
             case do.Settle(mark, steps, others, switch_on):
                 events = keeper.settle(mark, steps, others)
                 self._change(question=None, press=None)
-                return [self._prefer(switch_on, True), *events] if switch_on else events
+                return [self._choices.set(switch_on, True), *events] if switch_on else events
             case do.Refuse(refusal):
                 if refusal.code == "unclear":
                     keeper.count_doubt()
@@ -201,7 +239,7 @@ class Table:
         if isinstance(command, do.BankTurn):
             game = self._game_in_play()
             if game.phase is Phase.ORDER:
-                self._change(question=who_starts(game))
+                self._change(question=questions.who_starts(game))
                 return
             if game.player.computer:
                 raise Refusal("computers_turn")
@@ -209,15 +247,31 @@ class Table:
             raise Refusal("no_game")
         self._change(press=Press(command, self._now()), question=None)
 
+    def _play(self, moves: tuple[Move, ...]) -> list[Event]:
+        events = self._keeper.play(by_hand(self._keeper.current.now, moves))
+        self._change(press=None)
+        return events
+
+    def _begin(self, players: Sequence[Player], rules: RuleSet) -> Event:
+        seated: list[Player] = []
+        for player in players:
+            seated.append(Player(free_name(player.name, seated), player.computer))
+        event = self._keeper.begin(seated, rules, True, self._calendar.time())
+        if rules != self._preferences.current.rules:
+            self._choices.set("rules", rules)
+        return event
+
     def _amend(self, command: do.Amend) -> list[Event]:
-        game, move = self._keeper.current.game, command.move
+        game, move = self._keeper.current.game, command.move()
+        lasts = isinstance(command, do.SetTarget) and command.from_now_on and command.points
+        next_rules = self._choices.rules(target=lasts) if lasts else None
         if not command.confirmed and (said := consequences(game, play(game, move), move)):
-            code = "end_game" if isinstance(move, EndGame) else "edit"
-            self._confirm(code, replace(command, confirmed=True), said)
+            code = "end_game" if isinstance(command, do.EndGame) else "edit"
+            self._confirm(code, structs.replace(command, confirmed=True), said)
             return []
         events = self._keeper.play(Step((move,)))
-        if command.rules:
-            self._preferences.choose("rules", command.rules)
+        if next_rules:
+            self._choices.set("rules", next_rules)
         self._change(press=None)
         return events
 
@@ -225,14 +279,17 @@ class Table:
         answers = do.CANCEL, do.Answer("yes", yes)
         self._change(question=do.Question(code, answers, consequences=said), press=None)
 
-    def _prefer(self, name: Preference, value: Choice) -> Event:
-        was = getattr(self._preferences.current, name)
-        self._preferences.choose(name, value)
-        if isinstance(value, RuleSet):
-            self._keeper.take_rules(value)
+    def _chose(self, events: Sequence[Event]) -> list[Event]:
+        for event in events:
+            if isinstance(event, PreferenceSet) and isinstance(event.value, RuleSet):
+                self._keeper.take_rules(event.value)
         self._hinted = None
-        self._change(hint=None)
-        return PreferenceSet(name, value, was)
+        self._change(hint=None, saved_rules=self._choices.saved_rules)
+        return [*events]
+
+    def _read_history(self) -> None:
+        self._keeper.resume()
+        self._change(roster=self._roster(), history_edits=self.snapshot.history_edits + 1)
 
     def _roster(self) -> tuple[Player, ...]:
         return roster(self._preferences.settings.players, self._keeper.people)
@@ -258,6 +315,18 @@ class Table:
 
     def _change(self, **changes: object) -> None:
         self.snapshot = replace(self.snapshot, **changes)  # type: ignore[arg-type]
+
+
+def _chosen(question: do.Question | None, choice: do.Choose) -> do.Command:
+    if not question:
+        raise Refusal("stale")
+    if not 0 <= choice.answer < len(question.answers):
+        raise InputError(f"the answers are numbered from 0 to {len(question.answers) - 1}")
+    answer = question.answers[choice.answer]
+    if choice.dice and question.code in questions.ABOUT_ONE_THROW and answer.code == "yes":
+        dice = tuple(sorted(choice.dice))
+        return answer.command if dice == question.dice else questions.with_faces(question, dice)
+    return answer.command
 
 
 def _which_game(games: dict[int, GameRecord], more: int | None) -> do.Question:

@@ -75,4 +75,4 @@ def _waits_for_roll(record: GameRecord, command: do.Command | None) -> bool:
 def _deals_with_tray(command: do.Command | None) -> bool:
     if isinstance(command, do.Play):
         return any(isinstance(move, Throw | Bank) for move in command.moves)
-    return isinstance(command, do.Retype)
+    return isinstance(command, do.Retype | do.Throw | do.WriteTurn)

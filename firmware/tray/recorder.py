@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 from firmware.config.settings import GameSettings
 from firmware.storage.codec import encode_game, with_names
 from firmware.table import commands as do
-from firmware.table.corrections import Correction
 from firmware.table.record import GameRecord, Mark, Place
 from firmware.table.snapshot import Snapshot
 from firmware.tray.account import place_of
@@ -92,7 +91,7 @@ class Recorder:
             known = {mark.start for mark in before.record.marks} if before.record else set()
             if mark := next((mark for mark in record.marks if mark.start not in known), None):
                 self._save_soon("doubt", now.preferences, mark)
-        elif isinstance(command, Correction):
+        elif isinstance(command, do.Correction):
             self._save_soon("corrected", now.preferences)
         if now.game is not before.game:
             if not isinstance(command, do.Score):

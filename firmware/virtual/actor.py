@@ -109,12 +109,6 @@ class Actor:
         matches = [n for n, code in enumerate(codes) if code == wanted] or [
             n for n, code in enumerate(codes) if _bare(code) == _bare(wanted)
         ]
-        withheld = [answer for answer in question.withheld if answer.code == _bare(wanted)]
-        if withheld and not matches:
-            # Older scripts name it, and get the refusal that they always got.
-            self.box.loop.panel.choose(withheld[0], self.box.loop.snapshot.revision)
-            self.box.loop.poll()
-            return
         if not matches:
             raise InputError(f"cannot choose {wanted!r}: the answers are {', '.join(codes)}")
         for _ in range(self.box.loop.oled.asleep + (matches[0] - question.selected) % len(codes)):

@@ -1,39 +1,26 @@
 """What the page tells a newcomer: what has just happened, and what to do next."""
 
-from dataclasses import dataclass
-
 from firmware.panel.dialogs import Dialog
-from firmware.panel.words import dice_count, faces
+from firmware.state.tabletop import Scene, Tip
 from firmware.table.passing import after_bank
 from firmware.table.snapshot import Hint, Snapshot
 from firmware.virtual.plans import legal_counters
-from firmware.virtual.stage import Scene
+from firmware.words import board, dice_count, faces
 from rules import Counters, Game, Outcome, Phase, without
-
-
-@dataclass(frozen=True)
-class Tip:
-    news: str
-    next: str
-    button: str | None = None  # that is wanted now: roll, bank or throw
-
 
 WHEN_OFF = Tip("The box is off.", "Switch it on, and the game resumes.", "throw")
 
 
-def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None, asleep: bool) -> Tip:
+def advice(snapshot: Snapshot, scene: Scene, dialog: Dialog | None) -> Tip:
     game = snapshot.game
-    if asleep:
-        return Tip("The screen is asleep.", "A press wakes it, and does nothing else.", "roll")
     if dialog or not game:
-        return Tip("", "Pick an answer; or ROLL moves to the next, and BANK chooses it.")
+        return Tip("", "Pick an answer to go on.")
     if any(fault.code == "no_camera" for fault in snapshot.faults):
-        return Tip("The camera is gone.", "Plug it in, or press ROLL to enter a throw.", "roll")
+        return Tip("The camera is gone.", "Plug it in, or score by hand on the board.")
     if game.phase is Phase.OVER and not snapshot.winners:
         return Tip("A turn with a ? could change the winner.", "Press ROLL to settle it.", "roll")
     if game.phase is Phase.OVER:
-        winners = " and ".join(game.players[seat].name for seat in game.winners)
-        return Tip(f"{winners} won.", "Play again, or pick other players in the menu.", "throw")
+        return Tip(f"{board.winners(game)}.", "Play again, or begin a new game.", "throw")
     if game.player.computer and snapshot.computer_waits:
         return Tip(f"{game.player.name} is waiting.", "Press ROLL to let it play on.", "roll")
     if game.player.computer:
@@ -62,22 +49,18 @@ def _before_turn(game: Game, scene: Scene) -> Tip:
     name = game.player.name
     if game.phase is Phase.ORDER:
         news = "A tie." if game.player.order_throws else "The highest die starts."
-        return Tip(news, f"{name} throws one die. Or press BANK to pick who starts.", "throw")
+        return Tip(
+            news, f"{name} throws one die. Or click a name to start with that player.", "throw"
+        )
     turn = f"{name} has one last turn." if game.phase is Phase.FINAL else f"{name} is next."
     where = " in view of the camera" if scene.source == "webcam" else ""
     return Tip(_ending(game), f"{turn} Throw {dice_count(game.rules.dice)}{where}.", "throw")
 
 
 def _ending(game: Game) -> str:
-    if not (end := game.ending):
-        return ""
-    name = game.players[end.seat].name
-    if end.outcome is Outcome.BANK:
-        return f"{name} banked {end.points:,}."
-    if end.outcome is Outcome.PASS:
-        return f"{name} passed the dice."
-    why = f"that would pass {game.rules.target:,}" if end.overshot else "no die scored"
-    return f"Bust: {why}" + (f", so {name} loses the turn's {end.points:,}." if end.points else ".")
+    is_plain_bust = game.ending and game.ending.outcome is Outcome.BUST and game.dice
+    why = "No die scored, so " * bool(is_plain_bust and game.ending and not game.ending.overshot)
+    return why + board.ending(game)
 
 
 def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Tip:
@@ -92,25 +75,16 @@ def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Tip
     news = f"Keeping {faces(kept.dice)} scores {kept.points:,}"
     news += f", which makes {total:,}." if game.set_aside else "."
     if hint:
-        return Tip(news, *_coached(game, hint))
+        return Tip(news, board.coached(hint, game), "throw" if hint.throw else "bank")
     if kept.dice == game.dice:
         again = f"Every die scored: hot dice! Throw all {game.rules.dice} again"
-        bank = f", or BANK {total:,}." if after_bank(game) else ", as the rules demand."
+        bank = f", or bank {total:,}." if after_bank(game) else ", as the rules demand."
         return Tip(news, again + bank, "throw")
     keep = "Click the dice to keep" if scene.source == "virtual" else "Set the scoring dice aside"
     throw = "Throw the rest" if scene.kept else f"{keep}, and throw the rest"
     if after_bank(game):
-        return Tip(news, f"{throw} for more, and risk it all; or BANK {game.turn_points:,}.")
+        return Tip(news, f"{throw} for more, and risk it all; or bank {game.turn_points:,}.")
     if game.turn_points < game.least_to_bank:
         first = "first " if game.least_to_bank > game.rules.least_bank else ""
         return Tip(news, f"{throw}: a {first}bank needs {game.least_to_bank:,}.", "throw")
     return Tip(news, f"{throw}.", "throw")
-
-
-def _coached(game: Game, hint: Hint) -> tuple[str, str | None]:
-    keep = f"keep {faces(hint.counters.dice)} and " if hint.counters else ""
-    if hint.throw:
-        return f"The coach would {keep}throw {hint.throw}.", "throw"
-    if hint.counters in (None, game.counters):
-        return f"The coach would BANK {game.turn_points:,}.", "bank"
-    return f"The coach would {keep}bank: in the menu, Fix this throw, Other counters.", None

@@ -11,9 +11,10 @@ from firmware.clock import Clock
 from firmware.config.settings import Settings
 from firmware.runtime.devices import Devices
 from firmware.runtime.loop import Loop
-from firmware.table.commands import NewGame, Request
+from firmware.state.live import state_of
+from firmware.table.commands import Begin, Request
 from firmware.tray.reading import MakeReader, Reads
-from firmware.virtual.state import StateLine
+from firmware.virtual.line import StateLine
 from hardware import Camera, Display, Speaker
 from hardware.virtual import VirtualCamera, VirtualFingers, VirtualPanel, VirtualTray
 from rules import Player
@@ -80,8 +81,7 @@ class VirtualBox:
 
     def begin(self, players: Sequence[Player]) -> None:
         """Start a game. Undo leads back from it only to one that was not over."""
-        game = NewGame(tuple(players), confirmed=False)
-        self.loop.send(Request(game, self.loop.snapshot.revision))
+        self.loop.send(Request(Begin(tuple(players)), self.loop.snapshot.revision))
         self.loop.poll()
         self.line.forget()
 
@@ -103,7 +103,7 @@ class VirtualBox:
         self.loop.close()
 
     def state(self) -> dict[str, Any]:
-        return self.line.state(self.loop.panel.dialog)
+        return self.line.view(state_of(self.loop.snapshot), self.loop.panel.dialog)
 
     def _start(self) -> None:
         self.loop, self.line = self._boot(), StateLine()

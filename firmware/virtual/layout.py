@@ -1,11 +1,10 @@
 """Which dice the virtual tray and its rail must hold, going by the game alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from firmware.table.commands import Faces
 from firmware.table.record import Moment
-from rules import Throw
+from rules import Throw, score_sheet
 
 
 @dataclass(frozen=True)
@@ -21,21 +20,23 @@ class Layout:
 
 
 def layout_at(now: Moment | None) -> Layout:
-    throws = _throws(now)
-    if not (throw := next(throws, None)):
+    """By the sheet, since an edit may have changed the last throw, or put a turn after it."""
+    if not (now and now.game.dice):
         return Layout()
-    latest, counters = _wanted(throw, throw.game.dice), list[Wanted]()
-    while (kept := throw.game.kept) and (throw := next(throws)).game.dice != kept.dice:
-        counters[:0] = _wanted(throw, kept.dice)
-    return Layout(latest, tuple(counters))
+    moments, sheet = now.throws(), score_sheet(now.game)
+    turn = sheet.in_play or next((t.throws for t in sheet.turns[::-1] if not t.is_late), ())
+    if not turn or turn[-1].dice != now.game.dice:  # it was a throw for order
+        return Layout(_wanted(moments[-1], now.game.dice))
+    counters = list[Wanted]()
+    for throw in turn[-2::-1]:
+        if not throw.kept or throw.kept.dice == throw.dice:
+            break
+        counters[:0] = _wanted(moments[throw.number], throw.kept.dice)
+    return Layout(_wanted(moments[turn[-1].number], now.game.dice), tuple(counters))
 
 
 def last_throw(now: Moment | None) -> Moment | None:
-    return next(_throws(now), None)
-
-
-def _throws(now: Moment | None) -> Iterator[Moment]:
-    return (moment for moment in (now.backward() if now else ()) if isinstance(moment.move, Throw))
+    return next((m for m in (now.backward() if now else ()) if isinstance(m.move, Throw)), None)
 
 
 def _wanted(throw: Moment, faces: Faces) -> tuple[Wanted, ...]:

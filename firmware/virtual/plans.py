@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from firmware.panel.words import dice_count, faces
 from firmware.table.commands import Faces
 from firmware.table.passing import after_bank, needs_bank
 from firmware.table.snapshot import Hint
+from firmware.words import dice_count, faces
 from rules import Counters, Game, Phase
 
 
@@ -28,7 +28,7 @@ def usual_throw(game: Game | None, kept: Faces, hint: Hint | None) -> Plan:
     coached = hint.counters if hint and hint.throw and not game.chosen else None
     counters = legal_counters(game, kept) if kept else coached or game.counters
     if not counters:
-        return Plan("Those are not counters")
+        return Plan("Keep only dice that score")
     count = game.dice_left(counters)
     if counters.dice == game.dice:
         return Plan(f"Hot dice! Throw all {count}", count)
@@ -61,6 +61,4 @@ def throw_of(game: Game, count: int, kept: Faces) -> Plan | None:
 
 
 def legal_counters(game: Game, kept: Faces) -> Counters | None:
-    """These dice as counters, if the rest may be thrown."""
-    legal = (each for each in game.choices if game.dice_left(each) in game.dice_to_throw)
-    return next((each for each in legal if each.dice == kept), None)
+    return next((each for each in game.choices if each.dice == kept), None)

@@ -8,7 +8,10 @@ import numpy as np
 from firmware.clock import Clock
 from firmware.errors import InputError
 from firmware.runtime.loop import Loop
-from firmware.virtual.stage import Offer, Scene, ShownDie, Stage
+from firmware.state.tabletop import Offer, Scene, ShownDie
+from firmware.table import commands as do
+from firmware.table.questions import who_starts
+from firmware.virtual.stage import Stage
 from firmware.virtual.video import VideoCamera
 from hardware import CameraError
 from hardware.webcam import Webcam
@@ -83,6 +86,12 @@ class _Film(_Live):
         self._camera.playing = self._is_on and not self._loop.panel.dialog
 
     def throw(self, aside: bool = False) -> None:
+        snapshot = self._loop.snapshot
+        if not self._has_begun:  # or its throws would go unscored
+            if snapshot.game:
+                self._loop.send(do.Request(do.Ask(who_starts(snapshot.game)), snapshot.revision))
+            self._camera.rewind, self._wanted = self._camera.ended, None
+            return
         self._camera.rewind = self._camera.ended
         self._wanted = self._camera.ended or not self._is_on
         self._loop.oled.wake()
@@ -94,6 +103,9 @@ class _Film(_Live):
 
     @property
     def _is_on(self) -> bool:
+        return self._has_begun and self._wanted is not False
+
+    @property
+    def _has_begun(self) -> bool:
         game = self._loop.snapshot.game
-        begun = game is not None and game.phase is not Phase.ORDER
-        return begun if self._wanted is None else self._wanted
+        return game is not None and game.phase is not Phase.ORDER

@@ -36,7 +36,7 @@ def replay(path: Path, box: VirtualBox, wait: Callable[[float], None]) -> None:
         box.loop.send(do.Request(command, box.loop.snapshot.revision))
         wait(0)
 
-    send(do.NewGame(first.players, rules=first.rules))
+    send(do.Begin(first.players, first.rules))
     send(do.Score(0, record.steps[: record.position], record.marks, record.tray))
     offset = clock.now() + _LEAD_SECONDS - clip.readings[0][0]
     box.recording = _Recording(clip, clock, offset)

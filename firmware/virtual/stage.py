@@ -1,53 +1,9 @@
 """What the page needs of whatever is before the camera: the virtual tray, a webcam or a video."""
 
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
-from firmware.table.commands import Faces
-from firmware.table.corrections import faces_of
+from firmware.state.tabletop import Scene
 from vision import Picture
-
-
-@dataclass(frozen=True)
-class ShownDie:
-    """Its top face is in fractions of the picture's width and height, so that it can be clicked."""
-
-    face: int
-    x: float = 0.0
-    y: float = 0.0
-    size: float = 0.0
-    body: str = ""  # colours, as CSS has them
-    pips: str = ""
-    id: str = ""
-    role: Literal["thrown", "kept", "counter", "seen"] = "seen"
-    scores: bool = False  # it is in some legal counters
-    movable: bool = False
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A button beside the tray."""
-
-    label: str
-    count: int = 0  # of the dice that it throws
-    enabled: bool = False
-
-
-@dataclass(frozen=True)
-class Scene:
-    source: Literal["virtual", "photo", "webcam", "video"]
-    picture: str = ""  # changes whenever the picture does
-    tray: tuple[ShownDie, ...] = ()
-    rail: tuple[ShownDie, ...] = ()
-    moving: bool = False  # or the camera has yet to see the dice at rest
-    unread: bool = False  # a throw is waiting to be scored
-    disputed: bool = False  # and the table has refused it, or a player has put it off
-    throw: Offer = Offer("")
-    other_throw: Offer | None = None
-
-    @property
-    def kept(self) -> Faces:
-        return faces_of(die for die in self.tray + self.rail if die.role == "kept")
 
 
 class Stage(Protocol):

@@ -1,11 +1,12 @@
 """The dice in the virtual tray and on its rail, and which throw each of them belongs to."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from firmware.state.tabletop import ShownDie
 from firmware.table.commands import Faces
 from firmware.table.corrections import faces_of
 from firmware.virtual.layout import Layout, Wanted
-from firmware.virtual.stage import ShownDie
 from hardware.virtual import Make, VirtualDie, VirtualTray
 
 SLIDE_SECONDS = 0.25
@@ -52,6 +53,9 @@ class TableDice:
             id=die_id(die),
             role="kept" if die.make in self.kept else "thrown" if self.is_free(die) else "counter",
         )
+
+    def has_thrown(self, faces: Faces) -> bool:
+        return Counter(faces) <= Counter(self.thrown_faces)
 
     def agrees_with(self, layout: Layout) -> bool:
         wanted = faces_of(layout.throw), faces_of(layout.counters)

@@ -1,6 +1,7 @@
 """The player's hands at the virtual tray. They throw, keep, and lay the dice as the game has them.
 
-The table learns every throw from the picture alone. It is told only when a hand has moved dice.
+The table learns every throw from the picture alone. It is told when a hand has moved dice, and
+which counters the player has clicked.
 """
 
 import math
@@ -9,15 +10,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
-from firmware.table.commands import Faces
-from firmware.table.events import Event, Redone, Refused, Undone
+from firmware.state.tabletop import Offer, Scene, ShownDie
+from firmware.table.commands import Faces, Keep, Request
+from firmware.table.events import Event, Kept, Redone, Refused, Undone
 from firmware.table.record import Moment, Step
 from firmware.table.snapshot import Prompt, Snapshot
 from firmware.tray.camera_loop import FRAME_SECONDS
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.layout import Layout, last_throw, layout_at
-from firmware.virtual.plans import Plan, other_throw, throw_of, usual_throw
-from firmware.virtual.stage import Offer, Scene, ShownDie
+from firmware.virtual.plans import Plan, legal_counters, other_throw, throw_of, usual_throw
 from firmware.virtual.table_dice import SLIDE_SECONDS, TableDice
 from firmware.virtual.unread_file import UnreadFile
 from hardware.virtual import VirtualDie
@@ -61,6 +62,8 @@ class Thrower:
         self._unread: _Unread | None = None
         self._changed_at = self._reminded_at = -math.inf
         self._photo_until = math.inf
+        self._has_clicked = False  # and the table has yet to be told
+        self._told: Faces | None = None  # the counters that it is being told of
         self._lay()
         self._follow_counters(None)
         self._file = UnreadFile(box.state_dir)
@@ -84,6 +87,7 @@ class Thrower:
         elif not camera.is_busy and now > max(self._changed_at, self._reminded_at) + _SHAKE_SECONDS:
             self._reminded_at = now
             camera.read_again()  # the change was too small for the tracker to want a picture
+        self._tell_counters()
         unscored = self.dice.thrown_faces if self._unread else ()
         self._file.keep(self._snapshot.record, self._throwing.faces if self._throwing else unscored)
 
@@ -104,11 +108,13 @@ class Thrower:
         if self._is_movable(die) and die in self._box.tray.dice:
             self.dice.keep(die, aside)
             self._note_keeping()
+            self._note_click()
 
     def put_back(self, dice: Iterable[VirtualDie]) -> None:
         if makes := self.dice.kept.intersection(d.make for d in dice if self._is_movable(d)):
             self.dice.put_back(makes)
             self._note_laid()
+            self._note_click()
 
     def show(self, photo: Picture) -> bool:
         """Put a photo of real dice before the camera, as the next throw, if one may be made."""
@@ -183,7 +189,9 @@ class Thrower:
         if self._unread and self._unread.disputed:
             return Offer("Take this throw back", enabled=True)
         if self._unread:
-            return Offer("Reading" if self._snapshot.preferences.hands_free else "Now press ROLL")
+            return Offer(
+                "Reading" if self._snapshot.preferences.hands_free else "Press ROLL to score it"
+            )
         plan = self._plan
         return Offer(plan.label, plan.count, enabled=plan.count > 0)
 
@@ -202,6 +210,21 @@ class Thrower:
         choices = game.choices if game and not self._unread else ()
         scores = die.make in self.dice.throw and any(die.face in each.dice for each in choices)
         return replace(self.dice.shown(die), scores=scores, movable=self._is_movable(die))
+
+    def _note_click(self) -> None:
+        self._has_clicked = True
+        self._tell_counters()
+
+    def _tell_counters(self) -> None:
+        """A click is the player's word. With nothing kept, the best counters stand again."""
+        game, kept = self._snapshot.game, self.dice.kept_faces
+        if not (self._has_clicked and game) or self._unread:
+            return
+        self._has_clicked = False
+        wanted = legal_counters(game, kept) if kept else next(iter(game.choices), None)
+        if wanted and wanted != game.counters and self._is_persons_turn:
+            self._told = wanted.dice
+            self._loop.send(Request(Keep(wanted.dice), self._snapshot.revision))
 
     def _begin(self, throwing: _Throwing) -> None:
         if self._box.camera.photo is not None:
@@ -233,7 +256,9 @@ class Thrower:
 
     def _follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         before, self._snapshot = self._snapshot, snapshot
-        if snapshot.calibrating or before.calibrating:
+        if self._told and any(isinstance(e, Kept) and e.dice == self._told for e in events):
+            self._told = None  # the dice lie as the player has put them
+        elif snapshot.calibrating or before.calibrating:
             self._follow_calibration(before.calibrating)
         elif snapshot.game is not before.game:
             self._follow_game(before, any(isinstance(e, Undone | Redone) for e in events))
@@ -264,7 +289,7 @@ class Thrower:
         if in_hand or dropped or photo is not None or not self.dice.agrees_with(layout_at(now)):
             self._lay()
         self._unread = self._throwing = None
-        self._follow_counters(before.game)
+        self._follow_counters(before.game, bool(same_throw))
 
     def _layout_with_unread(self) -> Layout | None:
         """As it will be once the throw that waits is scored; None if the game has no use for it."""
@@ -275,14 +300,15 @@ class Thrower:
             return layout_at(now.after(Step((Throw(faces),)))) if faces else Layout()
         return Layout() if now.game.mid_turn and len(faces) == now.game.rules.dice else None
 
-    def _follow_counters(self, before: Game | None) -> None:
+    def _follow_counters(self, before: Game | None, same_throw: bool = False) -> None:
         """Those that the game names are set aside: a player's choice, or what a bank took."""
         game = self._snapshot.game
         named = game and (game.ending.counters if game.ending else game.chosen)
         was = before and (before.ending.counters if before.ending else before.chosen)
-        if named and named != was and named.dice != self.dice.kept_faces:
+        faces = named.dice if named and self.dice.has_thrown(named.dice) else ()
+        if (named or same_throw) and named != was and faces != self.dice.kept_faces:
             self.dice.put_back(self.dice.kept)
-            self.dice.keep_faces(named.dice, aside=False)
+            self.dice.keep_faces(faces, aside=False)
             self._note_laid()
 
     def _dispute(self, unread: _Unread) -> None:
@@ -315,6 +341,7 @@ class Thrower:
     def _lay(self) -> None:
         """As the game has them. A throw that waited is then no longer to be scored."""
         self._throwing = self._unread = self._box.camera.photo = None
+        self._has_clicked = False
         self._photo_until = math.inf
         self.dice.lay(layout_at(self._now))
         self._loop.referee.forget(self._snapshot)

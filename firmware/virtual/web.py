@@ -1,25 +1,25 @@
-"""The virtual table's page, served on loopback to this machine's browser alone."""
+"""The routes of `tenk play`, served on loopback to this machine's browser alone."""
 
 import signal
-import socket
 import threading
 import webbrowser
 from collections.abc import Callable
 from typing import Any
 
-import cv2
 import msgspec
 from flask import Flask, Response, abort, request
 
 from firmware.errors import InputError
-from firmware.stats import race_chart
+from firmware.phones.routes import TableRoutes
+from firmware.tray.clips import as_jpeg
 from firmware.virtual.session import Session
 from firmware.virtual.table_dice import die_id
 from firmware.virtual.thrower import Thrower
-from firmware.web.beside import add_phone_page
 from firmware.web.feed import Feed
-from firmware.web.guard import guard
-from firmware.web.server import serving
+from firmware.web.guard import guard, respond
+from firmware.web.past import Past
+from firmware.web.routes import page_routes
+from firmware.web.server import Listener, serving
 from hardware import Button
 from hardware.virtual import VirtualDie
 from vision import PictureError, decode_photo
@@ -31,67 +31,63 @@ LARGEST_PHOTO = 25 << 20
 
 _SHORTEST_PRESS = 0.05  # a click can be quicker than any finger, and would pass for a bounce
 _PHOTO_SIDE = 2048  # the camera reduces it again for every frame
+_LARGEST_UPLOAD = 1 << 30  # that is read to its end, so that its sender gets to hear the refusal
 _PATIENCE_SECONDS = 15.0
 
 
-def listen(port: int | None) -> socket.socket:
+def listen(port: int | None) -> Listener:
     """On this port; or with none on the usual one, and failing that on any."""
     try:
-        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+        return Listener.at(HOST, USUAL_PORT if port is None else port)
     except OSError as error:
         if port is None:
-            return socket.create_server((HOST, 0))
+            return Listener.at(HOST, 0)
         raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
 
 
-def address(listener: socket.socket) -> str:
+def address(listener: Listener) -> str:
     return f"http://{HOST}:{listener.getsockname()[1]}/"
 
 
-def serve(session: Session, listener: socket.socket, open_browser: bool) -> None:
+def serve(session: Session, listener: Listener, open_browser: bool) -> None:
     """Until Ctrl-C or SIGTERM. The loop keeps this thread, as it does on the Pi."""
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[address(listener)], daemon=True).start()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: session.stop())
-    with serving(create_app(session), listener):
+    with serving(create_app(session), listener, _LARGEST_UPLOAD):
         session.run()
 
 
 def create_app(session: Session) -> Flask:
-    app = Flask(__name__, static_folder="page", static_url_path="")
-    too_large = f"A photo may be {LARGEST_PHOTO >> 20} MB at most."
-    guard(app, (HOST, "localhost"), LARGEST_PHOTO, too_large)
-    add_phone_page(app, session.box.loop)
-    _add_views(app, session)
-    _add_buttons(app, session)
-    _add_dice(app, session)
-    return app
+    """The page for phones with no pairing, and beside it the routes of the tray and the buttons."""
+    app, table = Flask(__name__, static_folder=None), TableRoutes(session.reporter, None)
+    guard(
+        app, (HOST, "localhost"), LARGEST_PHOTO, f"A photo may be {LARGEST_PHOTO >> 20} MB at most."
+    )
+    states, lines = Feed(), Feed()
 
+    def publish() -> None:
+        states.publish(msgspec.json.encode(session.state))
+        lines.publish(msgspec.json.encode(session.line))
 
-def _add_views(app: Flask, session: Session) -> None:
-    feed = Feed()
-    session.on_state = lambda state: feed.publish(msgspec.json.encode(state))
-    session.on_state(session.state)
-    app.add_url_rule("/events", "events", feed.response)
-
-    @app.get("/")
-    def page() -> Response:
-        return app.send_static_file("index.html")
-
-    @app.get("/state")
-    def state() -> dict[str, Any]:
-        return session.state
+    session.on_state = publish
+    publish()
+    app.register_blueprint(page_routes(states, Past(lambda: table.places), table.answer))
+    app.add_url_rule("/", "index", app.view_functions["page.index"])
+    app.add_url_rule(
+        "/race.svg", "race", lambda: respond(table.answer("GET", "/phone/race.svg", b""))
+    )
+    app.add_url_rule("/events", "events", lines.response)
+    app.add_url_rule("/state", "state", lambda: session.line)
 
     @app.get("/tray.jpg")
     def picture() -> Response:
-        jpeg = cv2.imencode(".jpg", session.stage.picture(), (cv2.IMWRITE_JPEG_QUALITY, 85))[1]
-        return Response(jpeg.tobytes(), mimetype="image/jpeg")
+        return Response(as_jpeg(session.stage.picture(), quality=85), mimetype="image/jpeg")
 
-    @app.get("/race.svg")
-    def race() -> Response:
-        record = session.box.loop.snapshot.record or abort(404, "There is no game yet.")
-        return Response(race_chart(record), mimetype="image/svg+xml")
+    _add_buttons(app, session)
+    _add_dice(app, session)
+    return app
 
 
 def _add_buttons(app: Flask, session: Session) -> None:
@@ -187,13 +183,13 @@ def _add_dice(app: Flask, session: Session) -> None:
             check_view(shown.size)
         except PictureError as error:
             abort(400, f"That photo cannot be used: {error}.")
-        if by_hand(lambda thrower: thrower.show(shown.picture)):
-            return {}
-        return {"error": "A photo stands in for a throw, and none is due just now."}
+        if not by_hand(lambda thrower: thrower.show(shown.picture)):
+            abort(409, "A photo stands in for a throw, and none is due just now.")
+        return {}
 
 
 def _done(session: Session, job: Callable[[], Any]) -> Any:
-    outcome = session.wish(job)
+    outcome = session.submit(job)
     try:
         return outcome.result(_PATIENCE_SECONDS)
     except TimeoutError:

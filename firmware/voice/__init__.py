@@ -1,1 +1,1 @@
-"""The table as it is heard: words and chimes, made from events and the snapshot."""
+"""The table as it is heard: the catalogue's spoken words, and chimes."""

@@ -12,8 +12,8 @@ from firmware.config.settings import LOUDEST
 from firmware.table.events import Event
 from firmware.table.snapshot import Snapshot
 from firmware.voice import chimes
-from firmware.voice.chimes import Chime
-from firmware.voice.words import Phrase, news
+from firmware.words import Chime, Words
+from firmware.words.events import news
 from firmware.workers import Worker
 from hardware import Speaker, SpeakerError
 
@@ -33,7 +33,7 @@ class Voice:
     ) -> None:
         self.on_said: Callable[[str], None] = lambda _text: None
         self._snapshot, self._speaker, self._now, self.worker = snapshot, speaker, now, worker
-        self._news: list[Phrase] = []
+        self._news: list[Words] = []
         self._waiting: tuple[Chime | None, str] | None = None  # for the last sound to be cut
         self._cut = Flag()
         self._failed_at = -math.inf
@@ -41,7 +41,7 @@ class Voice:
 
     def follow(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         before, self._snapshot = self._snapshot, snapshot
-        self._news += news(before, snapshot, events)
+        self._news += [each for each in news(before, snapshot, events) if each.said]
 
     def poll(self) -> None:
         """What has happened since the last call is said in one go, in place of anything older."""
@@ -62,7 +62,7 @@ class Voice:
         if self.worker.started is not None:
             self.worker.finish(lambda: None)
 
-    def _sound_of(self, phrases: Sequence[Phrase]) -> tuple[Chime | None, str] | None:
+    def _sound_of(self, phrases: Sequence[Words]) -> tuple[Chime | None, str] | None:
         heard = {phrase.chime for phrase in phrases}
         chime = next((each for each in Chime if each in heard), Chime.CHANGE)
         match self._snapshot.preferences.sound:
@@ -71,7 +71,7 @@ class Voice:
             case "chimes":
                 return chime, ""
             case "voice":
-                text = " ".join(dict.fromkeys(phrase.text for phrase in phrases))
+                text = " ".join(dict.fromkeys(phrase.said for phrase in phrases))
                 self.on_said(text)
                 return chime if chime in _BEFORE_WORDS else None, text
 

@@ -1,1 +1,1 @@
-"""The page for phones, and what the virtual table's page shares with it. See docs/phones.md."""
+"""The page, and the server that `tenk phones` and `tenk play` give it from. See docs/phones.md."""

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from flask import Response, abort, request
 
-MOST_STREAMS = 24
-MOST_STREAMS_EACH = 4  # from one address; a newer one ends the oldest
-BEAT_SECONDS = 2.0  # so that a page can tell a quiet table from a lost one
+from firmware.web.link import BEAT_SECONDS
+from firmware.web.server import MOST_STREAMS, MOST_STREAMS_EACH
 
 
 @dataclass(eq=False)

@@ -1,15 +1,17 @@
-"""What every page of the table has: its own host and origin only, limits, and errors as JSON."""
+"""What the page always has: its own host and origin only, limits, and errors as JSON."""
 
 import time
 from collections.abc import Callable, Collection
-from pathlib import Path
 from threading import Lock
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, Response, abort, request
+from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from firmware.errors import InputError
+from firmware.web import link
+
+LARGEST_JSON = 16 << 10
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -23,13 +25,8 @@ _MOST_ADDRESSES = 1000
 
 
 def guard(app: Flask, names: Collection[str], largest_body: int, too_large: str) -> None:
-    """The app answers to these host names, and to the address at which it was reached.
-
-    It also serves the files that the pages share, under /shared.
-    """
+    """The app answers to these host names, and to the address at which it was reached."""
     app.config["MAX_CONTENT_LENGTH"] = largest_body
-    shared = Path(__file__).with_name("shared")
-    app.register_blueprint(Blueprint("shared", __name__, shared, "/shared"))
 
     @app.before_request
     def refuse_other_sites() -> None:
@@ -49,13 +46,24 @@ def guard(app: Flask, names: Collection[str], largest_body: int, too_large: str)
         return response
 
     @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[dict[str, str | None], int]:
+    def explain(error: HTTPException) -> Response:
         unexplained = error.code == 413 and error.description == type(error).description
-        return {"error": too_large if unexplained else error.description}, error.code or 500
+        text = too_large if unexplained else error.description
+        return respond(link.as_json({"error": text}, error.code or 500))
 
     @app.errorhandler(InputError)
-    def explain_mistake(error: InputError) -> tuple[dict[str, str], int]:
-        return {"error": str(error)}, 400
+    def explain_mistake(error: InputError) -> Response:
+        return respond(link.refusal("invalid", str(error)))
+
+
+def respond(reply: link.Reply) -> Response:
+    return Response(reply.body, reply.status, content_type=reply.kind)
+
+
+def small_body() -> bytes:
+    if (request.content_length or 0) > LARGEST_JSON:
+        abort(413, f"A request may be {LARGEST_JSON >> 10} kB at most.")
+    return request.get_data()
 
 
 class Rate:

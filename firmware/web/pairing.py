@@ -11,8 +11,8 @@ from pathlib import Path
 from flask import Flask, Response, abort, g, make_response, request, send_file
 from msgspec import Struct
 
-from firmware.phones.link import Access
-from firmware.web.routes import posted
+from firmware.web.guard import small_body
+from firmware.web.link import Access, understood
 
 COOKIE = "tenk"
 MOST_TRIES_EACH, MOST_TRIES = 5, 20  # with one code: from one address, and in all
@@ -20,14 +20,13 @@ OPEN = (
     "/",
     "/phone/pair",
     "/phone/page/pair.js",
-    "/phone/page/pair.css",
-    "/shared/base.css",
-    "/shared/icon.svg",
-    "/shared/theme.js",
+    "/phone/page/boot.js",
+    "/phone/page/base.css",
+    "/phone/page/icon.svg",
 )
 
 _COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
-_SHOW_IT = "At the box, choose The box, Phones, Add a phone."
+_SHOW_IT = "At the box, hold ROLL and choose The box, Phones, Add a phone."
 
 
 class _Typed(Struct):
@@ -53,7 +52,7 @@ def require_pairing(app: Flask, access: Callable[[], Access]) -> None:
 
     @app.post("/phone/pair")
     def pair() -> Response:
-        typed, now = re.sub(r"[\s-]", "", posted(_Typed).code), access()
+        typed, now = re.sub(r"[\s-]", "", understood(small_body(), _Typed).code), access()
         if not (now.on and now.code):
             abort(403, f"The box is not showing a code. {_SHOW_IT}")
         tries.check(typed, now.code)

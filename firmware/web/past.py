@@ -2,44 +2,76 @@
 
 import tempfile
 import threading
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from flask import abort
+from msgspec.structs import replace
 
 from firmware.backup import back_up
 from firmware.backup.restoring import Places
-from firmware.phones.link import Files
-from firmware.phones.sheet import Json, sheet
+from firmware.config.names import name_key
+from firmware.state.sheet import Sheet, sheet
 from firmware.stats import (
     Fairness,
     ReaderTally,
     Selection,
     Standings,
+    Summary,
     head_to_head,
     race_chart,
     records,
     rows,
 )
 from firmware.stats.seen import summaries
-from firmware.storage import Archive
+from firmware.storage import Archive, Head
 from firmware.table.record import GameRecord
+from firmware.words.rule_sets import title
+
+Json = dict[str, Any]
 
 GAMES_AT_ONCE = 20
 
 _PATIENCE_SECONDS = 2.0
 
 
+@dataclass(frozen=True)
+class Search:
+    words: str = ""  # each begins one of the game's: its names, rules, date or number
+    player: str | None = None
+    forgotten: bool = False
+
+    def finds(self, head: Head, archive: Archive) -> bool:
+        if not head.position or head.forgotten != self.forgotten:
+            return False
+        if not (self.words or self.player):
+            return True
+        names, day = archive.read(lambda games: games.names(head.key)), head.started.astimezone()
+        if self.player and name_key(self.player) not in map(name_key, names):
+            return False
+        date = f"{day.day} {day:%A %B %Y}" * head.dated
+        own = _words(" ".join([*names, title(head.rules["name"]), str(head.number), date]))
+        return all(
+            word in own if word.isdigit() else any(each.startswith(word) for each in own)
+            for word in _words(self.words)
+        )
+
+
 class Past:
     """It does one job at a time, since each may take a Zero 2 W minutes and much memory."""
 
-    def __init__(self, files: Callable[[], Files | None], cache: Path | None) -> None:
-        self._known_files, self._cache = files, cache
+    def __init__(self, places: Callable[[], Places | None], cache: Path | None = None) -> None:
+        """`cache` is for the games' summaries, where the state folder cannot be written."""
+        self._known_places, self._cache = places, cache
         self._lock = threading.Lock()
 
-    def games(self, before: int | None) -> Json:
+    def games(self, before: int | None, search: Search) -> Json:
         """The latest that are listed before the game with this number."""
         with self._archive() as archive:
             numbers = archive.listing()
@@ -47,22 +79,21 @@ class Past:
                 del numbers[numbers.index(before) :]
             elif before is not None:
                 numbers = [number for number in numbers if number < before]
-            heads = (head for head in archive.heads(reversed(numbers)) if head.is_listed)
-            wanted = [head for _, head in zip(range(GAMES_AT_ONCE), heads, strict=False)]
+            heads = (h for h in archive.heads(reversed(numbers)) if search.finds(h, archive))
+            wanted = [*islice(heads, GAMES_AT_ONCE)]
             found = summaries(archive, wanted, self._cache_folder)
-            games = [
-                rows.game_row(n, game) | {"ranking": game.ranking} for n, game in found.items()
-            ]
             more = wanted[-1].number if next(heads, None) else None
+            games = [_listed(number, game) for number, game in found.items()]
             return {"games": games, "before": more, "damaged": archive.is_damaged}
 
-    def sheet(self, number: int) -> Json:
+    def sheet(self, number: int) -> Sheet:
         with self._archive() as archive:
-            return sheet(_replayed(archive, number)) | {"damaged": archive.is_damaged}
+            head, record = _replayed(archive, number)
+            return replace(sheet(record), forgotten=head.forgotten, damaged=archive.is_damaged)
 
     def race(self, number: int) -> str:
         with self._archive() as archive:
-            return race_chart(_replayed(archive, number))
+            return race_chart(_replayed(archive, number)[1])
 
     def stats(self) -> Json:
         with self._archive() as archive:
@@ -84,11 +115,8 @@ class Past:
         }
 
     def backup(self) -> bytes:
-        files = self._files
-        settings = Path(files.settings or Path(files.state, "settings.toml"))
         with self.alone(), tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "backup.zip")
-            back_up(path, Places(Path(files.state), settings, Path(files.calibration)))
+            back_up(path := Path(folder, "backup.zip"), self._places)
             return path.read_bytes()
 
     @contextmanager
@@ -101,20 +129,33 @@ class Past:
             self._lock.release()
 
     @property
-    def _files(self) -> Files:
-        return self._known_files() or abort(503, "The table is not running.")
+    def _places(self) -> Places:
+        return self._known_places() or abort(503, "The table is not running.")
 
     @property
     def _cache_folder(self) -> Path:
-        return self._cache or Path(self._files.state)
+        return self._cache or self._places.state
 
     @contextmanager
     def _archive(self) -> Iterator[Archive]:
-        with self.alone(), closing(Archive(Path(self._files.state))) as archive:
+        with self.alone(), closing(Archive(self._places.state)) as archive:
             yield archive
 
 
-def _replayed(archive: Archive, number: int) -> GameRecord:
+def _listed(number: int, game: Summary) -> Json:
+    """The day is the box's, as on the game's own page, wherever the phone thinks that it is."""
+    day = game.started.astimezone().date() if game.dated else None
+    more = {"ranking": game.ranking, "day": day, "title": title(game.rules)}
+    return rows.game_row(number, game) | more
+
+
+def _words(text: str) -> list[str]:
+    """Without case or accents."""
+    bare = (each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    return "".join(bare).casefold().replace(",", " ").split()
+
+
+def _replayed(archive: Archive, number: int) -> tuple[Head, GameRecord]:
     head = archive.numbered(number)
-    record = archive.replay(head) if head and head.is_listed else None
-    return record or abort(404, f"There is no game {number}.")
+    record = archive.replay(head) if head and head.position else None
+    return (head, record) if head and record else abort(404, f"There is no game {number}.")

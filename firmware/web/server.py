@@ -1,104 +1,132 @@
-"""Waitress, with a quick refusal for connections past the limits.
+"""Waitress, on a listener that refuses connections past the limits.
 
-It reads each request whole before a thread sees it, and sends each reply after the thread is done,
-so a slow client holds up nobody.
+Waitress reads each request whole before a thread sees it, and sends each reply after the thread is
+done, so a slow client holds up nobody.
 """
 
+import errno
 import logging
 import socket
 import threading
+import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
-from waitress import wasyncore
-from waitress.adjustments import Adjustments
-from waitress.channel import HTTPChannel
-from waitress.server import TcpWSGIServer
-from waitress.task import WSGITask
+from waitress.server import create_server
 
-from firmware.web.feed import MOST_STREAMS, MOST_STREAMS_EACH
-
+MOST_STREAMS = 24
+MOST_STREAMS_EACH = 4  # from one address; a newer one ends the oldest
 MOST_CONNECTIONS = 160
 MOST_CONNECTIONS_EACH = 8 * MOST_STREAMS_EACH  # from one address; each page's browser opens six
 IDLE_SECONDS = 20
 
-_SPARE_THREADS = 6  # beside those that the streams hold
+_THREADS = MOST_STREAMS + 6  # each stream holds one
 _TOO_MANY = (
     b"HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/json\r\nRetry-After: 5\r\n"
     b'Connection: close\r\nContent-Length: 42\r\n\r\n{"error":"Too many connections are open."}'
 )
 
 
-@contextmanager
-def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
-    """On threads of its own, until the block ends. That closes the listener and each connection."""
-    logging.getLogger("waitress").setLevel(logging.ERROR)
-    adjustments = Adjustments(
-        threads=MOST_STREAMS + _SPARE_THREADS,
-        connection_limit=2 * MOST_CONNECTIONS,  # at which it would leave clients waiting
-        channel_timeout=IDLE_SECONDS,
-        cleanup_interval=IDLE_SECONDS // 4,
-        max_request_header_size=16 << 10,
-        # A little past the app's own limit, the app gets to explain.
-        max_request_body_size=app.config["MAX_CONTENT_LENGTH"] + (1 << 20),
-        inbuf_overflow=64 << 10,
-        outbuf_high_watermark=256 << 10,
-        ident="tenk",
-    )
-    about = (listener.family, listener.type, listener.proto, listener.getsockname())
-    channels: dict[int, Any] = {}
-    server = _Server(
-        app, channels, _sock=listener, adj=adjustments, sockinfo=about, bind_socket=False
-    )
-    thread = threading.Thread(target=server.run, name="web", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        server.task_dispatcher.set_thread_count(0)
-        with suppress(OSError):  # another thread's pull may have got it done already
-            server.trigger.pull_trigger(lambda: server.end(channels))
-        thread.join(IDLE_SECONDS)
+class Listener(socket.socket):
+    """It knows the connections that it has accepted."""
 
+    def __init__(self, family: int = socket.AF_INET, fileno: int | None = None) -> None:
+        super().__init__(family, socket.SOCK_STREAM, fileno=fileno)
+        self._is_ending, self._has_ended = False, threading.Event()
+        self._peers: dict[socket.socket, Any] = {}
 
-class _Task(WSGITask):
-    def get_environment(self) -> Any:
-        environment: Any = super().get_environment()
-        environment["SERVER_ADDR"] = self.channel.own_address  # type: ignore[attr-defined]
-        return environment
+    @classmethod
+    def at(cls, host: str, port: int) -> "Listener":
+        return cls(fileno=socket.create_server((host, port)).detach())
 
+    @property
+    def peers(self) -> dict[socket.socket, Any]:
+        """The address of each connection that is still open."""
+        return {each: peer for each, peer in self._peers.copy().items() if each.fileno() >= 0}
 
-class _Channel(HTTPChannel):
-    task_class = _Task
+    def accept(self) -> tuple[socket.socket, Any]:
+        if self._is_ending:
+            self.close()
+            self._has_ended.set()
+            raise SystemExit  # which ends the server's `run`, as Ctrl-C would
+        connection, peer = super().accept()
+        self._peers = self.peers
+        if self.family == socket.AF_INET:
+            self._admit(connection, peer[0])
+        self._peers[connection] = peer
+        return connection, peer
 
-    def __init__(self, server: Any, sock: socket.socket, *others: Any, **more: Any) -> None:
-        self.own_address = sock.getsockname()[0]
-        super().__init__(server, sock, *others, **more)
+    def reached_at(self, host: str, port: str) -> str | None:
+        """Which of this machine's addresses that client has connected to."""
+        for connection, peer in self.peers.items():
+            if self.family == socket.AF_INET and peer == (host, int(port)):
+                with suppress(OSError):
+                    return str(connection.getsockname()[0])
+        return None
 
+    def hang_up(self) -> None:
+        """Ends each connection, and then the server."""
+        deadline = time.monotonic() + 1
+        while (peers := self.peers) and time.monotonic() < deadline:
+            for connection in peers:
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+            time.sleep(0.01)
+        self._is_ending = True
+        with suppress(OSError), socket.socket(self.family) as knock:
+            knock.connect(self.getsockname())
+        self._has_ended.wait(IDLE_SECONDS)
 
-class _Server(TcpWSGIServer):
-    channel_class = _Channel
-    active_channels: Any
-    trigger: Any
-
-    def accept(self) -> Any:
-        if not (accepted := super().accept()):
-            return None
-        connection, (address, *_) = accepted
-        held = Counter(channel.addr[0] for channel in self.active_channels.values())
-        if held.total() >= MOST_CONNECTIONS or held[address] >= MOST_CONNECTIONS_EACH:
+    def _admit(self, connection: socket.socket, host: str) -> None:
+        held = Counter(peer[0] for peer in self._peers.values())
+        if held.total() >= MOST_CONNECTIONS or held[host] >= MOST_CONNECTIONS_EACH:
             with closing(connection), suppress(OSError):
-                connection.send(_TOO_MANY, socket.MSG_DONTWAIT)
-            return None
+                connection.setblocking(False)
+                connection.send(_TOO_MANY)
+            raise BlockingIOError(errno.EAGAIN, "refused")
         if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux, and so the box
             # Or a phone that has gone out of range would hold its stream for a quarter of an hour.
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, IDLE_SECONDS * 1000)
-        return accepted
 
-    def end(self, channels: dict[int, Any]) -> None:
-        for channel in list(self.active_channels.values()):
-            channel.handle_close()  # which frees a thread that waits to write to it
-        wasyncore.close_all(channels)
+
+@contextmanager
+def serving(
+    app: WSGIApplication,
+    listener: Listener,
+    largest_body: int,
+    threads: int = _THREADS,
+    **more: Any,
+) -> Iterator[None]:
+    """On threads of its own, until the block ends. `more` are further settings for waitress."""
+
+    def with_own_address(request: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        request["SERVER_ADDR"] = listener.reached_at(request["REMOTE_ADDR"], request["REMOTE_PORT"])
+        return app(request, start)
+
+    logging.getLogger("waitress").setLevel(logging.ERROR)
+    settings: dict[str, Any] = {
+        "connection_limit": 2 * MOST_CONNECTIONS,  # at which it would leave clients waiting
+        "channel_timeout": IDLE_SECONDS,
+        "cleanup_interval": IDLE_SECONDS // 4,
+        "channel_request_lookahead": 1,  # so that it notices a client that has gone
+        "max_request_header_size": 16 << 10,
+        # A little past the app's own limit, the app gets to explain.
+        "max_request_body_size": largest_body + (1 << 20),
+        "inbuf_overflow": 64 << 10,
+        "outbuf_high_watermark": 256 << 10,
+        "ident": "tenk",
+    }
+    server = create_server(with_own_address, sockets=[listener], threads=threads, **settings | more)
+
+    def run() -> None:
+        with closing(server):
+            server.run()
+
+    threading.Thread(target=run, name="web", daemon=True).start()
+    try:
+        yield
+    finally:
+        listener.hang_up()

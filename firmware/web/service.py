@@ -9,18 +9,20 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 from flask import Flask, redirect
 from werkzeug import Response
 
 from firmware.errors import InputError
-from firmware.phones import link
 from firmware.runtime.systemd import notify
 from firmware.table.network import Network
+from firmware.web import link
 from firmware.web.guard import Rate, guard
 from firmware.web.pairing import require_pairing
-from firmware.web.routes import BACKUP_TOO_LARGE, phone_page
-from firmware.web.server import serving
-from firmware.web.table import RemoteTable, Table
+from firmware.web.past import Past
+from firmware.web.routes import BACKUP_TOO_LARGE, page_routes
+from firmware.web.server import Listener, serving
+from firmware.web.table import RemoteTable
 from firmware.web.wifi import Wifi
 
 log = logging.getLogger(__name__)
@@ -30,13 +32,14 @@ PER_SECOND, BURST = 20, 120  # requests from one address
 _SETTLED_SECONDS, _SEARCHING_SECONDS = 10.0, 2.0  # between looks at the network
 
 
-def create_app(table: Table, cache: Path | None = None) -> Flask:
+def create_app(table: RemoteTable, cache: Path | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     name = socket.gethostname().partition(".")[0].lower()
     app.before_request(Rate(PER_SECOND, BURST).check)
     guard(app, (name, f"{name}.local", "localhost"), link.LARGEST_BACKUP, BACKUP_TOO_LARGE)
     require_pairing(app, lambda: table.access)
-    app.register_blueprint(phone_page(table, cache))
+    past = Past(lambda: table.places, cache)
+    app.register_blueprint(page_routes(table.feed, past, table.request))
 
     @app.get("/")
     def entrance() -> Response:
@@ -63,7 +66,7 @@ def serve(path: Path, host: str | None, port: int, cache: Path | None) -> None:
             if access.on and open_at is None:
                 listener = _listen(host or "", port)
                 open_at = listener.getsockname()[1]
-                stack.enter_context(serving(app, listener))
+                stack.enter_context(serving(app, listener, link.LARGEST_BACKUP))
                 log.info("phones are on, at port %d", open_at)
             elif open_at is not None and not access.on:
                 stack.close()
@@ -73,13 +76,14 @@ def serve(path: Path, host: str | None, port: int, cache: Path | None) -> None:
             network = Network("known", host) if host else wifi.step(access, in_use)
             if network.address and open_at != 80:
                 network = replace(network, address=f"{network.address}:{open_at}")
-            table.serve(link.Reached(network if access.on else Network("searching")))
+            reached = network if access.on else Network("searching")
+            table.request("POST", link.PATH, msgspec.json.encode(reached))
             searching = network.kind == "searching"
             pause = (_SEARCHING_SECONDS if searching else _SETTLED_SECONDS) if access.on else None
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int) -> Listener:
     try:
-        return socket.create_server((host, port))
+        return Listener.at(host, port)
     except OSError as error:
         raise InputError(f"cannot listen on port {port}: {error.strerror}") from None

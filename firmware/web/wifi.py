@@ -7,8 +7,8 @@ import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from firmware.phones.link import Access
 from firmware.table.network import PROFILE, Network
+from firmware.web.link import Access
 
 log = logging.getLogger(__name__)
 

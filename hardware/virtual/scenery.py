@@ -118,11 +118,11 @@ def shade(picture: Picture, middle: float, lens: Lens) -> None:
 
 
 def expose(picture: Picture, light: float, random: Random) -> Picture:
-    """The picture as the sensor gives it, at this multiple of the usual light."""
+    """Turns the picture into what the sensor gives, at this multiple of the usual light."""
     height, width = picture.shape[:2]
     top, left = random.randrange(32), random.randrange(32)
     noise = _noise(height + 32, width + 32)[top : top + height, left : left + width]
-    return np.asarray(cv2.addWeighted(picture, light, noise, 1, -128), np.uint8)
+    return np.asarray(cv2.addWeighted(picture, light, noise, 1, -128, dst=picture), np.uint8)
 
 
 @lru_cache(maxsize=4)

@@ -1,8 +1,8 @@
 """Best play, computed from a rule set. docs/coach.md gives the method and its limits."""
 
+from rules.plays import Play
 from rules.strategy.coach import Advice, Coach
-from rules.strategy.odds import Odds, bare, carries_over, left_out, odds_of
-from rules.strategy.plays import Play, legal_plays
+from rules.strategy.odds import Odds, bare, carries_over, left_out, legal_plays, odds_of
 from rules.strategy.solver import TooBigToSolve, solve
 from rules.strategy.table import BadTable, WinTable, shipped_table
 

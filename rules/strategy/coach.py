@@ -6,10 +6,10 @@ import numpy as np
 
 from rules.errors import WrongPhase
 from rules.game import Game, Phase, Strength
+from rules.plays import BANK
 from rules.ruleset import RuleSet
 from rules.scoring import Counters
-from rules.strategy.odds import odds_of
-from rules.strategy.plays import BANK, legal_plays
+from rules.strategy.odds import legal_plays, odds_of
 from rules.strategy.stakes import Judge
 from rules.strategy.table import BadTable, WinTable, shipped_table
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from rules.game import Game
+from rules.plays import Play, plays_worth
 from rules.ruleset import DICE, RuleSet, Tie
 from rules.strategy.turn import Flags, Floats, Turn
 
@@ -67,7 +69,7 @@ class Odds:
 
     def least(self, on_board: bool) -> int:
         """The fewest points that may be banked."""
-        return max(self.rules.least_bank, 0 if on_board else self.rules.opening)
+        return self.turn.least(on_board)
 
     @property
     def points_per_turn(self) -> float:
@@ -79,8 +81,7 @@ class Odds:
     ) -> float:
         """What a turn ends with on average, from just before a throw, played for points."""
         dice = min(dice, self.rules.dice)  # so that the default is all of them
-        start = so_far - so_far % (self.turn.horizon * self.turn.unit)
-        level = round((so_far - start) / self.turn.unit)
+        start, level = self.turn.place(so_far)
         return float(self._points_from(start, self.least(on_board), penalty)[level, dice - 1])
 
     def head_start(self, so_far: Floats) -> Floats:
@@ -136,6 +137,11 @@ class Odds:
 def odds_of(rules: RuleSet) -> Odds:
     """The odds of a turn under these rules, worked out once."""
     return _odds_of(bare(rules))
+
+
+def legal_plays(game: Game) -> list[Play]:
+    """Every play that is open to the player whose turn it is."""
+    return plays_worth(game, odds_of(game.rules).points)
 
 
 _odds_of = lru_cache(maxsize=16)(Odds)

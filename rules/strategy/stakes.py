@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rules.game import Game, Phase, Player
+from rules.plays import penalty_at_stake
 from rules.ruleset import RuleSet, Tie
 from rules.strategy.estimate import Estimate, opening_costs, pace, wins_on_points
 from rules.strategy.odds import carries_over, left_out, odds_of
-from rules.strategy.plays import penalty_at_stake
 from rules.strategy.table import WinTable
 from rules.strategy.turn import Flags, Floats
 

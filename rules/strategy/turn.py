@@ -1,55 +1,27 @@
 """Best play inside one turn, for any aim: points, a score to beat, or winning the game.
 
 A turn's points only grow, so one pass from high points down to low ones values every position.
-Points are counted in *levels* of `Turn.unit` points each.
 """
 
-import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations_with_replacement
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rules.combinations import FACES, score_step
+from rules.offers import Chances, Offers
 from rules.ruleset import RuleSet
-from rules.scoring import counter_choices
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Offer = tuple[tuple[int, int], ...]  # a throw's choices, best first: (points, dice to throw next)
-
-# A turn is followed to this many average throws of all the dice, about 15,000 points in the named
-# sets. Not one turn in a million gets that far, whatever it aims for.
-HORIZON_THROWS = 40
-MOST_LEVELS = 700
-COARSE_LEVELS = 300
 
 
-class Turn:
+class Turn(Offers):
     """The arithmetic of a turn under one rule set."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self.rules = rules
-        offers = _merged(_offers(rules))
-        self.bust = offers.pop(())  # by the number of dice, less one
-        self.average_throw = float(sum(by[-1] * offer[0][0] for offer, by in offers.items()))
-
-        furthest = HORIZON_THROWS * self.average_throw
-        # Odd point values would need too many levels, so there they are rounded.
-        self.exact = furthest / score_step(rules) <= MOST_LEVELS
-        self.unit = score_step(rules) if self.exact else math.ceil(furthest / COARSE_LEVELS)
-        self.horizon = math.ceil(furthest / self.unit)
-
-        self._any_counters = _Throws(offers, self.unit)
-        highest = _merged((_highest(offer), by) for offer, by in offers.items())
-        self._highest_counters = _Throws(highest, self.unit)
-        self.longest_gain = int(self._any_counters.gains.max())
-
-        hot = {rules.dice}
-        forced = sum(by[-1] for offer, by in offers.items() if {n for _, n in offer} == hot)
-        self._hot_dice_survive = 1 - self.bust[-1] / (1 - forced)
+        super().__init__(rules)
+        self._any_counters = _Throws(self.every, self.unit)
+        self._highest_counters = _Throws(self.highest, self.unit)
 
     def values(self, bank: Floats, levels: int, hits: Flags | None = None) -> Floats:
         """What throwing is worth with best play, as [level, dice - 1, lane]; a bust is worth 0.
@@ -65,7 +37,7 @@ class Turn:
         worth[:] = bank
         if not self.rules.bank_hot_dice:
             worth[:levels, -1] = 0
-            worth[levels:, -1] *= self._hot_dice_survive
+            worth[levels:, -1] *= self.hot_dice_survive
             if hits is not None:
                 np.copyto(worth[:, -1], bank[:, -1], where=hits)
 
@@ -82,7 +54,7 @@ class Turn:
 class _Throws:
     """Every kind of throw that scores, with its chance and where each of its choices leads."""
 
-    def __init__(self, offers: dict[Offer, Floats], unit: int) -> None:
+    def __init__(self, offers: Chances, unit: int) -> None:
         kinds = sorted(offers, key=len, reverse=True)
         self.chances = np.stack([offers[kind] for kind in kinds], axis=1)
         points, self.dice = np.array([choice for kind in kinds for choice in kind]).T
@@ -125,29 +97,3 @@ class _Throws:
             return best
 
         return choose
-
-
-def _offers(rules: RuleSet) -> Iterator[tuple[Offer, Floats]]:
-    """Every throw's choices, and its chance by the number of dice thrown, less one."""
-    for dice in range(1, rules.dice + 1):
-        for faces in combinations_with_replacement(FACES, dice):
-            choices = {
-                (c.points, dice - len(c.dice) or rules.dice) for c in counter_choices(faces, rules)
-            }
-            orders = math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
-            chance = np.zeros(rules.dice)
-            chance[dice - 1] = orders / len(FACES) ** dice
-            yield tuple(sorted(choices, reverse=True)), chance
-
-
-def _merged(offers: Iterable[tuple[Offer, Floats]]) -> dict[Offer, Floats]:
-    merged: dict[Offer, Floats] = {}
-    for offer, chances in offers:
-        merged[offer] = merged.get(offer, 0) + chances
-    return merged
-
-
-def _highest(offer: Offer) -> Offer:
-    """Only the most points for each number of dice."""
-    most = {dice: points for points, dice in reversed(offer)}
-    return tuple(sorted(((points, dice) for dice, points in most.items()), reverse=True))

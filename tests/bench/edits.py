@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import median
 
 from firmware.cli import main as tenk
-from firmware.table.commands import Amend, Request, Undo
-from rules import Bank, SetPoints, Start, new_game, play, score_sheet
+from firmware.table.commands import Request, SetPoints, Undo
+from rules import Bank, Start, new_game, play, score_sheet
 from tests.firmware.stored_games import store, store_copies, whole_game
 from tests.rules.positions import BUST, throw
 from tests.support.rig import Rig
@@ -40,7 +40,7 @@ def compared(what, one, other, repeats=101):
 
 def at_the_table(rig):
     position = rig.record.position
-    for command, steps in ((Amend(SetPoints(0, 1200), confirmed=True), 1), (Undo(True), 0)):
+    for command, steps in ((SetPoints(0, 1200, confirmed=True), 1), (Undo(True), 0)):
         rig.box.loop.send(Request(command, rig.snapshot.revision))
         rig.box.loop.poll()
         assert rig.record.position == position + steps

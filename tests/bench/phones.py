@@ -1,7 +1,7 @@
 """What phones cost, on virtual devices and the real clock: python -m tests.bench.phones (Linux)
 
 This process is the table, with the real reader. `tenk phones` is a second, and the phones a third.
-`make bench` sets MALLOC_ARENA_MAX=1 for it, as both units do.
+Hands-free is off, so that each throw has a press to time. `make bench` sets what the units do.
 """
 
 import http.client
@@ -25,7 +25,7 @@ from firmware.table import commands as do
 from firmware.tray.recorder import STILLS_BYTES
 from firmware.virtual.box import VirtualBox
 from hardware import Button
-from tests.bench.daemon import megabytes, proc, store_games
+from tests.bench.daemon import megabytes, store_games
 from tests.support.phones import Phone, page_service, until
 
 PHONES, STORED_GAMES, ROUNDS, PRESSES_IN_A_ROW = 12, 200, 6, 5
@@ -143,12 +143,9 @@ def play(box, page):
             line += f", at worst {max(reached):.0f} of {len(reached)} (limit 100)"
         print(line)
     table, server = megabytes(key="VmHWM"), megabytes(page.pid, "VmHWM")
-    rollup = proc(page.pid, "smaps_rollup")
-    shared = int(rollup.partition("Shared_Clean:")[2].split()[0]) / 1024
-    total = table + server + (STILLS_BYTES >> 20)
-    print(f"peak memory: {table:.0f} MB for the table and {server:.0f} for the page;", end=" ")
-    print(f"{total:.0f} with a full store of pictures,", end=" ")
-    print(f"and {total - shared:.0f} with the libraries that both map counted once (limit 200)")
+    print(f"peak memory: {table:.0f} MB for the table and {server:.0f} for the page:", end=" ")
+    print(f"{table + server:.0f} MB (limit 190),", end=" ")
+    print(f"and {table + server + (STILLS_BYTES >> 20):.0f} with a full store of pictures")
 
 
 def main():
@@ -157,10 +154,9 @@ def main():
         folder, spawn = Path(scratch), multiprocessing.get_context("spawn")
         (storing := spawn.Process(target=store_games, args=[folder, STORED_GAMES])).start()
         storing.join()
+        settings = Settings().with_state(folder / "state")
         with (
-            closing(
-                VirtualBox(Settings().with_state(folder / "state"), RealClock(), seed=1)
-            ) as box,
+            closing(VirtualBox(settings, RealClock(), {"hands_free": False}, seed=1)) as box,
             listening(box.loop, folder / "socket", None),
             page_service(folder / "socket") as page,
             ThreadPoolExecutor(1) as pool,

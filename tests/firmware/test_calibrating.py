@@ -10,8 +10,8 @@ from firmware.calibration import load_calibration, problems
 from firmware.calibration.file import calibration_text
 from firmware.calibration.refinding import refound
 from firmware.calibration.survey import Sample, locate, survey
-from firmware.panel import calibrating
 from firmware.runtime.locks import Lock
+from firmware.words.calibration import ADVICE
 from hardware import Tuning
 from hardware.virtual import VirtualTray
 from tests.support.rig import has
@@ -38,10 +38,10 @@ def table(rig):
     return table
 
 
-def test_a_new_box_offers_it_and_the_first_press_still_starts_a_game(rig):
+def test_a_new_box_offers_it_and_a_game_can_start_without_it(rig):
     table = rig(players=None)
     assert table.notice.title == "Not calibrated yet"
-    has(table("bank"), phase="order", faults=[])
+    has(table("roll; bank"), phase="order", faults=[])
 
 
 def test_stopping_in_mid_game_changes_nothing_and_the_trial_dice_are_no_throw(table):
@@ -87,7 +87,7 @@ def test_another_command_can_still_borrow_the_devices(table):
 def test_all_advice_has_words_for_the_oled():
     source = Path(problems.__file__).read_text()
     codes = set(re.findall(r'(?:Problem|_whole_picture)\(\s*"(\w+)"', source))
-    assert codes - set(calibrating._ADVICE) == {"no_dice"}
+    assert codes - set(ADVICE) == {"no_dice"}
 
 
 def test_after_a_knock_the_tray_is_found_again_and_dice_beside_it_are_ignored(rig, calibration):

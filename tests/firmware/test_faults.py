@@ -196,7 +196,7 @@ def test_a_damaged_calibration_is_named_and_a_mended_one_taken_up(table):
     file = table.folder / "calibration.toml"
     file.write_text("format = [")
     has(table("restart; wait 1"), faults=["bad_calibration"])
-    assert table.notice.detail == "calibration.toml"
+    assert table.notice.detail == "calibration.toml is not used"
     has(table(THOUSAND), turn=1000)
     shutil.copy(CALIBRATION, file)
     has(table("wait 2"), faults=[])

@@ -65,9 +65,10 @@ def test_the_computer_and_the_coach_throw_five(rig):
     assert (table.snapshot.hint.throw, table.snapshot.hint.exact) == (4, True)
 
 
-def test_the_five_dice_set_comes_after_the_old_answers(rig):
+def test_the_menu_has_the_familys_rules_before_the_named_sets(rig):
     answers = rig(rules=parse_rules("target = 5000")).menu("rules")["question"]["answers"]
-    assert answers[6:9] == ["zilch", "own", "five-thousand"]
+    assert answers[:6] == ["cancel", "target", "opening", "hot_dice", "own", "ten-thousand"]
+    assert "five-thousand" in answers
 
 
 def test_six_ones_win_at_once_and_a_misread_one_can_be_fixed(rig):

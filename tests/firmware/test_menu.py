@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from firmware.config.names import named_players
-from rules import named_rules, parse_rules
+from rules import Player, named_rules, parse_rules
 from tests.firmware.stored_games import saved_games
 from tests.support.rig import has
 from vision import Reading
@@ -165,8 +165,18 @@ def test_players_come_and_go_without_moving_the_turn(table):
 
 def test_a_set_score_goes_through_the_rules(table):
     assert "done" not in table.menu("players", "score", "Bob", "+100")["question"]["answers"]
-    has(table("choose done"), refused="illegal", scores=[0, 0])  # as older scripts expect
+    has(table("hold roll"), asks=None, scores=[0, 0])
     has(table.set_score("Bob", 10), phase="final", scores=[0, 10_000], player=0)
+
+
+def test_the_menu_has_what_is_needed_often_first_and_power_off_one_step_back(table):
+    answers = table(f"{THOUSAND}; hold roll")["question"]["answers"]
+    assert (answers[:4], answers[-2:]) == (["cancel", "fix", "sheet", "redo"], ["box", "power_off"])
+
+
+def test_a_new_box_offers_names_by_phone_first_unless_it_knows_the_players(rig):
+    has(rig(None)("wait 5; bank"), asks="pairing", phase="setup")
+    has(rig(None, known=(Player("Ann"), Player("Bob")))("bank"), names=["Ann", "Bob"])
 
 
 def test_a_new_game_is_confirmed_and_can_be_undone(table):

@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 
 import rules
-from firmware.panel import screens, words
+from firmware.panel import screens
 from firmware.panel.screens import art, board
-from firmware.panel.screens.canvas import WIDTH
+from firmware.panel.screens.canvas import WIDTH, legible, name_of
 from firmware.panel.screens.font import SMALL
 from firmware.table.snapshot import Hint
-from rules import named_rules, parse_rules
+from firmware.words.board import hint
+from rules import named_rules, new_game, parse_rules
 from tests.support.rig import has
 
 THOUSAND = "throw 1 1 1 2 3 4; roll"
@@ -54,17 +55,25 @@ def test_rules_chosen_during_the_throw_for_order_apply_to_this_game(rig):
     has(table("restart; throw 2; roll"), rules="zilch", phase="play", player=0)
 
 
+@pytest.mark.parametrize(
+    ("name", "shown"), [("Zoë 🎲", "Zoë"), ("❤️ Al", "Al"), ("🎲", "P1"), ("Li 李", "P1")]
+)
+def test_a_name_loses_only_its_emoji(name, shown):
+    game = new_game([name, "Bob"])
+    assert (name_of(game, 0), legible(f"{name} banked", game)) == (shown, f"{shown} banked")
+
+
 def test_house_rules_show_their_state(table):
     table.menu("rules")
     assert (labels(table)["hot_dice"], table.dialog.text) == (
         "Bank hot dice: off",
-        "Now: ten-thousand",
+        "Now: Ten Thousand",
     )
     table("choose farkle")
     table.menu("rules")
     assert (labels(table)["hot_dice"], table.dialog.text) == (
         "Bank hot dice: on",
-        "Next game: farkle",
+        "Next game: Farkle",
     )
 
 
@@ -123,7 +132,7 @@ def test_the_coachs_chance_is_never_cut_off(dice):
     game = rules.play(rules.new_game("ABC"), rules.Start(0), rules.Throw(thrown))
     best = Hint(game.counters, 6 - len(dice), 500, 0.88, exact=False)
     for each in (best, replace(best, wins=1.0)):
-        assert SMALL.width(words.hint(each, game)) <= WIDTH
+        assert SMALL.width(hint(each, game)) <= WIDTH
 
 
 def test_large_type_goes_round_the_table_between_turns(rig):

@@ -81,6 +81,7 @@ def test_from_a_terminal_bad_settings_are_one_line_and_named_on_the_screen(
 
 
 def test_sigterm_in_mid_write_lets_the_write_finish(settings):
+    settings.write_text(f'{VIRTUAL}[game]\nplayers = ["Ann", "Bob"]')
     command = [sys.executable, "-c", TERMINATED_IN_MID_WRITE, "run", "--settings", settings]
     assert subprocess.run(command, timeout=60).returncode == 0
     with closing(Store(settings.parent / "state")) as store:

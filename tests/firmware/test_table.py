@@ -17,7 +17,7 @@ from firmware.table import commands as do
 from firmware.table.computer import Computer
 from firmware.table.events import Refused
 from firmware.table.table import Table
-from rules import Bank, EndTurn, Keep, Phase, Player, SetScore, Start, Throw, named_rules
+from rules import Bank, Keep, Phase, Player, SetScore, Start, Throw, named_rules
 from rules.strategy import Coach
 from tests.support.rig import has
 
@@ -51,7 +51,7 @@ def test_a_whole_game_with_corrections(table, tmp_path):
         (do.ChangeFace(4, 1), "nothing_to_fix", (1100, 0), 0),
         (throw(1, 1, 1, 5, 5, 5), "throw hot_dice", (1100, 0), 1500),
         (throw(2, 2, 2, 3, 4, 6), "throw", (1100, 0), 1700),
-        (do.GiveToNext(EndTurn(bust=True)), "bust throw", (1100, 0), 200),
+        (do.GiveToNext("bust"), "bust throw", (1100, 0), 200),
         (do.Undo(), "undo", (1100, 0), 1700),
         (do.Undo(), "undo", (1100, 0), 1500),
         (do.Redo(), "redo", (1100, 0), 1700),

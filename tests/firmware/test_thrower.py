@@ -8,6 +8,7 @@ import pytest
 from firmware.clock import VirtualClock
 from firmware.config.names import parse_players
 from firmware.config.settings import Settings
+from firmware.table.commands import RemoveTurn, Request, SetFace, WriteTurn
 from firmware.virtual.box import VirtualBox
 from firmware.virtual.real_dice import open_camera, stage_for
 from hardware.virtual import VirtualTray
@@ -96,6 +97,22 @@ def test_undo_lays_each_earlier_throw_again(seated, hands_free):
     has(ann.wait(2) if hands_free else ann.press("roll"), turn=250)
 
 
+def test_the_tray_follows_edits_of_the_sheet_and_a_turn_that_is_written_in(ann):
+    def send(command):
+        loop = ann.box.loop
+        ann.do(lambda: loop.send(Request(command, loop.snapshot.revision)))
+
+    ann.play("111234")
+    ann.play("236")
+    ann.play("152344")
+    send(WriteTurn(1000))
+    send(RemoveTurn(1, confirmed=True))
+    shows(ann, "236", rail="111")
+    send(SetFace(0, 0, 2, 6, confirmed=True))
+    send(WriteTurn(1000))
+    shows(ann, "")
+
+
 def test_a_new_game_has_an_empty_tray_and_rail(ann):
     ann.play("152344")
     ann.throw("1226")
@@ -146,11 +163,52 @@ def test_a_throw_that_a_correction_makes_illegal_is_not_lost(ann, mended_again):
 def test_the_throw_follows_what_was_kept(ann):
     ann.play("152344")
     assert ann.state["throw"]["label"] == "Keep 1 5, throw 4"
-    assert ann.keep("2")["throw"] == {"label": "Those are not counters", "count": 0, "enabled": 0}
+    refused = {"label": "Keep only dice that score", "count": 0, "enabled": False}
+    assert ann.keep("2")["throw"] == refused
     assert "2 would not score" in ann.advice
     ann.do(lambda: ann.hands.put_back(ann.hands.dice.every))
     assert ann.keep("5")["throw"]["label"] == "Throw 5 dice"
     has(ann.play("12236"), kept=[5], turn=150)
+
+
+def put_back(player):
+    return player.do(lambda: player.hands.put_back(player.hands.dice.every))
+
+
+@pytest.mark.parametrize("before", ["a change of mind", "an undo", "a restart", "other counters"])
+def test_the_dice_that_are_clicked_are_those_that_are_scored(seated, before):
+    ann = seated()
+    ann.play("155234")
+    if before == "a change of mind":
+        ann.keep("15")
+    elif before == "an undo":
+        ann.play("236")
+        ann.undo()
+    elif before == "other counters":
+        ann.menu("fix", "counters", "1")
+    has(put_back(ann), turn=200)
+    has(ann.keep("55"), turn=100)
+    if before == "a restart":
+        ann.restart()
+    shows(ann, "1234", rail="55")
+    has(ann.play("1236"), kept=[5, 5], turn=200, unsure=False)
+
+
+def test_bank_takes_what_is_on_the_rail_also_after_other_counters(seated):
+    ann = seated(rules=named_rules("simple"))
+    ann.play("155234")
+    ann.menu("fix", "counters", "5")
+    ann.keep("1")
+    has(ann.press("bank"), scores=[150, 0])
+
+
+def test_undo_takes_a_click_back_and_hot_dice_can_be_clicked_one_by_one(seated):
+    ann = seated()
+    ann.play("111555")
+    has(ann.keep("1"), turn=100)
+    has(ann.undo(), turn=1500, rail=[])
+    assert ann.keep("111555")["throw"]["label"] == "Hot dice! Throw all 6"
+    has(ann.play("123346"), turn=1600)
 
 
 def test_dice_that_are_put_back_are_no_throw(seated):
@@ -189,7 +247,7 @@ def test_the_next_player_may_play_on_from_a_bank(seated):
 def test_advice_on_hot_dice_offers_no_bank_that_is_refused(ann):
     ann.play("123456")
     assert "hot dice" in ann.advice
-    assert "BANK" not in ann.advice
+    assert "bank" not in ann.advice.lower()
 
 
 def test_the_advice_and_the_green_button_follow_the_coach(seated):
@@ -198,10 +256,10 @@ def test_the_advice_and_the_green_button_follow_the_coach(seated):
     assert "The coach would keep 1 and throw 5" in ann.advice
 
 
-def test_advice_for_a_sleeping_screen_and_a_throw_that_wakes_it(ann):
+def test_a_throw_wakes_a_sleeping_screen(ann):
     ann.box.clock.sleep(600)
     ann.wait(1)
-    assert "asleep" in ann.advice
+    assert ann.box.loop.oled.asleep
     has(ann.play("152344"), turn=150)
 
 
@@ -259,7 +317,7 @@ def test_a_video_waits_for_the_first_turn_and_is_scored(tmp_path):
     box.begin(parse_players("Ann,Bob"))
     ann = Player(box, stage_for(camera, box.loop))
     has(ann.wait(3), tray=[], source="video")
-    ann.press("bank")
+    has(ann.throw(), asks="who_starts", tray=[])
     ann.choose("Ann")
     has(ann.wait(4), turn=1000)
     assert ann.faces("tray") == [1, 1, 1, 2, 3, 4]

@@ -8,13 +8,11 @@ import pytest
 
 import firmware
 from firmware.config.preferences import Preference
-from firmware.panel import calibrating
-from firmware.panel import words as shown
-from firmware.panel.questions import _TITLES
 from firmware.table import events
-from firmware.table.commands import CANCEL, Ask, Question, Refuse, Request
+from firmware.table.commands import CANCEL, Answer, Ask, Question, Refuse, Request
 from firmware.table.snapshot import Fault, Prompt, Snapshot
-from firmware.voice.words import news
+from firmware.words import calibration, questions, trouble
+from firmware.words.events import news
 from rules import named_rules, parse_rules
 from tests.support.rig import has
 from vision import Doubt
@@ -47,7 +45,24 @@ EVENTS = [
         f"{THOUSAND}; throw 1 5 2 3 4 4; roll",
         "Ann banks 1000. On the board. Bob: 150.",
     ),
-    ("final_round", FINAL, "Ann banks 10050. On the board. Final round! Bob is next."),
+    (
+        "final_round",
+        FINAL,
+        "Ann banks 10050. On the board. Final round! Bob is next. It takes 10100 to lead.",
+    ),
+    ("throw", f"{FINAL}; {SMALL}", "150. 9950 more to lead."),
+    (
+        "throw",
+        f"{FINAL}; {SMALL}; throw 1 1 1 5; roll; throw 1 1 1 1 1 1; roll",
+        "11200. Enough to lead. Hot dice!",
+    ),
+    ("read_faces", menu("box", "sound", "read_faces"), "Read faces out on."),
+    ("throw", f"{menu('box', 'sound', 'read_faces')}; {SMALL}", "1, 2, 3, 4, 4, 5. 150."),
+    (
+        "bust",
+        f"{menu('box', 'sound', 'read_faces')}; {BUST}",
+        "2, 2, 3, 3, 4, 6. Bust. Bob is next.",
+    ),
     ("win", f"{FINAL}; {BUST}", "Bust. Ann wins with 10050!"),
     ("keep", f"{SMALL}; {menu('fix', 'counters', '5')}", "50."),
     ("throw", f"{SMALL}; {menu('fix', 'face', '2', '5')}", "Corrected. 200."),
@@ -79,7 +94,7 @@ EVENTS = [
     ("players", menu("players", "rename", "Bob", "new", "abcde", "e", "done"), "Hello, E."),
     ("players", menu("players", "computer", "Bob", "good"), "The computer plays for Bob."),
     ("rules", menu("rules", "target", 2000), "Playing to 2000."),
-    ("rules", menu("rules", "farkle"), "From the next game: farkle, to 10000."),
+    ("rules", menu("rules", "farkle"), "From the next game: Farkle, to 10000."),
     (
         "end_game",
         f"{THOUSAND}; bank; {menu('end_game', 'yes')}",
@@ -96,7 +111,7 @@ EVENTS = [
     ("auto_bank", menu("box", "auto_bank"), "Auto bank off."),
     ("large_type", menu("box", "large_type"), "Large type on."),
     ("sound", menu("box", "sound", "voice"), "Sound: voice."),
-    ("volume", menu("box", "sound", "volume", 2), "Volume 2."),
+    ("volume", menu("box", "sound", "volume", 2), "Volume: 2."),
     ("date", menu("box", "date", "done"), r"Today is \d+ \w+ \d{4}."),
     ("phones", menu("box", "phones", "show"), "The code is on the screen."),
     ("repeat", f"{SMALL}; roll", "150."),
@@ -123,18 +138,21 @@ REFUSALS = {
     "nothing_to_fix": "No throw to fix.",
     "illegal": "Not allowed: the game has started.",
     "stale": "The game has moved on. Try again.",
+    "invalid": "Not possible: the game has started.",
+    "unconfirmed": "Not changed.",
+    "busy": "One moment.",
     "power_off": "I cannot power off.",
     "error": "Something went wrong. The game is safe.",
 }
 QUESTIONS = {
     "same_faces": "Were these thrown: 1, 5?",
-    "handed_on": "Did Ann bank?",
+    "handed_on": "Is Ann's turn over?",
     "lost_die": "Are you playing with 2 dice now?",
     "which_thrown": "Which dice were thrown?",
     "which_kept": "Which counters were kept?",
     "whose_throw": "Whose throw is that?",
     "bank_unread": "A throw was not read. Bank anyway?",
-    "best_guess": "Is this right: 1, 5?",
+    "best_guess": "I may have missed a throw. Is this right: 1, 5?",
     "who_starts": "Who starts?",
     "edit": "Change it?",
     "end_game": "End the game now?",
@@ -163,10 +181,10 @@ def test_events(table, code, script, words):
 
 def test_every_refusal(table):
     for code, words in REFUSALS.items():
-        cause = "the game has started" * (code == "illegal")
+        cause = "the game has started" * (code in ("illegal", "invalid"))
         assert said_after(table, Refuse(events.Refused(code, 3, (4, 5), 850, cause))) == words
-    doubts = {said_after(table, Refuse(events.Refused("unclear", cause=d))) for d in shown._DOUBTS}
-    assert len(doubts - {REFUSALS["unclear"]}) == len(shown._DOUBTS) > len(Doubt) / 2
+    doubts = {said_after(table, Refuse(events.Refused("unclear", cause=d))) for d in trouble.DOUBTS}
+    assert len(doubts - {REFUSALS["unclear"]}) == len(trouble.DOUBTS) > len(Doubt) / 2
 
 
 def test_every_question_is_asked_once(table):
@@ -180,17 +198,22 @@ def test_every_question_is_asked_once(table):
 def test_those_lists_are_whole():
     codes = {getattr(kind, "code", None) for kind in get_args(events.Event)} - {None}
     milestones = {"hot_dice", "on_board", "final_round", "win"}
-    assert {code for code, *_ in EVENTS} == codes | milestones | set(get_args(Preference))
+    spoken = (codes - {"delete_rules", "rename_all", "forget", "edit"}) | milestones  # or a phone's
+    assert {code for code, *_ in EVENTS} == spoken | set(get_args(Preference))
     assert set(re.findall(r'Refus(?:al|ed)\(\s*"(\w+)"', SOURCE)) == set(REFUSALS)
-    assert set(_TITLES) == set(QUESTIONS)
+    assert set(trouble.REFUSALS) == set(REFUSALS)
+    assert set(questions.QUESTIONS) == set(QUESTIONS)
 
 
 def test_every_fault_and_step_of_calibration_but_two_is_said():
-    changes = {code: Snapshot(faults=(Fault(code),)) for code in shown._FAULTS}
-    changes |= {code: Snapshot(calibrating=Prompt(code, 1)) for code in calibrating._PROMPTS}
-    silent = [code for code, now in changes.items() if not list(news(Snapshot(), now, []))]
+    def said(before, now):
+        return [words.said for words in news(before, now, []) if words.said]
+
+    changes = {code: Snapshot(faults=(Fault(code),)) for code in trouble.FAULTS}
+    changes |= {code: Snapshot(calibrating=Prompt(code, 1)) for code in calibration.PROMPTS}
+    silent = [code for code, now in changes.items() if not said(Snapshot(), now)]
     assert silent == ["camera_moved", "working"]
-    assert not any(list(news(now, now, [])) for now in changes.values())
+    assert not any(said(now, now) for now in changes.values())
 
 
 def test_a_refusal_and_a_question_from_real_presses(table):
@@ -198,6 +221,32 @@ def test_a_refusal_and_a_question_from_real_presses(table):
     table.menu("end_turn")
     has(table("throw 1 2 3 4 6; wait 2"), said="I see 5 dice, and expected 6.")
     has(table("wait 3"), said="Are you playing with 5 dice now?")
+
+
+@pytest.mark.parametrize(
+    ("answers", "words"),
+    [
+        (["banked", "bust"], "Did Ann bank, or bust?"),
+        (["banked", "no"], "Did Ann bank?"),
+        (["bust", "no"], "Is Ann's turn over?"),
+    ],
+)
+def test_it_offers_only_the_endings_that_can_be_true(table, answers, words):
+    offered = CANCEL, *(Answer(code, Ask(None)) for code in answers)
+    assert said_after(table, Ask(Question("handed_on", offered, player="Ann"))) == words
+
+
+def test_every_refusal_fault_and_question_is_whole_sentences_on_the_page(table):
+    refusals = (events.Refused(code, 3, (4,), 850, "a cause") for code in trouble.REFUSALS)
+    asked = (Question(c, (CANCEL,), (1,), "Ann", None, ("It ends",)) for c in questions.QUESTIONS)
+    for words in (
+        *(trouble.refusal(each, table.game) for each in refusals),
+        *(trouble.fault(Fault(code, "the cause")) for code in trouble.FAULTS),
+        *(questions.question(each, table.record) for each in asked),
+        *(calibration.prompt(Prompt(code, 1)) for code in calibration.PROMPTS),
+    ):
+        assert re.fullmatch(r"[A-Z][^{}]+[.?]", words.page), words
+        assert words.title[-1] not in ":,", words
 
 
 def test_a_fault_and_its_refusal_are_one_sentence(table):

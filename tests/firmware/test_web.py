@@ -1,8 +1,9 @@
 """The virtual table's page: its guards, and play in real Chromium."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.error import HTTPError
 
 import cv2
 import numpy as np
@@ -11,14 +12,10 @@ import pytest
 from firmware.virtual import web
 from hardware.virtual import VirtualTray
 from tests.soak import page_monkey
-from tests.support.browser import find_chromium, table_page
+from tests.support.browser import Hand, Server, chromium, needs_browser
 from tests.support.player import Player
 from tests.support.rig import has
 
-needs_browser = pytest.mark.skipif(
-    not (find_chromium() or os.environ.get("CI")),
-    reason="no Chromium on PATH: install it, or set TENK_CHROMIUM",
-)
 MARKUP = "<img src=x onerror=alert(1)>"
 FOCUS = "() => document.activeElement.ariaLabel ?? document.activeElement.id"
 
@@ -144,8 +141,15 @@ def test_a_camera_that_cannot_be_used_gets_one_line(tenk, camera, cause):
     assert cause in complaint
 
 
+def test_a_photo_that_is_not_due_is_refused(ask, ann):
+    ann.menu("hands_free")
+    ann.throw("111234")
+    reply = ask("/photo", data=cv2.imencode(".png", VirtualTray(1).picture(320))[1].tobytes())
+    assert (reply.status_code, "none is due" in reply.json["error"]) == (409, True)
+
+
 def check_fits_a_phone(page, *selectors):
-    for width, height in (390, 664), (664, 390):
+    for width, height in (664, 390), (390, 664):
         page.set_viewport_size({"width": width, "height": height})
         for selector in selectors:
             box = page.locator(selector).bounding_box()
@@ -153,75 +157,56 @@ def check_fits_a_phone(page, *selectors):
             assert 0 <= box["y"] < box["y"] + box["height"] <= height, selector
 
 
-def swipe_from(page, selector):
-    box, touch = page.locator(selector).bounding_box(), page.context.new_cdp_session(page)
-    for kind, up in ("touchStart", 0), ("touchMove", 30), ("touchMove", 90), ("touchEnd", None):
-        points = [] if up is None else [{"x": box["x"] + 30, "y": box["y"] + 30 - up}]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-
 @needs_browser
-def test_a_game_in_chromium(tmp_path):
+def test_a_game_at_the_tray_in_chromium(tmp_path):
     (tmp_path / "short.toml").write_text("target = 1000\nopening = 0\nfinal_round = false")
     tray = VirtualTray(2)
     tray.throw([1, 1, 1, 2, 3, 4])
     cv2.imwrite(str(tmp_path / "photo.jpg"), tray.picture())
     options = ["--players", f"{MARKUP},Bob", "--rules", tmp_path / "short.toml", "--seed", "7"]
-    options.append("--no-hands-free")
-    with table_page(*options, has_touch=True, viewport={"width": 390, "height": 664}) as seat:
-        page, asked_for, complaints = seat.page, [], []
-        page.on("request", lambda request: asked_for.append(request.url))
-        page.on("pageerror", complaints.append)
-        page.reload()
+    with closing(Server(*options)) as server, chromium() as browser:
+        page = (hand := Hand(browser, 390, 664)).page
+        page.goto(server.url)
+        hand.tap("Bob")
+        hand.finds("#advice", "Bob is next")
         page.keyboard.press("?")
-        assert all(word in page.inner_text("#lesson") for word in ("counters", "get on", "1,000"))
+        hand.finds(".dialog", "1,000")
         page.keyboard.press("Escape")
-        page.tap("#bank")
-        page.tap("#answers button >> text=Bob")
+        with pytest.raises(HTTPError, match="413"):
+            server.open("photo", bytes(30 << 20))
 
-        # By keyboard, the focus stays on a die, and Space does what the control says.
-        page.click("#sound")
-        seat.until(lambda state: state["phase"] == "play")
+        # One key throws and scores. The focus stays on a die, and Space does what a control says.
         page.keyboard.press("Space")
-        seat.until(lambda state: state["unread"] and not state["moving"])
-        assert not page.is_checked("#sound")
-        page.keyboard.press("r")
-        before = seat.until(lambda state: state["turn"])
-        page.wait_for_selector("#dice .scores")
-        page.focus("#dice button")
+        first = server.until(lambda state: state["turn"])
+        check_fits_a_phone(page, ".pit", "#throw", ".bank", "#advice")
         page.keyboard.press("Tab")
+        page.focus(".rolled.scores")
         face = page.evaluate(FOCUS).removeprefix("Keep the")
         page.keyboard.press("Enter")
-        page.wait_for_selector("#rail button")
+        hand.sees(".pit .figure", "100")
         assert page.evaluate(FOCUS) == f"Put back the{face}"
         page.keyboard.press("Space")
-        page.wait_for_selector("#rail button", state="detached")
-        assert page.evaluate(FOCUS) == f"Keep the{face}"
+        hand.sees(".pit .figure", f"{first['turn']:,}")
 
-        check_fits_a_phone(
-            page, "#view", "#throw", "#screen", "#roll", "#bank", "#advice", "#board"
-        )
-        swipe_from(page, "#bank")
-        page.dblclick("#throw")
-        thrown = seat.until(lambda state: state["unread"] and not state["moving"])
-        has(thrown, scores=[0, 0], step=before["step"])
-        has(seat.press("roll"), dice=sorted(die["face"] for die in thrown["tray"]))
+        hand.drag("BANK", -90)  # which slides off the box's button
+        hand.tap_quickly("Keep 1 1, throw", 2)
+        thrown = server.until(lambda state: state["dice"] != first["dice"] and not state["moving"])
+        lying = sorted(die["face"] for die in thrown["tray"])
+        has(thrown, scores=[0, 0], kept=[1, 1], dice=lying)
         page.keyboard.down("b")
-        has(seat.until(lambda state: state["event"] == "undo"), turn=before["turn"])
+        has(server.until(lambda state: state["event"] == "undo"), turn=first["turn"])
         page.keyboard.up("b")
-        page.tap("#bank")
-        seat.until(lambda state: state["scores"] == [0, before["turn"]])
+        hand.tap("Bank 200")
+        server.until(lambda state: state["scores"] == [0, 200])
 
-        page.click("#hands-free")
-        page.wait_for_selector("#hands-free:checked")
         page.set_input_files("#photo", tmp_path / "photo.jpg")
-        seat.until(lambda state: state["source"] == "photo" and state["turn"] == 1000)
-        has(seat.press("bank"), phase="over")
-        page.wait_for_selector("#race:visible")
-        assert page.locator("#board span").all_text_contents() == [MARKUP, "Bob"]
-        assert page.locator("#board img, #advice img").count() == 0
-        assert all(url.startswith(page.url) for url in asked_for)
-        assert not complaints
+        server.until(lambda state: state["source"] == "photo" and state["turn"] == 1000)
+        hand.tap("Bank 1,000")
+        hand.sees(".won h1", f"{MARKUP} wins!")
+        hand.sees(".scores .name", [MARKUP, "Bob"])
+        assert page.locator(".scores img, .won img, #advice img").count() == 0
+        assert all(url.startswith(server.url) for url in hand.asked_for)
+        assert not hand.complaints
 
 
 @needs_browser

@@ -87,8 +87,6 @@ if __name__ == "__main__":
     with chdir(surface.FILES):
         write_scripts()
         write_stored_files()
-    for package in surface.PACKAGES:
-        save(f"names-{package}", surface.public_names(package))
     save("commands", surface.commands())
     save("routes", surface.routes())
     save("runs", {name: surface.run(name) for name in surface.RUNS})

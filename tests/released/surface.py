@@ -3,11 +3,7 @@
 `record.py` runs this against the release, and `test_promises.py` against today's code.
 """
 
-import dataclasses
-import enum
 import http.client
-import importlib
-import inspect
 import io
 import json
 import re
@@ -26,7 +22,6 @@ from firmware.cli import main
 
 HERE = Path(__file__).parent
 FILES = HERE / "files"
-PACKAGES = "rules rules.strategy vision vision.calibration hardware hardware.virtual".split()  # noqa: SIM905
 _RULE_SETS = ("ten-thousand", "farkle", "kingdom-come", "simple", "zilch")
 # Each is run with --json, in a fresh copy of FILES.
 RUNS = {
@@ -48,56 +43,6 @@ RUNS = {
     **{name: f"rules {name}" for name in _RULE_SETS},
 }
 _VARYING = {"ms", "x", "y", "size", "confidence"}  # of a reading: only their presence is promised
-
-
-def public_names(package):
-    """By dotted name: a function's parameters, a class's bases and fields, an enum's values."""
-    module, names = importlib.import_module(package), {}
-    for name in module.__all__:
-        thing = getattr(module, name)
-        if inspect.isclass(thing):
-            names[name] = _class(thing)
-            names |= {f"{name}.{key}": value for key, value in _members(thing).items()}
-        else:
-            names[name] = _parameters(thing) if inspect.isroutine(thing) else {}
-    return names
-
-
-def _is_ours(thing):
-    return (getattr(thing, "__module__", None) or "").partition(".")[0] in PACKAGES
-
-
-def _class(cls):
-    if issubclass(cls, enum.Enum):
-        return {"values": {member.name: repr(member.value) for member in cls}}
-    made = _is_ours(cls.__init__) or hasattr(cls, "_fields")
-    bases = [base.__name__ for base in cls.__mro__[1:] if issubclass(base, Exception)]
-    return (_parameters(cls) if made else {}) | ({"bases": dict.fromkeys(bases)} if bases else {})
-
-
-def _members(cls):
-    members = {}
-    for base in filter(_is_ours, reversed(cls.__mro__)):
-        attributes = re.findall(r"self\.(\w+)(?:: [^=\n]+)? = ", inspect.getsource(base))
-        fields = dataclasses.fields(base) if dataclasses.is_dataclass(base) else ()
-        members |= {name: {} for name in (*attributes, *(field.name for field in fields))}
-        for name in vars(base):
-            member = getattr(cls, name, None)
-            members[name] = _parameters(member) if callable(member) and _is_ours(member) else {}
-    return {name: member for name, member in members.items() if not name.startswith("_")}
-
-
-def _parameters(function):
-    """Each as `name`, `name=default`, `*name` or `**name`."""
-    found = {"positional": [], "keywords": []}
-    for each in inspect.signature(function).parameters.values():
-        text = {each.VAR_POSITIONAL: "*", each.VAR_KEYWORD: "**"}.get(each.kind, "") + each.name
-        if each.default is not each.empty:
-            simple = isinstance(each.default, str | int | float | None)
-            text += f"={each.default!r}" if simple else "=..."
-        by_name = each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD)
-        found["keywords" if by_name else "positional"].append(text)
-    return found
 
 
 def tenk(*arguments):

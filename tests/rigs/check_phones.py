@@ -25,7 +25,7 @@ def phone():
     inside.write(DROP_IN, f"[Service]\nExecStart=\n{shipped} --host {ADDRESS}\n")
     inside.reset()
     inside.lay_strings(camera=False)
-    inside.play("throw 1 1 1 2 3 4", "roll")
+    inside.play("throw 1 1 1 2 3 4", "roll", players="Al,Bob")  # guests have no statistics
     inside.start(settings(), STRINGS)
     run(f"systemctl restart {PAGE}")
     phone = Phone(ADDRESS)

@@ -155,7 +155,7 @@ def test_the_menu_powers_off():
     """The last check, as logind takes no more requests. The target is emptied, so the rig lives."""
     inside.write("/run/systemd/system/poweroff.target", "[Unit]\nDefaultDependencies=no\n")
     start(settings(), STRINGS)
-    press("roll", 2)  # with no game: Back, House rules, Coach, Hands-free, Power off
-    for button in ["roll"] * 4 + ["bank", "roll", "bank"]:
+    press("roll", 2)  # with no game: Back, House rules, Coach, Hands-free, The box, Power off
+    for button in ["roll"] * 5 + ["bank", "roll", "bank"]:
         press(button)
     wait_for(lambda: run("systemctl is-active poweroff.target", check=False) == "active")

@@ -87,12 +87,11 @@ def press(button, seconds=0.1):
 
 
 def phones_menu(*places):
-    """The box and Phones are each the last of their menu, so one step back from its top."""
+    """The box is two steps back from the menu's top, and Phones is its first entry."""
     press("roll", 1.5)
-    for _menu in range(2):
-        press("roll+bank")
-        press("bank")
-    for place in places:
+    for button in ("roll+bank", "roll+bank", "bank"):
+        press(button)
+    for place in (1, *places):
         for button in ["roll"] * place + ["bank"]:
             press(button)
 
@@ -122,10 +121,10 @@ def start(text, drop_in=""):
     assert not run("systemctl start tenk", check=False), log()
 
 
-def play(*lines, user="tenk"):
+def play(*lines, user="tenk", players="2"):
     """With the table stopped, leave it a game in which the first player has made these moves."""
     write("/tmp/script", "\n".join(["throw 6", "roll", "throw 1", "roll", *lines]))
-    run(f"tenk play --script /tmp/script --players 2 --seed 1 --state {STATE}", user)
+    run(f"tenk play --script /tmp/script --players {players} --seed 1 --state {STATE}", user)
 
 
 def saved_game():

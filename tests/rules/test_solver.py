@@ -4,12 +4,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from rules import named_rules
-from rules.strategy import BadTable, Coach, TooBigToSolve, WinTable, odds_of, shipped_table, solve
+from rules import Start, Throw, named_rules, new_game, play
+from rules.par import judged_plays
+from rules.strategy import (
+    BadTable,
+    Coach,
+    TooBigToSolve,
+    WinTable,
+    legal_plays,
+    odds_of,
+    shipped_table,
+    solve,
+)
 from rules.strategy.__main__ import shipped_rules
 from rules.strategy.solver import turn_values
 from rules.strategy.table import SHIPPED
 from tests.rules.positions import house
+from tests.rules.random_games import HOUSES
 from tests.rules.simulated_turns import simulated_points_per_turn
 
 
@@ -24,6 +35,17 @@ def test_bust_chances():
 )
 def test_published_points_per_turn(name, points):
     assert round(odds_of(named_rules(name)).points_per_turn, 6) == points
+
+
+@pytest.mark.parametrize("name", HOUSES)
+def test_the_statistics_get_the_same_figures_without_numpy(name):
+    game = play(new_game(["Ann", "Bob"], rules := house(name)), Start(0))
+    thrown = play(game, Throw((1, 1, 1, 5, 2, 3)[: rules.dice]))
+    near_a_fine = replace(game.player, on_board=True, score=2000, busts=rules.busts_in_a_row - 1)
+    far_on = replace(thrown, set_aside=20_000, players=(near_a_fine, game.players[1]))
+    for each in (game, thrown, far_on):
+        expected = [(p.throw, p.points, pytest.approx(p.expected)) for p in legal_plays(each)]
+        assert [(p.throw, p.points, p.expected) for p in judged_plays(each)] == expected
 
 
 def test_published_chance_of_getting_on_the_board():

@@ -12,7 +12,7 @@ from dataclasses import replace
 from random import Random
 
 import rules
-from firmware.phones.sheet import sheet
+from firmware.state.sheet import sheet
 from firmware.stats import race_chart
 from firmware.stats.summary import summarise
 from firmware.storage.codec import decode_game, encode_game
@@ -137,10 +137,10 @@ class Evening:
         record, total = self.record, self.paper.added_up()
         game, page, summary = record.game, sheet(record), summarise(record)
         assert (list(game.scores), list(game.ranking)) == (total.scores, total.ranking)
-        assert list(game.winners) == total.winners == list(page["winners"]) == summary.winners
+        assert list(game.winners) == total.winners == list(page.winners) == summary.winners
         assert {s for s, player in enumerate(game.players) if player.on_board} == total.on_board
         assert total.over or (game.seat, game.mid_turn) == (total.up, bool(total.in_play))
-        on_page = [(t["column"], t["round"], t["gain"], t["score"]) for t in page["turns"]]
+        on_page = [(t.column, t.round, t.gain, t.score) for t in page.turns]
         assert on_page == [(row.seat, row.round, row.gain, row.score) for row in total.rows]
 
         rows = [row for row in total.rows if row.outcome != "late"]
@@ -160,7 +160,7 @@ class Evening:
             gains, busts = [row.gain for row in own], sum(row.outcome == "bust" for row in own)
             expected = len(own), sum(gains), busts, max([0, *gains]), seat in total.winners
             assert (figures or (0,) * 5) == expected
-        assert page["race"] == lines
+        assert page.race == lines
         assert _drawn(record, total, lines)
         thrown = (line.throws for line in self.paper.lines if isinstance(line, Turn))
         assert summary.faces == Counter(f for throws in thrown for dice, _ in throws for f in dice)

@@ -156,6 +156,8 @@ class Monkey:
             if self.rig.dialog and self.rig.dialog.code == "undo_win":
                 state = self.press("choose yes")
             assert state["event"] == "undo"
+            while self.rig.dialog:  # the undo may have brought a ? back, and its question
+                self.press("hold roll")
             self.rig.menu("redo")
             after = self.rig.record
             assert (after.game, after.steps) == (record.game, record.steps)

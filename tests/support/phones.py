@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 
 from firmware.phones.listening import listening
+from firmware.table.commands import Request
 from tests.support.rig import Rig
 
 TICK_SECONDS = 0.01
@@ -54,6 +55,21 @@ class LiveBox:
 
     def __call__(self, script):
         return self._inside(lambda: self.rig(script))
+
+    def skip(self, seconds):
+        """They pass with no frame drawn."""
+        self._inside(lambda: self.rig.box.clock.sleep(seconds))
+
+    def send(self, command):
+        """As a phone would, but at once. Gives the events."""
+
+        def carry_out():
+            loop = self.rig.box.loop
+            outcome = loop.ask(Request(command, loop.snapshot.revision))
+            loop.poll()
+            return outcome.result(0)
+
+        return self._inside(carry_out)
 
     @property
     def game(self):

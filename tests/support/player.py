@@ -25,7 +25,7 @@ class Player:
 
     @property
     def state(self):
-        return self.session.state
+        return self.session.line
 
     @property
     def hands(self):
@@ -49,7 +49,7 @@ class Player:
         return self.state
 
     def do(self, job):
-        outcome = self.session.wish(job)
+        outcome = self.session.submit(job)
         for _ in range(200):
             self.wait(0.05)
             if outcome.done() and not self.state["moving"]:

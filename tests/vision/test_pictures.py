@@ -9,7 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from vision import PictureError, decode_photo, decode_picture, load_picture
+from vision import PictureError, decode_photo, load_picture
+
+
+def decode_picture(data):
+    return decode_photo(data).picture
+
 
 RED = (0, 0, 255)
 FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM"]

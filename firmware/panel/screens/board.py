@@ -44,7 +44,8 @@ def large_score(canvas: Canvas, view: View, game: Game, onward: int) -> None:
 
 def scoreboard(canvas: Canvas, view: View, game: Game) -> None:
     titles = {Phase.FINAL: "Final round", Phase.OVER: "Final scores"}
-    canvas.text(titles.get(game.phase, _goal(game)), 0, 0, canvas.corner(view), BOLD)
+    title, room = titles.get(game.phase, _goal(game)), canvas.corner(view)
+    canvas.text(title, 0, 0, room, BOLD if BOLD.width(title) <= room else TEXT)
     _scores(canvas, game)
     canvas.buttons("menu", "back")
 
@@ -124,7 +125,8 @@ def _goal(game: Game) -> str:
     rules = game.rules
     if rules.rounds:
         return f"Round {game.round} of {rules.rounds}"
-    return f"{'Exactly' if rules.exact_target else 'To'} {rules.target}"
+    goal = f"{'exactly' if rules.exact_target else 'to'} {rules.target}"
+    return goal.capitalize() if game.phase is Phase.ORDER else f"Round {game.round}, {goal}"
 
 
 def _last_turn(canvas: Canvas, game: Game, room: int) -> bool:

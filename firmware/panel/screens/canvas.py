@@ -1,5 +1,6 @@
 """A screen being drawn, and the parts that several screens share."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -104,17 +105,25 @@ class Canvas:
 
 
 def name_of(game: Game, seat: int) -> str:
-    """A name in a script that the fonts lack is shown as its seat."""
-    name = game.players[seat].name
-    return name if TEXT.knows(name) else f"P{seat + 1}"
+    """Without any emoji. A name in a script that the fonts lack is shown as its seat."""
+    name = without_symbols(game.players[seat].name)
+    return name if name and TEXT.knows(name) else f"P{seat + 1}"
+
+
+def without_symbols(text: str) -> str:
+    """Those that the fonts lack, with the marks that shape them. Letters and digits all stay."""
+    shown = (each for each in text if TEXT.knows(each) or unicodedata.category(each)[0] in "LN")
+    return " ".join("".join(shown).split())
 
 
 def legible(text: str, game: Game | None) -> str:
     """The text, with each player in it named as on the board."""
-    if game and not TEXT.knows(text):
-        for seat, player in enumerate(game.players):
-            text = text.replace(player.name, name_of(game, seat))
-    return text
+    if TEXT.knows(text):
+        return text
+    for seat, player in enumerate(game.players if game else ()):
+        assert game
+        text = text.replace(player.name, name_of(game, seat))
+    return without_symbols(text) or text
 
 
 def fitted(template: str, name: str, font: Font, width: int) -> str:

@@ -34,6 +34,9 @@ def options(canvas: Canvas, view: View, asked: Dialog) -> None:
         left = canvas.dice(asked.dice, 0, 11) + 2 if asked.dice else 0
         canvas.text(legible(asked.text, view.game), left, 11)
         top += _ROW
+    if asked.why:
+        canvas.put(SMALL.render(asked.why, WIDTH), 0, top)
+        top += 9
     rows, count = (_BOTTOM - top) // _ROW, len(asked.options)
     # One option beyond the selected one stays in view, to show that there is more.
     first = max(0, min(asked.selected - rows + 1 + (rows > 1), count - rows))

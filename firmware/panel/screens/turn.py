@@ -5,7 +5,7 @@ from firmware.panel.screens.canvas import LINES, WIDTH, Canvas, fitted, name_of
 from firmware.panel.screens.figures import big
 from firmware.panel.screens.font import BOLD, SMALL, TEXT
 from firmware.panel.view import View
-from firmware.panel.words import either, faces
+from firmware.words import either, faces
 from rules import DICE, Counters, Ending, Game, Outcome, Phase, score_step
 
 _TOP = 11  # of the dice and the points

@@ -1,151 +1,230 @@
-// The live scoreboard.
+// The live scoreboard: the turn on the felt, everybody's score, and what can be done.
 
-import { h, points } from "/shared/dom.js";
-import { order } from "./api.js";
-import { diceEditor, openFix } from "./fix.js";
-import { button, closing, counted, dice, following, name, open } from "./ui.js";
+import { chart, shareChart } from "./chart.js";
+import { openFix, scoreByHand } from "./fix.js";
+import { diceEditor } from "./inputs.js";
+import { html, nothing, repeat } from "./lit.js";
+import { act, keepShield } from "./overlay.js";
+import { button, clip, counted, dice, icon, name, points, signed, tint, when } from "./parts.js";
+import { liveSheet } from "./sheet.js";
+import { redraw, send } from "./table.js";
 
-const NEEDS = {
-  board: (more) => `${more} more to get on the board`,
-  bank: (more) => `${more} more to bank`,
-  lead: (more) => `${more} more to lead`,
-  target: (more, game) => `${more} more to ${points(game.rules.target)}`,
-};
+const FLASH_MS = 1900;
+const READING_MS = 500; // a tap that comes sooner after a question was meant for something else
+// Of several events, the first in this order is shown.
+const FLASHES = { final_round: "Final round!", hot_dice: "Hot dice!", bust: "Bust!", on_board: "On the board!" };
 
-export const board = () =>
-  following(
-    "div.board",
-    ({ revision, game, question, waiting }) => [revision, game, question, waiting],
-    (state) =>
-      state.game
-        ? [state.question ? question(state) : felt(state), scores(state.game), !state.question && actions(state)]
-        : welcome(),
+/** @type {{ kind: string, text: string } | null} */
+let flash = null;
+
+/** @param {string[]} codes of the events that have just happened */
+export function celebrate(codes) {
+  const found = Object.entries(FLASHES).find(([code]) => codes.includes(code));
+  if (codes.includes("undo") || codes.includes("win")) flash = null;
+  else if (found) {
+    const own = { kind: found[0], text: found[1] };
+    flash = own;
+    setTimeout(() => {
+      if (flash === own) flash = null;
+      redraw();
+    }, FLASH_MS);
+  }
+}
+
+export const flashes = () =>
+  repeat(
+    flash ? [flash] : [],
+    (each) => each,
+    ({ kind, text }) => html`<p class="flash ${kind}" aria-hidden="true">${text}</p>`,
   );
 
-const welcome = () =>
-  h(
-    "section.felt.welcome",
-    {},
-    dice([1, 1, 1, 5, 5, 5]),
-    h("h1", {}, "Ten Thousand"),
-    h("a.button.gold", { href: "#new" }, "Start a game"),
-  );
-
-function felt(state) {
+/** @param {State} state `alone` is for a TV, which has no controls. */
+export function board(state, alone = false) {
   const { game } = state;
-  const { label, who, shown, figure, line, kind = "" } = scene(game);
-  const title = h("h1", {}, who);
-  title.style.setProperty("--letters", title.textContent.length);
-  const fixable = game.fix || game.choices.length > 1;
-  return h(
-    `section.felt.${kind}`,
-    { "aria-live": "polite" },
-    h("p.label", {}, label),
-    title,
-    shown && h("div.throw", { onclick: fixable ? () => openFix(state) : undefined }, shown),
-    h("p.figure", { style: { "--letters": Math.max(5, figure.length) } }, figure),
-    h("p.line", {}, state.waiting ? "Reading the dice…" : line),
-    game.unsure && button("? A turn is in doubt. Settle it", () => order(state, { do: "review" }), "quiet.doubt"),
-    game.hint && h("p.hint", {}, `Coach: ${game.hint}`),
+  if (!game)
+    return html`<div class="board">${welcome(when(!alone, () => html`<a class="button gold" href="#new">Start a game</a>`))}</div>`;
+  const top = state.question
+    ? question(state.question, state, alone)
+    : game.winners.length
+      ? win(game)
+      : felt(state, game, alone);
+  const room = game.players.length < 4 ? "roomy" : game.players.length > 6 ? "crowded" : "";
+  return html`<div class="board ${game.winners.length && !state.question ? "over" : ""} ${state.question ? "asking" : ""} ${room}">
+      ${top}${scores(game, alone)}${when(game.winners.length && !state.question, () => race(state, alone))}
+    </div>
+    ${alone ? html`<a class="leave" href="#board">Show the controls</a>` : actions(state, game)}`;
+}
+
+/** @param {unknown} content */
+export const welcome = (content) =>
+  html`<section class="felt welcome">${dice([1, 1, 1, 5, 5, 5])}<h1>Ten Thousand</h1>${content}</section>`;
+
+/** @param {Seated} player */
+const who = (player) =>
+  html`<h1 class="who ${tint(player.colour)} ${player.name.length > 12 ? "long" : ""}"><i class="dot"></i>${name(player.name)}</h1>`;
+
+/** @param {State} state @param {Game} game @param {boolean} alone */
+function felt(state, game, alone) {
+  const { words, ending } = game;
+  const doubt = when(game.unsure, () => settle(alone));
+  if (game.player === null) {
+    return html`<section class="felt">
+      <p class="stage">${words.stage}</p><h1 class="who">No winner yet</h1>
+      <p class="line">A turn with a ? could change who has won.</p>${doubt}
+    </section>`;
+  }
+  const thrown = html`<button class="throw" aria-label="Fix this throw" ?disabled=${alone} @click=${act(() => openFix(state))}>
+      ${dice(game.dice, game.counters)}
+    </button>
+    <p class="figure">${points(game.turn)}</p>
+    ${when(game.set_aside, () => html`<p class="kept">${game.kept.length ? html`Kept ${dice(game.kept, game.kept)}` : "Took over"} ${points(game.set_aside)} so far</p>`)}`;
+  const waiting = html`<p class="prompt">${game.phase === "order" ? "throws one die" : "to throw"}</p>
+    ${when(ending, () => html`<p class="last ${ending?.outcome}">${when(ending?.outcome !== "pass", () => dice(game.dice, ending?.counters?.dice))}<span>${words.ending}</span></p>`)}`;
+  return html`<section class="felt ${game.phase} ${game.hot_dice ? "hot" : ""}" aria-live="polite">
+    <p class="stage">${words.stage}</p>
+    ${who(game.players[game.player])}
+    ${game.mid_turn ? thrown : waiting}
+    <p class="line">${state.waiting ? "Reading the dice…" : advice(game, alone)}</p>
+    ${when(words.coach, () => html`<p class="hint">${words.coach}</p>`)}${doubt}${flashes()}
+  </section>`;
+}
+
+/** @param {Game} game @param {boolean} alone */
+function advice(game, alone) {
+  if (game.phase === "order") return `The highest starts.${alone ? "" : " Or tap a name to start there."}`;
+  if (game.piggyback)
+    return `Or go on from ${points(game.piggyback[1])} with ${counted(game.piggyback[0], "die", "dice")}`;
+  if (!game.hot_dice) return game.words.needs;
+  return `Hot dice! Throw all ${game.rules.dice} again${game.can_bank ? ", or bank" : ""}`;
+}
+
+/** @param {boolean} alone */
+export const settle = (alone) =>
+  button(
+    html`<b class="mark">?</b> A turn is in doubt${alone ? "" : ". Settle it"}`,
+    () => send({ do: "review" }, () => null),
+    "doubt",
+    alone,
   );
+
+/** @param {Game} game */
+export function win(game) {
+  const [first, second] = game.ranking.map((seat) => game.players[seat].score);
+  const margin = game.winners.length === 1 && first > second ? `, by ${points(first - second)}` : "";
+  const confetti = Array.from(
+    { length: 24 },
+    (_, n) =>
+      html`<i class=${tint(n)} .style=${`left: ${(n * 37) % 100}%; animation-delay: ${(n * 173) % 1500}ms`}></i>`,
+  );
+  return html`<section class="felt won" aria-live="polite">
+    <div class="confetti" aria-hidden="true">${confetti}</div>
+    <p class="stage">${game.words.stage}</p>
+    <h1 class="who ${game.words.winners.length > 16 ? "long" : ""}">${game.words.winners}!</h1>
+    <p class="figure">${points(first)}</p>
+    <p class="line">After ${counted(game.round, "round")}${margin}</p>
+  </section>`;
 }
 
-function scene(game) {
-  const { players, ending } = game;
-  if (game.phase === "over" && !game.winners.length) {
-    return { label: "Game over", who: "No winner yet", figure: "?", line: "A turn with a ? could change who has won", kind: "between" };
-  }
-  if (game.phase === "over") {
-    const who = game.winners.flatMap((seat, at) => [at ? " & " : "", name(players[seat].name)]);
-    const [first, second] = game.ranking.map((seat) => players[seat].score);
-    const line = game.winners.length > 1 ? "A shared win" : first > second ? `Wins by ${points(first - second)}` : "Wins";
-    return { label: "Game over", who, figure: points(first), line, kind: "won" };
-  }
-  const who = name(players[game.player].name);
-  if (game.phase === "order") {
-    return { label: "Who starts?", who, figure: "to throw one die", line: "The highest throw starts", kind: "between" };
-  }
-  const round = `Round ${game.round}${game.rules.rounds ? ` of ${game.rules.rounds}` : ""}`;
-  const label = game.phase === "final" ? "Final round" : round;
-  if (game.mid_turn) {
-    const line = game.hot_dice ? `Hot dice! ${game.can_bank ? (game.needs_bank ? "Throw all again, or press BANK" : needs(game)) : "Throw all again"}` : needs(game);
-    return { label, who, shown: dice(game.dice, game.counters), figure: points(game.turn), line, kind: game.phase };
-  }
-  const offer = game.piggyback && `Or ${counted(game.piggyback[0], "die", "dice")} from ${points(game.piggyback[1])}`;
-  const last = ending ? [name(players[ending.seat].name), " ", ended(ending)] : null;
-  const shown = [dice(ending && ending.outcome !== "pass" ? game.dice : [], ending?.counters?.dice), last && h(`span.last.${ending.outcome}`, {}, last)];
-  return { label, who, shown, figure: "to throw", line: offer || needs(game), kind: `${game.phase}.between` };
+/** @param {State} state @param {boolean} alone */
+export function race(state, alone) {
+  const sheet = liveSheet(state).value;
+  return html`<section class="card final-race">
+    ${sheet && sheet.game === state.game?.key ? chart(sheet) : nothing}
+    ${when(!alone, () => button("Share as a picture", () => shareChart("/phone/race.svg", "ten-thousand")))}
+  </section>`;
 }
 
-function ended({ outcome, points: turn, penalty }) {
-  if (outcome === "bank") return `banked ${points(turn)}`;
-  if (outcome === "pass") return "passed";
-  return `bust${penalty ? `, fined ${points(penalty)}` : turn ? `, lost ${points(turn)}` : ""}`;
-}
+/** The question as it was first shown. @type {{ revision: string, at: number, editor: ReturnType<typeof diceEditor> } | undefined} */
+let asked;
 
-function needs(game) {
-  if (!game.needs) return "";
-  if (game.needs.points) return NEEDS[game.needs.code](points(game.needs.points), game);
-  return game.needs.code === "lead" ? "Enough to lead" : `Enough for ${points(game.rules.target)}`;
-}
-
-function question(state) {
-  const { title, text, code, answers, clip } = state.question;
-  const editor = ["best_guess", "same_faces"].includes(code) && diceEditor(state.question.dice, [1, 2, 3, 4, 5, 6]);
-  const buttons = answers.map((answer, at) => {
-    const work = () => order(state, { do: "answer", answer: at, dice: editor && at ? editor.faces() : undefined });
-    const worth = answer.note && h("b", {}, answer.note === "0" ? "no points" : points(Number(answer.note)));
-    return button([answer.dice.length ? dice(answer.dice) : null, answer.label, worth || null], work, at ? "" : "quiet");
+/** @param {Question} question @param {State} state */
+export function question({ code, title, text, dice: thrown, answers, clip: film }, state, alone = false) {
+  if (asked?.revision !== state.revision) {
+    asked = { revision: state.revision, at: performance.now(), editor: diceEditor(thrown, [1, 2, 3, 4, 5, 6]) };
+    keepShield();
+  }
+  const { at, editor } = asked;
+  const canEdit = ["best_guess", "same_faces"].includes(code) && !alone;
+  const isEdited = canEdit && editor.faces().join() !== thrown.join();
+  const buttons = answers.map((answer, index) => {
+    const dropsNote =
+      !answer.note || (isEdited && answer.code === "yes") || (answer.code === "no" && answer.note === "0");
+    const worth = dropsNote ? "" : answer.note === "0" ? "no points" : points(Number(answer.note));
+    const choose = () =>
+      performance.now() > at + READING_MS &&
+      send({ do: "answer", answer: index, dice: isEdited ? editor.faces() : null });
+    const label = html`<span>${when(answer.dice.length, () => dice(answer.dice))}${answer.label}</span>${when(worth, () => html`<b>${worth}</b>`)}`;
+    return button(label, choose, index ? "answer" : "later", alone);
   });
-  const shown = clip && [
-    h("img", { src: `/phone/clips/${clip}.gif`, alt: "The throw again, at half speed" }),
-    h("a", { href: `/phone/clips/${clip}.clip`, download: `${clip}.clip` }, "Save this clip"),
-  ];
-  return h(
-    "section.felt.question",
-    { role: "alert" },
-    h("h1", {}, title),
-    text && h("p.line", {}, text),
-    editor || (state.question.dice.length ? dice(state.question.dice) : null),
-    h("div.answers", {}, buttons.slice(1), buttons[0]),
-    shown && h("div.clip", {}, shown),
-  );
+  return html`<section class="felt question" role="alert">
+    <h1>${title}</h1>
+    <p>${text}${when(canEdit, () => " Tap a die to change it.")}</p>
+    ${canEdit ? editor.view() : when(thrown.length, () => dice(thrown))}
+    <div class="answers">${buttons.slice(1)}${alone ? nothing : buttons[0]}</div>
+    ${clip(film)}
+  </section>`;
 }
 
-function scores(game) {
+/** In the order of the seats, so that nobody's line moves; and at the end in the order of the ranks. @param {Game} game */
+export function scores(game, alone = false) {
   const { players } = game;
   const goal = Math.max(game.rules.target, ...players.map((player) => player.score), 1);
-  const share = (score) => `${Math.max(0, Math.min(100, (100 * score) / goal))}%`;
-  const rows = players.map((player, seat) => {
-    const up = seat === game.player || game.winners.includes(seat);
+  const share = (/** @type {number} */ score) => `${Math.max(0, Math.min(100, (100 * score) / goal))}%`;
+  const hasRanks = players.some((player) => player.score);
+  const line = (/** @type {number} */ seat) => {
+    const player = players[seat];
     const turn = seat === game.player ? game.turn : 0;
-    const score = game.phase === "order" ? dice(player.order_throws.slice(-3)) : points(player.score);
-    return h(
-      `li.${up ? "up" : ""}`,
-      { style: { "--score": share(player.score), "--with-turn": share(player.score + turn), "--letters": player.name.length } },
-      h("div", {}, name(player.sits_out ? `(${player.name})` : player.name), h("b", {}, score)),
-    );
-  });
-  return h(`ol.scores.${players.length > 5 ? "many" : ""}`, { "aria-label": "The board" }, rows);
+    const content = html`<span class="rank">${hasRanks ? player.rank : ""}</span>
+      <span class="whose">${name(player.name)}${when(player.sits_out, () => html`<small>sits out</small>`)}</span>
+      ${when(turn, () => html`<em>${signed(turn)}</em>`)}
+      <b>${game.phase === "order" ? dice(player.order_throws.slice(-2)) : points(player.score)}</b>`;
+    async function start() {
+      await send({ do: "start", seat }, (state) => [state.game?.key, state.game?.phase]);
+      document.querySelector("main")?.scrollTo(0, 0);
+    }
+    return html`<li class="${tint(player.colour)} ${player.sits_out ? "out" : ""}" aria-current=${seat === game.player || game.winners.includes(seat)}
+      .style=${`--score: ${share(player.score)}; --with-turn: ${share(player.score + turn)}`}>
+      ${game.phase === "order" && !alone ? button(content, start, "standing") : html`<div class="standing">${content}</div>`}
+    </li>`;
+  };
+  const seats = game.winners.length ? game.ranking : players.map((_, seat) => seat);
+  const size = players.length > 6 ? "many" : players.length > 3 ? "some" : "few";
+  return html`<ol class="scores ${size}" aria-label="The board" .style=${`--rows: ${Math.ceil(players.length / 2)}`}>
+    ${repeat(seats, (seat) => players[seat].colour, line)}
+  </ol>`;
 }
 
-function actions(state) {
-  const { game } = state;
-  const send = (what) => () => order(state, { do: what });
-  const undo = button("Undo", send("undo"), "", { disabled: !game.can_undo });
-  const redo = game.can_redo && button("Redo", send("redo"));
-  const fix = button("Fix", () => openFix(state));
-  if (game.phase === "over") return h("div.actions", {}, undo, redo, game.fix && fix, h("a.button.main", { href: "#new" }, "New game"));
-  const roll = button("ROLL", send("roll"), "roll");
-  const bank =
-    game.phase === "order"
-      ? button("Choose", () => whoStarts(state), "bank")
-      : button("BANK", send("bank"), `bank.${game.can_bank ? "" : "early"}`);
-  return h("div.actions", {}, undo, redo, fix, roll, bank);
-}
+/** @param {Parameters<typeof icon>[0]} kind @param {string} label @param {() => unknown} work */
+const tool = (kind, label, work, disabled = false) => button(html`${icon(kind)}${label}`, work, "tool", disabled);
 
-const whoStarts = (state) =>
-  open(
-    "Who starts?",
-    state.game.players.map((player, seat) => button(name(player.name), closing(() => order(state, { do: "start", seat })))),
+/** @param {Game} game */
+export const undoAndRedo = (game) => [
+  tool("undo", "Undo", () => send({ do: "undo" }), !game.can_undo),
+  tool("redo", "Redo", () => send({ do: "redo" }), !game.can_redo),
+];
+
+/** The same turn with the same throw, whichever counters are kept from it. @param {State} state */
+const sameThrow = ({ game }) => [game?.key, game?.round, game?.player, game?.dice, game?.set_aside];
+
+/** @param {Game} game */
+export const bank = (game, disabled = false) =>
+  button(
+    game.can_bank && !disabled ? `Bank ${points(game.turn)}` : "Bank",
+    () => send({ do: "bank" }, sameThrow),
+    `bank ${game.can_bank ? "" : "early"}`,
+    disabled,
   );
+
+/** Each control keeps its place, whatever happens in the game. @param {State} state @param {Game} game */
+function actions(state, game) {
+  const player = game.player === null ? null : game.players[game.player];
+  const isPersons = Boolean(player && !player.computer && game.phase !== "order");
+  const needsRoll = !state.preferences.hands_free && player;
+  return html`<div class="actions">
+    ${undoAndRedo(game)}
+    ${tool("fix", "Fix", () => openFix(state), !(player || game.fix))}
+    ${tool("keys", "By hand", () => scoreByHand(game), !isPersons)}
+    ${when(needsRoll, () => button("Roll", () => send({ do: "roll" }), "roll"))}
+    ${player ? bank(game, !isPersons) : html`<a class="button main" href="#new">New game</a>`}
+  </div>`;
+}

@@ -1,151 +1,203 @@
-// The box itself: its faults, its camera, its backup and its date; and this phone's own switches.
+// The box itself: its faults, its camera, its sound and its backup; and this phone's own switches.
 
-import { h } from "/shared/dom.js";
-import { post, request, sendDate } from "./api.js";
-import { setAwake, staysAwake } from "./awake.js";
-import { button, card, closing, counted, day, dice, doing, following, heading, note, open, segments, toast, toggle, view } from "./ui.js";
-import { canSpeak, setSpeaking, speaks } from "./voice.js";
+import { canSpeak, setAwake, setSpeaking, speaks, staysAwake } from "./device.js";
+import { html } from "./lit.js";
+import { act, close, open } from "./overlay.js";
+import { button, card, choice, counted, day, dice, link, note, page, row, toggle, when } from "./parts.js";
+import { json, now, pause, recall, redraw, remember, request, send, sendDate, slowRequest } from "./table.js";
 
 const LARGEST_BACKUP_MB = 12;
 const CAMERA_MS = 1500;
-const CHECK_SCORES = "Check the scores on the sheet, and put right any that are wrong. The warning goes with the next throw.";
-const STUCK = "Work the button loose, or check its wires. Until then, play with ROLL and BANK on this page.";
-const REMEDIES = {
-  not_saved: "The card is full or failing. Play on, but leave the power on: the table saves as soon as it can. Download a backup of the earlier games.",
-  damaged: CHECK_SCORES,
-  moves_lost: CHECK_SCORES,
-  roll_stuck: STUCK,
-  bank_stuck: STUCK,
-  no_camera: "Power off, and seat the camera’s cable again at both ends. Until then, enter each throw under Fix, on the board.",
-  bad_calibration: "Calibrate again, below. Until then, keep other dice out of the camera’s view.",
-  camera_moved: "Empty the tray for a moment, and the table finds it again. If this stays, calibrate below.",
-};
-// Where the OLED's words are too few.
-const PROMPTS = { outline: "Is all of the tray inside the yellow line?", read: "Are these the dice in the tray?" };
+/** @type {Record<string, string>} */
 const GAMES = {
   added: "added",
   renumbered: "added under new numbers",
   extended: "brought up to date",
   present: "already here",
-  differs: "played on differently here, and left so. The backup’s version is kept among the forgotten games",
+  differs: "played on differently here, and left so. The backup's version is kept among the forgotten games",
 };
+/** @type {Record<string, string>} */
 const FILES = {
   restored: "is restored",
   present: "is already the same",
   replaced: "is replaced, and the old one is kept",
-  differs: "differs, and the box’s own stays",
+  differs: "differs, and the box's own stays",
   refused: "cannot be written from a phone: use tenk restore",
 };
 
-const send = (what) => post("do", what);
-
-export const box = () =>
-  view(
-    "div.page",
-    heading("The box"),
-    following("div.stack", (state) => state.faults, (state) =>
-      state.faults.map((fault) => h("section.card.fault", {}, h("h2", {}, fault.title), fault.detail && h("b", {}, fault.detail), h("p", {}, REMEDIES[fault.code]))),
+/** @param {State} state */
+export const box = (state) =>
+  page(
+    "The box",
+    "",
+    state.faults.map(
+      (fault) => html`<section class="card fault"><h2>${fault.title}</h2><p>${fault.text}</p></section>`,
     ),
-    camera(),
-    card(
-      "This phone",
-      canSpeak && toggle("Speak the scores", speaks(), setSpeaking),
-      toggle("Keep the screen on", staysAwake(), setAwake, "As far as this browser allows"),
-      segments("Colours", { auto: "Automatic", light: "Day", dark: "Night" }, localStorage.theme ?? "auto", (theme) => {
-        localStorage.theme = theme;
-        dispatchEvent(new Event("themechange"));
-      }),
-    ),
-    following("div.stack", (state) => [state.today, state.preferences], (state) =>
-      card(
-        "At the box",
-        segments("Sound", { off: "Silent", chimes: "Chimes", voice: "Voice" }, state.preferences.sound, (sound) => send({ do: "sound", sound })),
-        toggle("Large type", state.preferences.large_type, (on) => send({ do: "switch", name: "large_type", on })),
-        h("div.row", {}, h("span", {}, "Date", h("small", {}, state.today ? day(state.today) : "Not set")), button("Take this phone’s", sendDate)),
-        button("Show the code for another phone", () => send({ do: "show_code" }).then(() => toast("The code is on the box’s screen."))),
-      ),
-    ),
-    backup(),
+    html`<div class="columns">
+      <div class="stack">${when(state.calibrating, () => camera(state))}${thisScreen()}${atTheBox(state)}</div>
+      <div class="stack">${when(!state.calibrating, () => camera(state))}${backup()}</div>
+    </div>`,
   );
 
-function camera() {
-  const [image, trouble] = [h("img.camera", { alt: "What the camera sees", hidden: true }), note()];
-  let watching = 0; // the number of the run of pictures that is wanted, or 0
+function thisScreen() {
+  const setTheme = (/** @type {string} */ theme) => {
+    remember("theme", theme);
+    dispatchEvent(new Event("themechange"));
+  };
+  return card(
+    "This screen",
+    choice(
+      "Colours",
+      [
+        ["auto", "Automatic"],
+        ["light", "Day"],
+        ["dark", "Night"],
+      ],
+      recall("theme", "auto"),
+      setTheme,
+    ),
+    when(canSpeak, () => toggle("Speak the scores", speaks(), setSpeaking)),
+    toggle("Keep the screen on", staysAwake(), setAwake, "As far as this browser allows"),
+    link("#tv", "Show the board alone, for a TV"),
+  );
+}
 
-  async function fetchPicture(run) {
+/** @param {State} state */
+function atTheBox({ preferences, today, tabletop }) {
+  /** @type {["off" | "chimes" | "voice", string][]} */
+  const sounds = [
+    ["off", "Silent"],
+    ["chimes", "Chimes"],
+    ["voice", "Voice"],
+  ];
+  const flip = (
+    /** @type {"read_faces" | "large_type"} */ name,
+    /** @type {string} */ label,
+    /** @type {string} */ detail,
+  ) => toggle(label, Boolean(preferences[name]), (on) => send({ do: "switch", name, on }), detail);
+  return card(
+    "At the box",
+    choice("Sound", sounds, /** @type {"off"} */ (preferences.sound), (sound) => send({ do: "sound", sound })),
+    html`<div class="row"><span>Volume</span>
+      ${choice(
+        "Volume",
+        [1, 2, 3, 4, 5].map((level) => [level, level]),
+        Number(preferences.volume),
+        (volume) => send({ do: "volume", volume }),
+      )}
+    </div>`,
+    flip("read_faces", "Read the faces out", "The voice says each die before the points"),
+    flip("large_type", "Large type", "One score at a time, between turns"),
+    row(html`Take the date from this phone<small>The box has ${today ? day(today) : "no date"}</small>`, "", sendDate),
+    when(!tabletop, () => row("Show the code for another phone", "", () => send({ do: "show_code" }))),
+  );
+}
+
+const view = { isWanted: false, isFetching: false, url: "", trouble: "" };
+
+/** For as long as the view is wanted and on the screen. */
+async function watch() {
+  view.isFetching = true;
+  const isShown = () => document.querySelector(".camera");
+  do {
     try {
-      const picture = await (await request("camera.jpg")).blob();
-      if (run !== watching) return;
-      URL.revokeObjectURL(image.src);
-      Object.assign(image, { src: URL.createObjectURL(picture), hidden: false });
-      trouble.textContent = "";
+      const picture = document.hidden ? null : await request("/phone/camera.jpg");
+      if (picture) URL.revokeObjectURL(view.url);
+      if (picture) Object.assign(view, { url: URL.createObjectURL(picture), trouble: "" });
     } catch (error) {
-      if (run === watching) [image.hidden, trouble.textContent] = [true, error.message];
+      Object.assign(view, { url: "", trouble: now().calibrating ? "" : /** @type {Error} */ (error).message });
     }
-  }
+    redraw();
+    await pause(CAMERA_MS);
+  } while (isShown());
+  Object.assign(view, { isWanted: false, isFetching: false, url: "", trouble: "" });
+}
 
-  async function watch(on, once = false) {
-    const run = (watching = on ? Math.random() + 1 : 0);
-    [image.hidden, trouble.textContent] = [true, on && !once ? "Looking…" : ""];
-    while (run && run === watching) {
-      if (!document.hidden) await fetchPicture(run);
-      await new Promise((done) => setTimeout(done, CAMERA_MS));
-      if (once || !image.isConnected) return;
-    }
-  }
-
-  const above = following("div.stack", ({ calibrating }) => calibrating && [calibrating.code, calibrating.title, calibrating.dice], ({ calibrating }) => {
-    watch(calibrating?.picture, true);
-    if (!calibrating) return [h("h2", {}, "The camera"), toggle("Show what it sees", false, (on) => void watch(on))];
-    return [
-      h("small", {}, `Calibrating, step ${calibrating.step} of 4`),
-      h("h2", {}, PROMPTS[calibrating.code] ?? calibrating.title),
-      calibrating.dice.length && dice(calibrating.dice),
-      calibrating.text && h("p", {}, calibrating.text),
-    ];
-  });
-  const meter = following("div.stack", (state) => state.calibrating?.sharpness, ({ calibrating }) =>
-    typeof calibrating?.sharpness === "number" && h("meter", { max: 0.75, value: calibrating.sharpness, "aria-label": "Sharpness" }),
+/** @param {State} state */
+function camera({ calibrated, calibrating }) {
+  const isShown = calibrating ? calibrating.picture : view.isWanted;
+  if (isShown && !view.isFetching) watch();
+  const picture = when(
+    isShown,
+    () =>
+      html`<div class="camera">${view.url ? html`<img src=${view.url} alt="What the camera sees">` : note(view.trouble || "Looking…")}</div>`,
   );
-  const below = following("div.pair", ({ calibrated, calibrating }) => [calibrated, calibrating?.code, calibrating?.answers], ({ calibrated, calibrating }) => {
-    const answer = (code) => () => send({ do: "calibrate", answer: code, prompt: calibrating?.code });
-    if (!calibrating) return button(calibrated ? "Calibrate again" : "Calibrate", answer("start"), calibrated ? "" : "main");
-    return calibrating.answers.map(({ code, label }) => button(label, answer(code), code === calibrating.likeliest ? "main" : ""));
-  });
-  return view("section.card", above, image, trouble, meter, below);
+  const answer = (/** @type {string} */ code) => () =>
+    send({ do: "calibrate", answer: code, prompt: calibrating?.code });
+  if (!calibrating) {
+    return card(
+      "The camera",
+      toggle("Show what it sees", view.isWanted, (on) => (view.isWanted = on)),
+      picture,
+      note(
+        calibrated
+          ? "Calibrate again if the tray or the camera has moved."
+          : "Calibrating finds the tray, so that dice outside it do not count.",
+      ),
+      button(calibrated ? "Calibrate again" : "Calibrate", answer("start"), calibrated ? "" : "main"),
+    );
+  }
+  return card(
+    `Step ${calibrating.step} of 4: ${calibrating.title}`,
+    html`<p>${calibrating.text}</p>`,
+    when(calibrating.dice.length, () => dice(calibrating.dice)),
+    picture,
+    when(
+      calibrating.sharpness !== null,
+      () => html`<meter max="0.75" value=${calibrating.sharpness ?? 0} aria-label="Sharpness"></meter>`,
+    ),
+    html`<div class="pair">${calibrating.answers.map(({ code, label }) => button(label, answer(code), code === calibrating.likeliest ? "main" : ""))}</div>`,
+  );
 }
 
 function backup() {
   async function download() {
-    const href = URL.createObjectURL(await (await request("backup")).blob());
-    h("a", { href, download: `tenk-backup-${new Date().toLocaleDateString("sv")}.zip` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const href = URL.createObjectURL(await slowRequest("/phone/backup"));
+    Object.assign(document.createElement("a"), {
+      href,
+      download: `tenk-backup-${new Date().toLocaleDateString("sv")}.zip`,
+    }).click();
+    setTimeout(URL.revokeObjectURL, 60_000, href);
   }
-
-  const chooser = h("input", { type: "file", hidden: true, "aria-label": "A backup" });
-  chooser.onchange = doing(() => {
-    const [file] = chooser.files;
-    chooser.value = "";
-    if (file?.size > LARGEST_BACKUP_MB << 20) throw new Error(`A backup may be ${LARGEST_BACKUP_MB} MB at most: use tenk restore.`);
-    if (file) askToRestore(file);
-  });
-  return card("Backup", note("Every game, the house rules and the calibration, in one file."), h("div.pair", {}, button("Download", download), button("Restore…", () => chooser.click())), chooser);
+  const chosen = (/** @type {Event} */ event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    const [file] = Array.from(input.files ?? []);
+    input.value = "";
+    return act(() => file && askToRestore(file))(event);
+  };
+  return card(
+    "Backup",
+    note("Every game, the house rules and the calibration, in one file."),
+    html`<div class="pair">${button("Download", download)}<label class="button">Restore…<input type="file" @change=${chosen}></label></div>`,
+  );
 }
 
+/** @param {File} file */
 function askToRestore(file) {
+  if (file.size > LARGEST_BACKUP_MB << 20)
+    throw new Error(`A backup may be ${LARGEST_BACKUP_MB} MB at most: use tenk restore.`);
   let replace = false;
   async function restore() {
-    const { games, files } = await (await request(`restore?replace=${replace}`, { method: "POST", body: file })).json();
+    /** @type {{ games: Record<string, number>, files: { file: string, outcome: string }[] }} */
+    const { games, files } = await json(await slowRequest(`/phone/restore?replace=${replace}`, file));
     const lines = [
       ...Object.entries(games).map(([outcome, count]) => `${counted(count, "game")} ${GAMES[outcome]}.`),
       ...files.map((each) => `${each.file} ${FILES[each.outcome]}.`),
     ];
-    open("The backup is restored", h("ul", {}, lines.map((line) => h("li", {}, line))), button("Done", closing(() => {}), "main"));
+    open({
+      title: "The backup is restored",
+      body: () => [html`<ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`, button("Done", close, "main")],
+    });
   }
-  open(
-    "Restore this backup?",
-    h("p", {}, h("b", {}, file.name), " is merged into the box. No game that is here is lost. The table pauses meanwhile."),
-    toggle("Prefer the backup’s files", false, (on) => (replace = on), "Where the calibration or house rules differ"),
+  const body = () => [
+    html`<p><b>${file.name}</b> is merged into the box. No game that is here is lost. The table pauses meanwhile.</p>`,
+    toggle(
+      "Prefer the backup's files",
+      replace,
+      (on) => (replace = on),
+      "Where the calibration or the house rules differ",
+    ),
     button("Restore", restore, "main"),
-  );
+  ];
+  open({ title: "Restore this backup?", body });
 }

@@ -1,79 +1,115 @@
-// Corrections of the throw in play.
+// By hand: corrections of the throw in play, a throw that the camera missed, and whole turns.
 
-import { die, h, points } from "/shared/dom.js";
-import { isSame, order } from "./api.js";
-import { button, closing, dice, name, note, open, picture } from "./ui.js";
+import { diceEditor, keypad } from "./inputs.js";
+import { html } from "./lit.js";
+import { close, closing, open } from "./overlay.js";
+import { button, choice, dice, name, note, picture, points, when } from "./parts.js";
+import { isSame, now, send } from "./table.js";
 
-const FACES = [1, 2, 3, 4, 5, 6];
-const ENDINGS = { bank: "The turn before was banked", bust: "The turn before was a bust", pass: "Give it to the next player" };
+const ENDINGS = {
+  bank: "The turn before it was banked",
+  bust: "The turn before it was a bust",
+  pass: "Give it to the next player",
+};
 
+/** The throw that can be fixed. The computer's moves since then are taken back with it. @param {State} state */
+function about({ game }) {
+  const isComputers = game && game.player !== null && game.players[game.player].computer;
+  const { picture: _comesLater, ...fix } = game?.fix ?? {};
+  return [game?.key, fix, isComputers ? null : [game?.player, game?.round, game?.dice, game?.set_aside]];
+}
+
+/** @param {Command} command */
+const doing = (command) => closing(() => send(command, about));
+
+/** @param {string} title @param {Counters[]} options @param {number[]} chosen @param {"counters" | "kept"} command */
+const counters = (title, options, chosen, command) =>
+  when(options.length > 1, () => [
+    html`<h3>${title}</h3>`,
+    choice(
+      title,
+      options.map((each) => [each.dice.join(""), html`${dice(each.dice)}${points(each.points)}`]),
+      chosen.join(""),
+      (faces) => doing({ do: command, dice: [...faces].map(Number) })(),
+      "chips",
+    ),
+  ]);
+
+/** @param {State} state */
 export function openFix(state) {
-  const { game } = state;
-  const { fix } = game;
-  const player = game.players[game.player];
-  const isPerson = player && !player.computer;
-  // The computer's moves since the throw are taken back with it.
-  const subject = (each) => (each.game.players[each.game.player]?.computer ? each.game.fix : each.revision);
-  const send = (what) => closing(() => order(state, what, subject));
-  const choice = (what, now) => (each) =>
-    button([dice(each.dice), points(each.points)], send({ do: what, dice: each.dice }), "choice", { "aria-pressed": isSame(each.dice, now) });
-
-  const editor = fix && diceEditor(fix.dice, fix.counts, (faces) => (save.hidden = isSame(faces, fix.dice)));
-  const save = button("Score these instead", () => send({ do: "retype", dice: editor.faces() })(), "main", { hidden: true });
-  const handOn = () => open("The next player threw it", fix.endings.map((ending) => button(ENDINGS[ending], send({ do: "next_player", ending }))));
-  const count = game.lost_die ? 6 : 5;
-  open(
-    fix ? [name(fix.name), "’s throw"] : "Fix",
-    fix && h("div.beside", {}, picture(fix.picture), h("div.stack", {}, note("Tap a die that is wrong."), editor, save)),
-    isPerson && game.choices.length > 1 && [h("h3", {}, "Counters to keep"), h("div.choices", {}, game.choices.map(choice("counters", game.counters)))],
-    fix?.could_keep.length > 1 && [h("h3", {}, "Kept before this throw"), h("div.choices", {}, fix.could_keep.map(choice("kept", fix.kept)))],
-    fix && player && h("h3", {}, "Or"),
-    fix?.endings.length ? button("The next player threw it", handOn) : null,
-    isPerson && button("Enter the next throw by hand", () => enter(state)),
-    player && game.phase !== "order" && button("End the turn with no points", send({ do: "end_turn" })),
-    player && game.rules.dice !== count && button(game.lost_die ? "Found the die: play with six" : "Lost a die: play with five", send({ do: "dice_in_play", count })),
-  );
+  const first = state.game?.fix;
+  const editor = first && diceEditor(first.dice, first.counts);
+  const body = (/** @type {State} */ { game }) => {
+    if (!game) return "";
+    const { fix } = game;
+    const isPersons = game.player !== null && !game.players[game.player].computer;
+    const count = game.lost_die ? 6 : 5;
+    const handOn = () =>
+      open({
+        title: "The next player threw it",
+        about,
+        body: () => fix?.endings.map((ending) => button(ENDINGS[ending], doing({ do: "next_player", ending }))),
+      });
+    return [
+      fix && editor
+        ? html`<div class="beside">
+            ${picture(fix.picture)}
+            <div class="stack">
+              ${note("Tap a die that is wrong.")}${editor.view()}
+              ${when(!isSame(editor.faces(), fix.dice), () => button("Score these instead", doing({ do: "retype", dice: editor.faces() }), "main"))}
+            </div>
+          </div>`
+        : note(html`No throw is open. To change an earlier turn, tap it on <a href="#sheet">the sheet</a>.`),
+      when(isPersons, () => counters("Dice to keep", game.choices, game.counters, "counters")),
+      when(fix, () => counters("Kept before this throw", fix?.could_keep ?? [], fix?.kept ?? [], "kept")),
+      html`<div class="list">
+        ${when(isPersons, () => button("Enter the next throw by hand", () => enterThrow(game), "row leads"))}
+        ${when(game.player !== null, () => button(isPersons ? "Look at the tray again" : "Let the computer move", doing({ do: "roll" }), "row"))}
+        ${when(fix?.endings.length, () => button("The next player threw it", handOn, "row leads"))}
+        ${when(game.player !== null && game.phase !== "order", () => button("End the turn with no points", doing({ do: "end_turn" }), "row"))}
+        ${when(game.player !== null && game.rules.dice !== count, () =>
+          button(
+            game.lost_die ? "The die is found: play with six" : "A die is lost: play with five",
+            doing({ do: "dice_in_play", count }),
+            "row",
+          ),
+        )}
+      </div>`,
+    ];
+  };
+  open({ title: first ? html`${name(first.name)}'s throw` : "Fix", about, body });
 }
 
-function enter(state) {
-  const { to_throw: counts, players, player } = state.game;
-  const editor = diceEditor([], counts, (faces) => (save.disabled = !counts.includes(faces.length)));
-  const save = button("Score it", closing(() => order(state, { do: "throw", dice: editor.faces() })), "main", { disabled: true });
-  open([name(players[player].name), "’s next throw"], note(`Tap each face. It takes ${counts.join(" or ")}.`), editor, save);
+/** @param {Game} game */
+function enterThrow({ to_throw: counts, players, player }) {
+  const editor = diceEditor([], counts);
+  const body = () => [
+    note(`Tap the face of each die. This throw takes ${counts.join(" or ")}.`),
+    editor.view(),
+    button("Score it", doing({ do: "throw", dice: editor.faces() }), "main", !counts.includes(editor.faces().length)),
+  ];
+  open({ title: html`${name(players[player ?? 0].name)}'s next throw`, about, body });
 }
 
-// Dice that a finger can change. `counts` are the numbers of them that there may be.
-export function diceEditor(given, counts, onChange = () => {}) {
-  const faces = [...given];
-  const most = Math.max(...counts);
-  const element = h("div.editor");
-  element.faces = () => [...faces].sort();
-  let at = given.length ? null : 0; // the die that the next face is for
+/** Whose turn it is. @param {State} state */
+const turnOf = ({ game }) => [game?.key, game?.round, game?.player];
 
-  function change(edit) {
-    edit();
-    draw();
-    onChange(element.faces());
+/** "350, next": it stays open for each next player, so that a whole game can be kept by hand. @param {Game} game */
+export function scoreByHand(game) {
+  const pad = keypad(0, game.rules.step);
+  async function write(/** @type {number} */ scored) {
+    await send({ do: "write_turn", points: scored }, turnOf);
+    const next = now().game;
+    if (next && next.player !== null && !next.players[next.player].computer) scoreByHand(next);
+    else close();
   }
-
-  const setFace = (face) => () =>
-    change(() => {
-      const isNew = at === faces.length;
-      faces[at] = face;
-      at = isNew && !given.length && faces.length < most ? faces.length : null;
-    });
-
-  function draw() {
-    const slot = (content, index, label) =>
-      button(content, () => change(() => (at = index)), "slot", { "aria-pressed": index === at, "aria-label": label });
-    const slots = faces.map((face, index) => slot(die(face), index, `Change the ${face}`));
-    if (faces.length < most) slots.push(slot(h("span.blank", {}, "+"), faces.length, "One die more"));
-    const pad = FACES.map((face) => button(die(face), setFace(face), "slot", { "aria-label": `It is a ${face}` }));
-    const removable = at < faces.length && faces.length > Math.min(...counts);
-    const remove = button("This die was not thrown", () => change(() => (faces.splice(at, 1), (at = null))), "quiet");
-    element.replaceChildren(h("div.slots", {}, slots), at === null ? "" : h("div.pad", {}, h("div.slots", {}, pad), removable && remove));
-  }
-
-  draw();
-  return element;
+  const { name: whose, score } = game.players[game.player ?? 0];
+  const needs = game.needs && game.needs.code !== "target" ? `${game.words.needs}.` : "";
+  const body = (/** @type {State} */ state) => [
+    note(
+      `${state.game?.words.ending ?? ""} ${whose} has ${points(score)}. ${game.mid_turn ? "This takes the place of the turn so far." : needs}`,
+    ),
+    pad.view("The turn's points", (scored) => (scored ? `Bank ${points(scored)}, next` : "Bust, next"), write),
+  ];
+  open({ title: html`${name(whose)}'s turn`, about: turnOf, body });
 }

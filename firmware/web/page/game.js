@@ -1,81 +1,129 @@
-// The game in play: its players, and the ways to another.
+// The game in play: its players, its end, and how the table plays.
 
-import { h, points } from "/shared/dom.js";
-import { order, post, table } from "./api.js";
-import { amend } from "./edit.js";
-import { MOST_PLAYERS, STRENGTHS, nameForm, newcomers } from "./people.js";
-import { button, card, closing, following, heading, link, name, open, pointsForm, segments, toggle, view } from "./ui.js";
+import { askPoints, seatList } from "./inputs.js";
+import { openLesson } from "./lesson.js";
+import { html } from "./lit.js";
+import { MOST_PLAYERS, newcomers, STRENGTHS } from "./new-game.js";
+import { closing, open } from "./overlay.js";
+import { button, card, choice, link, name, nameForm, page, points, row, tint, toggle, when } from "./parts.js";
+import { send } from "./table.js";
+import { amend } from "./turn.js";
 
-const HABITS = {
-  hands_free: ["Hands-free", "Scores each throw with no ROLL"],
-  auto_bank: ["Auto-bank", "The next player’s throw banks the turn"],
-  coach: ["Coach", "Shows the best play"],
-};
+const HABITS = /** @type {const} */ ([
+  ["hands_free", "Hands-free", "Each throw is scored with no press"],
+  ["auto_bank", "Auto-bank", "Handing the dice on banks the turn"],
+  ["coach", "Coach", "Shows the best play for each throw"],
+]);
 
-const seats = (state) => state.game?.players.map((player) => player.name);
+/** A command about a seat holds while the same people sit in the same order. @param {State} state */
+const about = ({ game }) => [game?.key, game?.players.map((player) => player.colour)];
 
-export const game = () =>
-  view(
-    "div.page",
-    heading("Game"),
-    following("div.stack", (state) => [state.game?.players, state.game?.phase, state.game?.rules], (state) => [
-      state.game && card("At the table", players(state.game)),
-      ["play", "final"].includes(state.game?.phase) && card("This game", ending(state.game)),
-      h("a.button.main", { href: "#new" }, "New game"),
-    ]),
-    following("div.stack", (state) => [state.preferences, state.next_rules], (state) =>
-      card(
-        "How we play",
-        link("#rules", "House rules", name(state.next_rules.name)),
-        Object.entries(HABITS).map(([key, [label, detail]]) =>
-          toggle(label, state.preferences[key], (on) => post("do", { do: "switch", name: key, on }), detail),
-        ),
+/** @param {State} state */
+export function game(state) {
+  const { game } = state;
+  return page(
+    "Game",
+    "",
+    html`<a class="button main" href="#new">New game</a>`,
+    game ? [seats(game), when(["play", "final"].includes(game.phase), () => ending(game))] : "",
+    card(
+      "How we play",
+      row("How to play", game?.rules.title ?? "", openLesson),
+      link("#rules", "House rules"),
+      HABITS.map(([key, label, detail]) =>
+        toggle(label, Boolean(state.preferences[key]), (on) => send({ do: "switch", name: key, on }), detail),
       ),
     ),
   );
-
-const ending = ({ rules }) => [
-  button([h("span", {}, "Play to"), h("b", {}, rules.target ? points(rules.target) : "no target")], () => openTarget(table.state), "row.leads"),
-  button("End the game now", () => amend(table.state, { do: "end_game" }), "quiet"),
-];
-
-function openTarget(state) {
-  const { target } = state.game.rules;
-  open("Play this game to", pointsForm("The target", target, 500, "Set the target", (points) => amend(state, { do: "target", points }, seats)));
 }
 
-const players = ({ players, phase }) => [
-  players.map((player, seat) =>
-    button(
-      [h("span", {}, name(player.name), player.computer && h("small", {}, `Computer, ${player.computer}`), player.sits_out && h("small", {}, "Sitting out")), h("b", {}, points(player.score))],
-      () => openPlayer(table.state, seat),
-      "row.leads",
-    ),
-  ),
-  phase !== "over" && players.length < MOST_PLAYERS && button("+ Somebody joins", () => openJoin(table.state), "quiet"),
-];
-
-function openPlayer(state, seat) {
-  const { players, phase, rules } = state.game;
-  const player = players[seat];
-  const send = (what, subject = seats) => order(state, { ...what, seat }, subject);
-  const move = (to, label) => button(label, closing(() => send({ do: "move", to })), "", { disabled: !players[to] });
-  const standing = (each) => [seats(each), each.game.players[seat]?.score];
-  open(
-    name(player.name),
-    nameForm("Name", "Rename", player.name, (name) => closing(() => send({ do: "rename", name }))()),
-    phase !== "over" && [h("h3", {}, "Seat"), h("div.pair", {}, move(seat - 1, "↑ Earlier"), move(seat + 1, "↓ Later"))],
-    h("h3", {}, "Played by"),
-    segments("Played by", { person: "Person", ...STRENGTHS }, player.computer ?? "person", (who) => send({ do: "computer", strength: who === "person" ? null : who })),
-    h("h3", {}, "Score"),
-    pointsForm("Score", player.score, rules.step, "Set the score", (score) => closing(() => send({ do: "score", score }, standing))()),
-    phase !== "over" && (player.sits_out || players.filter((each) => !each.sits_out).length > 2) &&
-      button(player.sits_out ? "Back in the game" : "Sit out", closing(() => send({ do: player.sits_out ? "return" : "sit_out" }))),
-    phase !== "over" && players.length > 2 && button("Leave the game", closing(() => send({ do: "leave" })), "danger"),
+/** @param {Game} game */
+function seats({ players, phase }) {
+  const seat = (/** @type {Seated} */ player, /** @type {number} */ at) => {
+    const remarks = [player.computer && `Computer, ${player.computer}`, player.sits_out && "Sitting out"].filter(
+      Boolean,
+    );
+    const label = html`${name(player.name)}${when(remarks.length, () => html`<small>${remarks.join(". ")}</small>`)}`;
+    return html`<i class="dot ${tint(player.colour)}"></i>${row(label, points(player.score), () => openPlayer(player, at))}`;
+  };
+  return card(
+    "At the table",
+    seatList(players, seat, (from, to) => send({ do: "move", seat: from, to }, about)),
+    when(phase !== "over" && players.length < MOST_PLAYERS, () => button("+ Somebody joins", openJoin, "quiet")),
   );
 }
 
-function openJoin(state) {
-  const add = (player) => closing(() => order(state, { do: "join", player }, seats))();
-  open("Who joins?", newcomers(state.roster, state.game.players, add), nameForm("A new name", "Add", "", (name) => add({ name })));
+/** @param {Game} game */
+function ending({ rules }) {
+  const changeTarget = () =>
+    askPoints(
+      { title: "Play this game to", about },
+      rules.target,
+      500,
+      (target) => `Play to ${points(target)}`,
+      (target) => amend({ do: "target", points: target }, about),
+    );
+  return card(
+    "This game",
+    row("Play to", rules.target ? points(rules.target) : "no target", changeTarget),
+    row("End the game now", "", () => amend({ do: "end_game" }, about)),
+  );
+}
+
+/** @param {Seated} first as they were when they were tapped @param {number} seat */
+function openPlayer(first, seat) {
+  let typed = first.name;
+  const doing = (/** @type {Command} */ command) => closing(() => send(command, about));
+  const body = (/** @type {State} */ { game }) => {
+    if (!game) return "";
+    const { players, phase, rules } = game;
+    const player = players[seat];
+    const setScore = () =>
+      askPoints(
+        {
+          title: html`${name(player.name)}'s score`,
+          about: (state) => [about(state), state.game?.players[seat]?.score],
+        },
+        player.score,
+        rules.step,
+        (score) => `Set it to ${points(score)}`,
+        (score) => doing({ do: "score", seat, score })(),
+      );
+    const canRest = player.sits_out || players.filter((each) => !each.sits_out).length > 2;
+    return [
+      nameForm("Name", typed, (text) => (typed = text), "Rename", doing({ do: "rename", seat, name: typed })),
+      html`<h3>Played by a person, or by the computer</h3>`,
+      choice("Played by", [[null, "Person"], ...STRENGTHS], player.computer, (strength) =>
+        send({ do: "computer", seat, strength }, about),
+      ),
+      html`<div class="list">
+        ${row("Set the score", points(player.score), setScore)}
+        ${when(phase !== "over" && canRest, () =>
+          button(
+            player.sits_out ? "Back in the game" : "Sit out for a while",
+            doing({ do: player.sits_out ? "return" : "sit_out", seat }),
+            "row",
+          ),
+        )}
+        ${when(phase !== "over" && players.length > 2, () => button("Leave the game", doing({ do: "leave", seat }), "row danger"))}
+      </div>`,
+    ];
+  };
+  open({ title: name(first.name), about, body });
+}
+
+function openJoin() {
+  let typed = "";
+  const join = (/** @type {Person} */ player) => closing(() => send({ do: "join", player }, about))();
+  const body = (/** @type {State} */ state) => [
+    nameForm(
+      "A new name",
+      typed,
+      (text) => (typed = text),
+      "Add",
+      () => join({ name: typed, computer: null }),
+    ),
+    newcomers(state.roster, state.game?.players ?? [], join),
+  ];
+  open({ title: "Who joins?", about, body });
 }

@@ -1,22 +1,32 @@
 // The code comes from the QR code, after the #, or from the keyboard.
 
-const field = document.getElementById("code");
+const PATIENCE_MS = 10_000;
+const field = /** @type {HTMLInputElement} */ (document.getElementById("code"));
+const trouble = /** @type {HTMLElement} */ (document.getElementById("trouble"));
 
+/** @param {string} code */
 async function pair(code) {
   history.replaceState(null, "", location.pathname);
-  let trouble = "The box does not answer. Is this phone on its network?";
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), PATIENCE_MS);
   try {
-    const reply = await fetch("/phone/pair", { method: "POST", body: JSON.stringify({ code }) });
+    const body = JSON.stringify({ code });
+    const reply = await fetch("/phone/pair", { method: "POST", body, signal: giveUp.signal });
     if (reply.ok) return location.reload();
-    trouble = (await reply.json()).error;
-  } catch {}
-  document.getElementById("trouble").textContent = trouble;
+    trouble.textContent = (await reply.json()).error;
+  } catch {
+    trouble.textContent = "The box does not answer. Is this phone on its network?";
+  }
   field.select();
 }
 
-onsubmit = (event) => {
+function pairByLink() {
+  if (/^#\d+$/.test(location.hash)) pair(location.hash.slice(1));
+}
+
+addEventListener("submit", (event) => {
   event.preventDefault();
   pair(field.value);
-};
-onhashchange = () => /^#\d+$/.test(location.hash) && pair(location.hash.slice(1));
-onhashchange();
+});
+addEventListener("hashchange", pairByLink);
+pairByLink();

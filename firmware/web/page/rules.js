@@ -1,144 +1,286 @@
-// House rules as a form, with the score card that they make.
+// House rules as a form, with the score card that they make. A reload loses nothing of it.
 
-import { h } from "/shared/dom.js";
-import { get, isSame, post } from "./api.js";
-import { button, card, confirm, doing, heading, pointsIn, toast } from "./ui.js";
+import { pointsIn } from "./inputs.js";
+import { scoreCard } from "./lesson.js";
+import { html, live } from "./lit.js";
+import { forgetChoiceOfRules } from "./new-game.js";
+import { confirm } from "./overlay.js";
+import { button, card, choice, empty, nameForm, page, toggle, typing, when } from "./parts.js";
+import { isSame, json, recall, redraw, remember, request, resource, send } from "./table.js";
 
-const POINTS = { placeholder: "none", inputMode: "numeric" };
-const WORDS = { placeholder: "none", autocapitalize: "off" }; // points, or something like 2T
-const SWITCH = { type: "checkbox", role: "switch" };
+/** @typedef {string | number | boolean} Value */
+/**
+ * How a key is asked for. It has fixed `options`, or a number, or both. Each of its `numbered`
+ * options is a label, and what stands before the number in a rule file.
+ * @typedef {{ label: string, hint?: string, options?: [Value, string][], numbered?: [string, string][] }} Field
+ */
 
-// Each key of a rule file: its label, its kind of field or its choices, and a hint.
+const CHECK_MS = 200;
+/** @type {Partial<Field>} */
+const OF_A_KIND = {
+  options: [
+    [0, "Nothing extra"],
+    ...[2, 3, 4, 5, 8, 10].map((n) => /** @type {[Value, string]} */ ([`${n}T`, `${n} × the triple`])),
+  ],
+  numbered: [["Points", ""]],
+};
+
+/** Each key of a rule file. One with neither kind of option is a switch or a number. @type {Record<string, Record<string, Field>>} */
 const FORM = {
   "The game": {
-    target: ["Play to", POINTS],
-    opening: ["To get on the board", POINTS],
-    least_bank: ["The least bank", POINTS],
-    bank_hot_dice: ["Hot dice may be banked", SWITCH],
-    piggyback: ["Piggyback", SWITCH, "Go on from the last bank’s dice and points"],
-    piggyback_opens: ["Piggyback may open", SWITCH, "Also for a player who is not on the board"],
-    dice: ["Dice", [[6, "Six"], [5, "Five"]]],
+    target: { label: "Play to" },
+    opening: { label: "To get on the board" },
+    least_bank: { label: "The least bank" },
+    bank_hot_dice: { label: "Hot dice may be banked" },
+    piggyback: { label: "Piggyback", hint: "Go on from the last bank's dice and points" },
+    piggyback_opens: { label: "Piggyback may open", hint: "Also for a player who is not on the board" },
+    dice: {
+      label: "Dice",
+      options: [
+        [6, "Six"],
+        [5, "Five"],
+      ],
+    },
   },
   Points: {
-    one: ["Each 1", POINTS],
-    five: ["Each 5", POINTS],
-    three_ones: ["Three 1s", POINTS],
-    triple: ["Other triples", POINTS, "Times the face"],
-    four_of_a_kind: ["Four of a kind", WORDS, "Points, or 2T for twice the triple"],
-    five_of_a_kind: ["Five of a kind", WORDS],
-    six_of_a_kind: ["Six of a kind", WORDS],
-    run: ["Run, 1 to 6", POINTS],
-    low_run: ["Run, 1 to 5", POINTS],
-    high_run: ["Run, 2 to 6", POINTS],
-    full_house: ["Full house", WORDS, "Points, or T+250 for the triple plus 250"],
-    three_pairs: ["Three pairs", POINTS],
-    four_and_pair: ["Four and a pair", WORDS, "Points, or yes to count as three pairs"],
-    two_triples: ["Two triples", POINTS, "With none, their sum"],
-    nothing: ["Six dice, no score", POINTS],
+    one: { label: "Each 1" },
+    five: { label: "Each 5" },
+    three_ones: { label: "Three 1s" },
+    triple: { label: "Other triples", hint: "Times the face" },
+    four_of_a_kind: { label: "Four of a kind", ...OF_A_KIND },
+    five_of_a_kind: { label: "Five of a kind", ...OF_A_KIND },
+    six_of_a_kind: { label: "Six of a kind", ...OF_A_KIND },
+    run: { label: "Run, 1 to 6" },
+    low_run: { label: "Run, 1 to 5" },
+    high_run: { label: "Run, 2 to 6" },
+    full_house: {
+      label: "Full house",
+      options: [[0, "Nothing extra"]],
+      numbered: [
+        ["Points", ""],
+        ["The triple plus", "T+"],
+      ],
+    },
+    three_pairs: { label: "Three pairs" },
+    four_and_pair: {
+      label: "Four and a pair",
+      options: [
+        [false, "Nothing extra"],
+        [true, "As three pairs"],
+      ],
+      numbered: [["Points", ""]],
+    },
+    two_triples: { label: "Two triples", hint: "With none, their sum" },
+    nothing: { label: "Six dice, no score" },
   },
   Busts: {
-    bust_penalty: ["Penalty", WORDS, "Points, or all"],
-    busts_in_a_row: ["Busts in a row for it", POINTS],
-    lowest_score: ["Lowest score", WORDS, "Where penalties stop"],
+    bust_penalty: {
+      label: "A fine for busts",
+      options: [
+        [0, "None"],
+        ["all", "The whole score"],
+      ],
+      numbered: [["Points", ""]],
+    },
+    busts_in_a_row: { label: "Busts in a row before a fine" },
+    lowest_score: {
+      label: "Fines stop at",
+      options: [
+        ["none", "No limit"],
+        [0, "A score of 0"],
+      ],
+    },
   },
   "The ending": {
-    final_round: ["Final round", SWITCH, "The others get one more turn"],
-    equal_turns: ["Equal turns", SWITCH, "The round is played to its end"],
-    overshoot: ["Passing the target", [["allowed", "Allowed"], ["bust", "Bust"]]],
-    rounds: ["Rounds", POINTS],
-    six_ones_win: ["Six 1s win at once", SWITCH],
-    tie: ["A tie", [["first", "To the first"], ["shared", "Shared"]]],
+    final_round: { label: "Final round", hint: "The others get one more turn" },
+    equal_turns: { label: "Equal turns", hint: "The round is played to its end" },
+    overshoot: {
+      label: "Passing the target",
+      options: [
+        ["allowed", "Is allowed"],
+        ["bust", "Is a bust"],
+      ],
+    },
+    rounds: { label: "Rounds", hint: "The game ends after so many" },
+    six_ones_win: { label: "Six 1s win at once" },
+    tie: {
+      label: "A tie",
+      options: [
+        ["first", "Goes to the first"],
+        ["shared", "Is shared"],
+      ],
+    },
   },
 };
+/** @type {Record<string, Field>} */
 const FIELDS = Object.assign({}, ...Object.values(FORM));
-const CHECK_MS = 200;
 
-export function rules() {
-  const element = h("div.page.wide", {}, heading("House rules", "#game"));
-  const load = async () => {
-    const { next, sets } = await get("rules");
-    const listed = sets.some((each) => isSame(each.values, next.values)) ? sets : [{ ...next, unlisted: true }, ...sets];
-    const show = (chosen) => element.replaceChildren(heading("House rules", "#game"), form(listed, chosen, show));
-    show(listed.find((each) => isSame(each.values, next.values)));
+const cameFrom = () => (location.hash.endsWith("/new") ? "#new" : "#game");
+
+let edits = 0; // of the saved sets, from this page
+
+/** @param {State} state @returns {Fetched<AllRules>} */
+export const allRules = (state) =>
+  resource(
+    "/phone/rules",
+    JSON.stringify([state.rule_sets, state.next_rules, state.game?.key, state.game?.rules, state.history, edits]),
+  );
+
+/** @type {{ from: string, name: string, values: Record<string, Value> } | null} Numbers are as they were typed. */
+let draft = recall("rules", null);
+/** @type {{ values?: unknown, card?: Card, trouble?: string }} */
+const checked = {};
+
+/** @param {typeof draft} next */
+function setDraft(next) {
+  draft = next;
+  remember("rules", draft);
+}
+
+/** @param {ListedRules} set */
+const draftOf = ({ values, saved }) => ({ from: String(values.name), name: saved ? String(values.name) : "", values });
+
+/** As a rule file has them. @param {Record<string, Value>} values @returns {Record<string, Value>} */
+function asWritten(values) {
+  const written = (/** @type {Value} */ value) => {
+    if (typeof value !== "string") return value;
+    const [, before, typed] = /^(T\+|)(.*)$/.exec(value) ?? [];
+    const number = typed.trim() ? pointsIn(typed) : 0;
+    return number === null ? value : before ? `${before}${number}` : number;
   };
-  load().catch((error) => element.append(h("p.empty", {}, error.message)));
-  return element;
+  return Object.fromEntries(Object.keys(FIELDS).map((key) => [key, written(values[key])]));
 }
 
-function field(key, value) {
-  const [label, kind, hint] = FIELDS[key];
-  const isNone = value === false || value === "none" || (value === 0 && key !== "lowest_score");
-  const control = Array.isArray(kind)
-    ? h("select", { name: key }, kind.map(([each, words]) => h("option", { value: each, selected: each === value }, words)))
-    : h("input", kind === SWITCH ? { ...kind, name: key, checked: value } : { ...kind, name: key, autocomplete: "off", value: isNone ? "" : value === true ? "yes" : value });
-  return h("label.row", {}, h("span", {}, label, hint && h("small", {}, hint)), control);
-}
-
-function typed(control) {
-  if (control.type === "checkbox") return control.checked;
-  try {
-    return pointsIn(control.value);
-  } catch {
-    return control.value.trim() || "none"; // the table says what is wrong with it
-  }
-}
-
-// The table names a key of the rule file, and the form shows a label.
+/** The table names a key of the rule file, and the form shows a label. @param {string} message */
 const labelled = (message) =>
-  message.replace(/^[a-z_]+|\b[a-z]+(_[a-z]+)+\b/gi, (key) => (FIELDS[key.toLowerCase()] ? `“${FIELDS[key.toLowerCase()][0]}”` : key));
+  message.replace(/^[a-z_]+|\b[a-z]+(_[a-z]+)+\b/gi, (key) =>
+    FIELDS[key.toLowerCase()] ? `"${FIELDS[key.toLowerCase()].label}"` : key,
+  );
 
-function form(sets, chosen, show) {
-  const values = () => Object.fromEntries(Object.keys(FIELDS).map((key) => [key, typed(element.elements[key])]));
-  const title = h("input", { value: chosen.saved ? chosen.values.name : "", placeholder: "Name these rules", "aria-label": "The rules' name", maxLength: 40 });
-  const [scoreCard, trouble] = [h("div.score-card"), h("p.trouble", { role: "alert" })];
-  let timer, untouched;
+/** @param {Record<string, Value>} values */
+function check(values) {
+  if (isSame(values, checked.values)) return;
+  checked.values = values;
+  setTimeout(async () => {
+    if (checked.values !== values) return;
+    const outcome = await request("/phone/rules/card", JSON.stringify(values)).then(json, (error) => error);
+    if (checked.values !== values) return;
+    Object.assign(
+      checked,
+      outcome instanceof Error ? { trouble: labelled(outcome.message) } : { card: outcome, trouble: "" },
+    );
+    redraw();
+  }, CHECK_MS);
+}
 
-  async function check() {
-    const asked = values();
-    const outcome = await post("rules/card", asked).catch((error) => error);
-    if (!isSame(asked, values())) return;
-    trouble.textContent = outcome instanceof Error ? labelled(outcome.message) : "";
-    scoreCard.classList.toggle("outdated", outcome instanceof Error);
-    if (outcome instanceof Error) return;
-    const rows = outcome.points.map(([counters, worth]) => h("div", {}, h("dt", {}, counters), h("dd", {}, worth.replace(" x ", " × "))));
-    scoreCard.replaceChildren(h("dl", {}, rows), h("ul", {}, outcome.conditions.map((line) => h("li", {}, line))));
+/** @param {string} key @param {Value} value @param {(value: Value) => void} change */
+function field(key, value, change) {
+  const { label, hint = "", options, numbered = [] } = FIELDS[key];
+  if (!options && typeof value === "boolean") return toggle(label, value, change, hint);
+  const before = String(value).startsWith("T+") ? "T+" : "";
+  const number = html`<input name=${key} aria-label=${options ? `${label}: points` : label} inputmode="numeric" placeholder="none" autocomplete="off"
+    .value=${live(String(value || "").slice(before.length))} @input=${typing((text) => change(before + text))}>`;
+  const title = html`<span>${label}${when(hint, () => html`<small>${hint}</small>`)}</span>`;
+  if (!options) return html`<label class="row">${title}${number}</label>`;
+
+  // A rule file may hold a value that the form would not offer by itself.
+  const isOwn = !options.some(([each]) => each === value) && (!numbered.length || /^\d+T$/.test(String(value)));
+  const fixed = isOwn
+    ? [...options, /** @type {[Value, string]} */ ([value, String(value).replace("T", " × the triple")])]
+    : options;
+  const found = fixed.findIndex(([each]) => each === value);
+  const at = found < 0 ? fixed.length + numbered.findIndex(([, each]) => each === before) : found;
+  const pick = (/** @type {Event} */ event) => {
+    const { selectedIndex } = /** @type {HTMLSelectElement} */ (event.target);
+    change(fixed[selectedIndex]?.[0] ?? numbered[selectedIndex - fixed.length][1]);
+  };
+  const labels = [...fixed.map(([, text]) => text), ...numbered.map(([text]) => text)];
+  return html`<div class="row">${title}
+    <select name=${key} aria-label=${label} @change=${pick}>${labels.map((text, index) => html`<option .selected=${live(index === at)}>${text}</option>`)}</select>
+    ${when(found < 0, () => number)}
+  </div>`;
+}
+
+/** @param {Command} command */
+async function use(command) {
+  try {
+    await send(command);
+  } catch (error) {
+    throw new Error(labelled(/** @type {Error} */ (error).message));
   }
+  edits++;
+  setDraft(null);
+  forgetChoiceOfRules();
+  location.hash = cameFrom();
+}
 
-  async function save() {
-    const name = title.value.trim();
-    if (!name && (!isSame(values(), untouched) || chosen.unlisted)) throw (title.focus(), new Error("Give these rules a name first."));
-    const what = name ? { do: "save_rules", values: { ...values(), name } } : { do: "rules", name: chosen.values.name };
-    const send = async () => {
-      await post("do", what).catch((error) => Promise.reject(new Error(labelled(error.message))));
-      history.length > 1 ? history.back() : (location.hash = "game");
-    };
-    const other = sets.find((each) => each !== chosen && each.saved && each.values.name.toLowerCase() === name.toLowerCase());
-    return other ? confirm("That name is taken", `The saved ${other.values.name} would be replaced.`, "Replace them", send) : send();
+/** @param {State} state */
+export function rules(state) {
+  const { value: all, error } = allRules(state);
+  if (!all) return page("House rules", cameFrom(), empty(error || "Looking them up…"));
+  const { from, name, values } = draft ?? draftOf(all.next);
+  const source = all.sets.find((each) => each.values.name === from);
+  const written = asWritten(values);
+  check(written);
+
+  function save() {
+    const typed = name.trim();
+    const isUntouched = source && isSame(written, asWritten(source.values));
+    if (isUntouched && (!typed || typed === from)) return use({ do: "rules", name: from });
+    if (!typed) throw new Error("Give these rules a name first.");
+    const saving = () => use({ do: "save_rules", values: { ...written, name: typed } });
+    const other = all?.sets.find(
+      (each) => each.saved && String(each.values.name).toLowerCase() === typed.toLowerCase(),
+    );
+    if (!other) return saving();
+    confirm(
+      `Replace ${other.title}?`,
+      "The saved rules of that name would change. To keep them, cancel and give these another name.",
+      "Replace them",
+      saving,
+    );
   }
 
   const remove = () =>
-    confirm("Delete these rules?", `The games that were played under ${chosen.values.name} stay.`, "Delete them", async () => {
-      await post("do", { do: "delete_rules", name: chosen.values.name });
-      toast("The rules are deleted.");
-      location.hash = "game";
-    });
-
-  const options = sets.map((each, at) => h("option", { value: at, selected: each === chosen }, each.values.name, each.unlisted && ", as set at the box"));
-  const element = h(
-    "form.rules",
-    { onsubmit: doing(save), oninput: () => (clearTimeout(timer), (timer = setTimeout(() => element.isConnected && check(), CHECK_MS))) },
-    h(
-      "div.stack",
-      {},
-      card("Start from", h("select", { "aria-label": "Start from", onchange: (event) => show(sets[event.target.value]) }, options), chosen.saved && button("Delete these rules", remove, "danger")),
-      Object.entries(FORM).map(([group, keys], at) =>
-        h("details.card", { open: !at }, h("summary", {}, group), Object.keys(keys).map((key) => field(key, chosen.values[key]))),
-      ),
-    ),
-    h("aside", {}, card("Score card", scoreCard)),
-    h("div.go", {}, trouble, h("div.inline", {}, title, h("button.main", {}, "Use"))),
+    confirm(
+      `Delete ${from}?`,
+      "The games that were played under these rules stay as they are.",
+      "Delete them",
+      async () => {
+        await send({ do: "delete_rules", name: from });
+        setDraft(null);
+      },
+    );
+  const change = (/** @type {string} */ key) => (/** @type {Value} */ value) =>
+    setDraft({ from, name, values: { ...values, [key]: value } });
+  const startFrom = (/** @type {ListedRules | undefined} */ set) => set && setDraft(draftOf(set));
+  return page(
+    "House rules",
+    cameFrom(),
+    html`<div class="columns rules">
+      <div class="stack">
+        ${card(
+          "Start from",
+          choice(
+            "Start from",
+            all.sets.map((each) => [each, each.title]),
+            source,
+            startFrom,
+            "chips",
+          ),
+          when(source?.saved, () => button(`Delete ${from}`, remove, "quiet danger")),
+        )}
+        ${Object.entries(FORM).map(
+          ([group, keys], at) => html`<details class="card" ?open=${!at}>
+            <summary>${group}</summary>${Object.keys(keys).map((key) => field(key, values[key], change(key)))}
+          </details>`,
+        )}
+      </div>
+      <aside class=${checked.trouble ? "outdated" : ""}>${card("Score card", checked.card ? scoreCard(checked.card) : "")}</aside>
+    </div>`,
+    html`<div class="go">
+      <p class="trouble" role="alert">${checked.trouble}</p>
+      ${nameForm("Name these rules", name, (text) => setDraft({ from, name: text, values }), "Use", save)}
+    </div>`,
   );
-  untouched = values();
-  check();
-  return element;
 }

@@ -1,109 +1,86 @@
 // The score sheet, ruled as on paper: a column to a player, and a row to a round.
 
-import { h, points } from "/shared/dom.js";
-import { get, table } from "./api.js";
-import { openEdit } from "./edit.js";
-import { button, dice, name, note, open, picture, signed } from "./ui.js";
+import { undoAndRedo } from "./board.js";
+import { html, nothing } from "./lit.js";
+import { open } from "./overlay.js";
+import { button, dice, empty, loaded, name, picture, points, signed, tint, when } from "./parts.js";
+import { resource } from "./table.js";
+import { addTurn, openTurn } from "./turn.js";
 
-export function sheet() {
-  const element = h("div.paper");
-  let latest, wanted, isLoading;
-  const change = (seen, turn) => button("Change", () => openEdit(seen, turn, () => latest));
+/** A picture or a clip comes a moment after its throw. @param {State} state @returns {Fetched<Sheet>} */
+export const liveSheet = ({ revision, game, question }) =>
+  resource("/phone/sheet", [revision, game?.unsure, game?.fix?.picture?.name, question?.clip].join());
 
-  async function load() {
-    isLoading = true;
-    try {
-      while (latest?.revision !== wanted) {
-        const asked = wanted;
-        const atEnd = element.scrollTop + element.clientHeight > element.scrollHeight - 40;
-        latest = await get("sheet");
-        const { player, turn, round } = table.state.game;
-        const inPlay = latest.revision === table.state.revision && table.state.game.phase !== "order" ? { player, turn, round } : null;
-        element.replaceChildren(...ruled(latest, inPlay, (each) => change(latest, each)));
-        if (atEnd) element.scrollTop = element.scrollHeight;
-        if (asked === wanted) break;
-      }
-    } catch (error) {
-      latest = null;
-      element.replaceChildren(h("p.empty", {}, error.message));
-      setTimeout(() => element.isConnected && element.update(table.state), 1000);
-    } finally {
-      isLoading = false;
-    }
-  }
-
-  element.update = (state) => {
-    wanted = state.revision;
-    if (!state.game) element.replaceChildren(h("p.empty", {}, "No game has begun yet."));
-    else if (!isLoading) load();
-  };
-  return element;
+/** @param {State} state */
+export function sheet(state) {
+  const { game } = state;
+  if (!game) return empty(html`No game has begun yet. <a href="#new">Start one</a>`);
+  const book = { fetch: liveSheet };
+  const { value } = liveSheet(state);
+  followTheEnd();
+  return html`<div class="paper">${loaded(liveSheet(state), (found) => ruled(found, book, found.game === game.key ? game : null))}</div>
+    <div class="actions">
+      ${undoAndRedo(game)}
+      ${button("Add a missing turn", () => value && addTurn(book, value, value.turns.length), "", !value || game.phase === "order")}
+    </div>`;
 }
 
-// `inPlay` is the turn that has not ended, and `extra` gives more for a turn's dialog.
-export function ruled(sheet, inPlay, extra = () => null) {
-  const { names, turns } = sheet;
+/** The sheet opens at its latest round, and stays there unless it has been scrolled back. */
+function followTheEnd() {
+  const before = document.querySelector(".paper");
+  if (before && before.scrollTop + before.clientHeight < before.scrollHeight - 40) return;
+  queueMicrotask(() => document.querySelector(".paper")?.scrollBy(0, 1e6));
+}
+
+/** @param {Sheet} sheet @param {Book} book @param {Game | null} playing the game, if it is the one on the table */
+export function ruled(sheet, book, playing) {
+  const { names, turns, scores } = sheet;
+  /** @type {unknown[][]} */
   const rows = [];
-  const place = (round, column, cell) => ((rows[round - 1] ??= [])[column] = cell);
-  for (const turn of turns) place(turn.round, turn.column, cell(sheet, turn, extra));
-  if (inPlay && inPlay.player !== null) {
-    const last = Math.max(1, rows.length);
-    const show = () => open([name(names[inPlay.player]), ", so far"], throws(sheet.in_play));
-    const content = inPlay.turn ? button([h("small", {}, signed(inPlay.turn)), "so far"], show, "turn.open") : h("span.turn.open", {}, "to throw");
-    place(last + Boolean(rows[last - 1]?.[inPlay.player]), inPlay.player, content);
+  const place = (/** @type {number} */ round, /** @type {number} */ column, /** @type {unknown} */ content) => {
+    rows[round - 1] ??= [];
+    rows[round - 1][column] = content;
+  };
+  for (const turn of turns) place(turn.round, turn.column, cell(sheet, turn, book));
+  if (playing && playing.player !== null && playing.phase !== "order") {
+    const last = Math.max(1, rows.length, playing.round);
+    place(last + Number(Boolean(rows[last - 1]?.[playing.player])), playing.player, inPlay(sheet, playing));
   }
-  const leader = Math.max(...sheet.scores);
-  const grid = h(
-    `table.sheet.${names.length > 3 ? "narrow" : ""}`,
-    { style: { "--columns": names.length } },
-    h("thead", {}, h("tr", {}, h("td"), names.map((each) => h("th", { scope: "col" }, name(each))))),
-    h(
-      "tbody",
-      {},
-      Array.from(rows, (row = [], at) => h("tr", {}, h("th", { scope: "row" }, at + 1), names.map((_, column) => h("td", {}, row[column])))),
-      h("tr.blank", {}, h("th"), names.map(() => h("td"))),
-    ),
-    h(
-      "tfoot",
-      {},
-      h("tr", {}, h("td"), names.map((_, seat) => {
-        const score = sheet.scores[seat];
-        return h(`td.${score > 0 && score === leader ? "leads" : ""}`, {}, score === undefined ? "left" : points(score));
-      })),
-    ),
-  );
-  const notes = [...turns.flatMap((turn) => turn.notes.map((text) => [turn.round, text])), ...sheet.notes.map((text) => [Math.max(1, rows.length), text])];
-  return [grid, notes.length ? h("ul.notes", {}, notes.map(([round, text]) => h("li", {}, `Round ${round}: ${text}.`))) : ""];
+  const notes = [
+    ...turns.flatMap((turn) => turn.notes.map((text) => `Round ${turn.round}: ${text}.`)),
+    ...sheet.notes.map((text) => `Round ${Math.max(1, rows.length)}: ${text}.`),
+  ];
+  const letters = Math.max(...names.flatMap((each) => each.split(/[ -]/)).map((word) => word.length));
+  const best = Math.max(...scores);
+  const total = (/** @type {number | undefined} */ score) =>
+    html`<td class=${score && score === best ? "leads" : ""}>${score === undefined ? "left" : points(score)}</td>`;
+  return html`<table class="sheet" .style=${`--columns: ${names.length}; --letters: ${letters}`}>
+      <thead><tr><td></td>${names.map((each, at) => html`<th scope="col" class=${tint(sheet.colours[at])}>${name(each)}</th>`)}</tr></thead>
+      <tbody>
+        ${Array.from(rows, (cells = [], at) => html`<tr><th scope="row">${at + 1}</th>${names.map((_, column) => html`<td>${cells[column] ?? nothing}</td>`)}</tr>`)}
+        <tr class="blank"><th></th>${names.map(() => html`<td></td>`)}</tr>
+      </tbody>
+      <tfoot><tr><th></th>${names.map((_, seat) => total(scores[seat]))}</tr></tfoot>
+    </table>
+    ${when(notes.length, () => html`<ul class="notes">${notes.map((text) => html`<li>${text}</li>`)}</ul>`)}`;
 }
 
-function cell(sheet, turn, extra) {
-  const who = sheet.names[turn.column];
-  const gain = turn.gain ? signed(turn.gain) : turn.outcome === "bust" ? "bust" : turn.counts ? "pass" : `(${points(turn.points)})`;
-  const show = () =>
-    open(
-      [name(who), `, round ${turn.round}`],
-      h("div.row", {}, h("span.outcome", {}, outcome(turn)), extra(turn)),
-      turn.unsure ? note("The table is not sure of this turn.") : null,
-      turn.taken_over ? note(`It began on the last player’s ${points(turn.taken_over)}.`) : null,
-      throws(turn.throws, turn.outcome === "bust"),
-    );
-  const content = [h("small", {}, gain, turn.corrected && "*", turn.unsure && " ?"), h("b", {}, points(turn.score))];
-  return button(content, show, `turn.${turn.gain > 0 ? "" : "nothing"}`, { "aria-label": `${who}, round ${turn.round}: ${gain}` });
+/** @param {Sheet} sheet @param {SheetTurn} turn @param {Book} book */
+function cell(sheet, turn, book) {
+  const idle = turn.outcome === "bust" ? "bust" : turn.counts ? "pass" : `(${points(turn.points)})`;
+  const gain = turn.gain ? signed(turn.gain) : idle;
+  return html`<button class="turn ${turn.gain > 0 ? "" : "nothing"}" aria-label="${sheet.names[turn.column]}, round ${turn.round}: ${gain}"
+    @click=${() => openTurn(book, sheet, turn)}>
+    <small>${gain}${when(turn.corrected && turn.throws.length, () => "*")}${when(turn.unsure, () => html`<i class="mark">?</i>`)}</small>
+    <b>${points(turn.score)}</b>
+  </button>`;
 }
 
-function outcome(turn) {
-  if (!turn.counts) return turn.points ? `Its ${points(turn.points)} do not count` : "It does not count";
-  if (turn.written) return `Changed by hand to ${points(turn.gain)}`;
-  if (turn.outcome === "bank") return `Banked ${points(turn.points)}`;
-  const lost = turn.points ? `, and lost ${points(turn.points)}` : "";
-  return `${turn.outcome === "bust" ? "Bust" : "Ended by hand"}${lost}${turn.gain ? `; fined ${points(-turn.gain)}` : ""}`;
+/** @param {Sheet} sheet @param {Game} game */
+function inPlay(sheet, game) {
+  if (!game.turn) return html`<span class="turn open">to throw</span>`;
+  const body = () =>
+    sheet.in_play.map((each) => html`<div class="beside">${picture(each.picture)}${dice(each.dice, each.kept)}</div>`);
+  const show = () => open({ title: html`${name(sheet.names[game.player ?? 0])}, so far`, body });
+  return html`<button class="turn open" @click=${show}><small>${signed(game.turn)}</small>so far</button>`;
 }
-
-const throws = (list, isBust) =>
-  h(
-    "ol.throws",
-    {},
-    list.map((each) =>
-      h("li", {}, h("div.row", {}, dice(each.dice, each.kept), h("b", {}, each.points ? signed(each.points) : isBust ? "bust" : "")), picture(each.picture)),
-    ),
-  );

@@ -1,9 +1,11 @@
-import socket
 from contextlib import ExitStack, closing
+from unittest.mock import MagicMock
 
 import pytest
 
-from firmware.web.server import serving
+from firmware.phones.routes import TableRoutes
+from firmware.web.link import LARGEST_BACKUP
+from firmware.web.server import Listener, serving
 from firmware.web.service import create_app
 from firmware.web.table import RemoteTable
 from tests.support.phones import SHOW_CODE, LiveBox, Phone, until
@@ -15,13 +17,22 @@ class Served:
     def __init__(self, stack, folder, **options):
         self.box = stack.enter_context(closing(LiveBox(folder, **options)))
         self.table = stack.enter_context(closing(RemoteTable(self.box.socket, lambda: None)))
-        listener = socket.create_server(("127.0.0.1", 0))
+        listener = Listener.at("127.0.0.1", 0)
         self.address = f"127.0.0.1:{listener.getsockname()[1]}"
         self.app = create_app(self.table)
-        stack.enter_context(serving(self.app, listener))
+        stack.enter_context(serving(self.app, listener, LARGEST_BACKUP))
         self.box("bank; choose Ann")
         self.phone = Phone(self.address)
         assert self.phone.pair(self.show_code()) == 200
+
+    def routes(self):
+        """Those of the page's process and those that it passes on, as the manual writes them."""
+        own = [
+            f"{method} {rule.rule.replace('<int:number>', 'N')}"
+            for rule in self.app.url_map.iter_rules()
+            for method in rule.methods - {"OPTIONS"}
+        ]
+        return [*own, *TableRoutes(MagicMock(), None).routes]
 
     def show_code(self):
         self.box(f"{SHOW_CODE}; bank")

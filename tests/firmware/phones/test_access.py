@@ -1,5 +1,6 @@
 """Who gets what from `tenk phones`, and how much of it."""
 
+import errno
 import re
 import socket
 import subprocess
@@ -11,31 +12,28 @@ import pytest
 from werkzeug.exceptions import TooManyRequests
 
 import firmware.web
-from firmware.phones.link import LARGEST_BACKUP
-from firmware.web import feed, pairing, server
+from firmware.web import pairing, server
 from firmware.web.guard import Rate
+from firmware.web.link import LARGEST_BACKUP
 from firmware.web.service import BURST, PER_SECOND
+from tests.firmware.stored_games import store, whole_game
 from tests.support.phones import FORGET, SWITCH_OFF, Phone, until
 
-WEB = Path(firmware.web.__file__).parent
-FOR_PAIRING = {
-    "/shared/base.css",
-    "/shared/icon.svg",
-    "/shared/theme.js",
-    "/phone/page/pair.css",
-    "/phone/page/pair.js",
-}
+PAGE = Path(firmware.web.__file__).parent / "page"
+FOR_PAIRING = {f"/phone/page/{name}" for name in ("base.css", "icon.svg", "boot.js", "pair.js")}
 
 
 def every_request(served):
     """Each method of each route, and each file."""
     picture = until(lambda: served.state()["game"]["fix"]["picture"])["name"]
-    for rule in served.app.url_map.iter_rules():
-        paths = [rule.rule.replace("<int:number>", "1").replace("<name>", picture)]
-        if "filename" in rule.arguments:
-            folder = rule.rule.rpartition("/")[0]
-            paths = [f"{folder}/{file.name}" for file in (WEB / Path(folder).name).iterdir()]
-        yield from ((method, path) for path in paths for method in rule.methods - {"OPTIONS"})
+    files = [file.relative_to(PAGE) for file in PAGE.rglob("*") if file.is_file()]
+    for method, route in map(str.split, served.routes()):
+        paths = [route.replace("NAME", picture).replace("/N", "/1")]
+        if "filename" in route:
+            paths = [f"/phone/page/{file}" for file in files]
+        elif "rest" in route:
+            paths = ["/phone/other", "/link", "/phone/../link"]
+        yield from ((method, path) for path in paths)
 
 
 def whatever_is_given(phone, requests, revision):
@@ -57,19 +55,36 @@ def test_unpaired_or_forgotten_a_phone_gets_only_the_page_for_the_code(served):
     expected = dict.fromkeys(FOR_PAIRING, 200) | {"/": 302, "/phone": 200, "/phone/pair": 400}
     assert whatever_is_given(Phone(served.address), requests, revision) == expected
 
-    assert b"phone.js" in served.phone.request("GET", "/phone")[1]
+    assert b"main.js" in served.phone.request("GET", "/phone")[1]
     with served.phone.following() as states:
         assert next(states)["game"]
         served.box(FORGET)
         assert all("phones" not in str(state) for state in states)  # it ends, and says no more
     assert whatever_is_given(served.phone, requests, revision) == expected
-    assert b"phone.js" not in served.phone.request("GET", "/phone")[1]
+    assert b"main.js" not in served.phone.request("GET", "/phone")[1]
     assert served.box.game.scores == (0, 0)
 
 
 def test_the_state_holds_no_secret(served):
     phones = served.box.rig.snapshot.phones
     assert not re.search(f"{phones.key}|{phones.wifi_password}|{phones.code}", str(served.state()))
+
+
+def test_the_link_with_its_secrets_is_not_passed_on(served):
+    for path in ("/link", "/phone/../link", "/phone/%2e%2e/link", "/phone//link"):
+        assert served.phone.request("GET", path)[0] in (308, 404)
+
+
+def test_the_tables_socket_outlasts_an_accept_that_fails(served, monkeypatch):
+    accept, failures = socket.socket.accept, [OSError(errno.EMFILE, "Too many open files")]
+
+    def failing_once(listener):
+        if listener.family == socket.AF_UNIX and failures:
+            raise failures.pop()
+        return accept(listener)
+
+    monkeypatch.setattr(socket.socket, "accept", failing_once)
+    assert (served.does("end_turn").seat, failures) == (1, [])
 
 
 def test_switched_off_it_gives_nothing_and_switched_on_it_knows_the_phone(served):
@@ -93,7 +108,7 @@ def test_wrong_tries_use_a_code_up(served):
 
 def test_with_no_code_on_offer_nothing_pairs(served):
     code = served.show_code()
-    served.box("wait 601")
+    served.box.skip(601)
     until(lambda: not served.table.access.code)
     assert [Phone(served.address, 2).pair(each) for each in (code, "")] == [403, 403]
 
@@ -159,7 +174,7 @@ def test_streams_are_limited_and_a_phones_newest_ends_its_oldest(served):
         return other
 
     with ExitStack() as stack:
-        numbers = [2 + n // feed.MOST_STREAMS_EACH for n in range(feed.MOST_STREAMS)]
+        numbers = [2 + n // server.MOST_STREAMS_EACH for n in range(server.MOST_STREAMS)]
         streams = [stack.enter_context(phone(number).following()) for number in numbers]
         status, body = phone(99).request("GET", "/phone/events")
         assert (status, "24 screens" in body["error"]) == (503, True)
@@ -189,6 +204,16 @@ def test_junk_on_the_tables_socket_does_no_harm(served, junk):
     assert served.does("end_turn").seat == 1
 
 
-def test_the_pages_process_does_without_opencv():
-    script = "import sys, firmware.cli.phones, firmware.web.service; exit('cv2' in sys.modules)"
+def test_the_tables_process_does_without_flask():
+    script = "import sys, firmware.cli.run; exit('werkzeug' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_pages_process_does_without_opencv_and_numpy_also_for_the_statistics(tmp_path):
+    store(tmp_path, whole_game(["Ann", "Bob"], 1))
+    script = f"""
+import sys, pathlib, firmware.cli.phones, firmware.web.service
+from firmware.web.past import Past, Places
+stats = Past(lambda: Places(*[pathlib.Path({str(tmp_path)!r})] * 3)).stats()
+exit(stats["players"][0]["luck"] is None or "numpy" in sys.modules)"""
     subprocess.run([sys.executable, "-c", script], check=True)

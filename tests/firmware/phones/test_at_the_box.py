@@ -70,7 +70,8 @@ def test_a_forgetting_that_was_not_saved_says_so(table):
 
 def test_a_code_leaves_the_screen_when_it_stops_working(table):
     table(SHOW_CODE)
-    has(table(f"wait {CODE_SECONDS - 5}"), asks="pairing")
+    table.box.clock.sleep(CODE_SECONDS - 6)
+    has(table("wait 1"), asks="pairing")
     has(table("wait 10"), asks=None)
     assert table.snapshot.phones.code == ""
 

@@ -1,9 +1,9 @@
 """What a phone can do to the game, and read of it, through the real server and socket."""
 
 import io
+import time
 import zipfile
 from dataclasses import replace
-from typing import get_args
 
 import cv2
 import numpy as np
@@ -11,8 +11,8 @@ import pytest
 
 from firmware.config.saved_rules import MOST_SAVED, SavedRules, checked_rules
 from firmware.errors import InputError
-from firmware.phones import orders
 from firmware.runtime.locks import borrow_devices
+from firmware.table.commands import public_commands
 from firmware.tray import recorder
 from rules import named_rules, parse_rules, rule_names, rules_as_values
 from tests.support.phones import until
@@ -69,6 +69,24 @@ def test_a_past_turn_changes_and_the_later_ones_stand(served):
     ]
 
 
+def test_a_whole_turn_is_written_in_and_one_undo_takes_it_back(served):
+    status, body = served.play("write_turn", points=1050)
+    assert (status, [event["code"] for event in body["events"]]) == (200, ["bank", "on_board"])
+    assert served.state()["news"][-1]["said"] == "Ann banks 1050. On the board. Bob is next."
+    assert served.does("write_turn", points=0).ending.outcome == "bust"
+    served.box(SMALL)
+    assert served.does("write_turn", points=350).scores == (1400, 0)
+    assert served.does("undo").turn_points == 150
+    assert served.state()["news"][-1]["text"] == "Undone: bank of 350."
+    assert served.does("write_turn", points=9000).phase == "final"
+
+
+def test_a_face_of_the_last_bust_is_changed_on_the_sheet_and_the_turn_goes_on(served):
+    served.box(BUST)
+    game = served.does("turn_face", number=0, throw=0, wrong=6, right=1)
+    assert (game.seat, game.turn_points) == (0, 100)
+
+
 def test_every_edit_and_the_question_before_a_weighty_one(served):
     served.box(f"{THOUSAND}; bank; {BUST}; {SMALL}; bank")
     assert served.does("turn_face", number=0, throw=0, wrong=4, right=5).scores == (1200, 0)
@@ -76,7 +94,7 @@ def test_every_edit_and_the_question_before_a_weighty_one(served):
     assert served.does("add_turn", number=3, seat=0, points=200).scores == (1350, 0)
     assert served.does("remove_turn", number=2).scores == (1250, 0)
     assert served.does("give_turn", number=0, seat=1).scores == (1250, 0)
-    assert served.state()["question"]["text"].startswith("Ann is off the board. Bob is on")
+    assert served.state()["question"]["text"].count("Ann is off the board. Bob is on")
     assert served.does("answer", answer=1).scores == (0, 1050)
     assert served.does("target", points=1000, confirmed=True).phase == "final"
     assert served.does("end_game", confirmed=True).winners == (1,)
@@ -113,15 +131,15 @@ def test_what_the_rules_refuse_is_told_to_that_phone_alone(served):
         ("turn", {"number": 0, "points": -50}, "less than 0"),
         ("turn_face", {"number": 0, "throw": 3, "wrong": 1, "right": 2}, "no such throw"),
         ("target", {"points": 0}, "target is 1 to"),
-        ("take_up", {"game": 1}, "No game to take up"),
-        ("take_up", {"game": -1}, "No game to take up"),
+        ("take_up", {"game": 1}, "no such unfinished game"),
+        ("take_up", {"game": -1}, "no such unfinished game"),
         ("sit_out", {"seat": 0}, "2 to 12 players"),
         ("turn", {"number": 7, "points": 500}, "no such turn"),
         ("turn", {"number": 0, "points": 10**30}, "not understood"),
         ("score", {"seat": 0, "score": 10**8}, "end at"),
         ("score", {"seat": 5, "score": 0}, "no seat 5"),
         ("counters", {"dice": [2]}, "not counters"),
-        ("retype", {"dice": [1, 1]}, "Expected 6"),
+        ("retype", {"dice": [1, 1]}, "takes 6"),
         ("retype", {"dice": [7]}, "not understood"),
         ("rename", {"seat": 0, "name": "BOB"}, "playing already"),
         ("rename", {"seat": 0, "name": "x" * 41}, "longer than 40"),
@@ -129,12 +147,22 @@ def test_what_the_rules_refuse_is_told_to_that_phone_alone(served):
         ("leave", {"seat": 0}, "2 to 12 players"),
         ("new_game", {"players": [{"name": "Ann"}]}, "2 to 12 players"),
         ("new_game", {"players": [{"name": "A"}, {"name": "B"}], "rules": "/x"}, "no rule set"),
-        ("redo", {}, "Nothing to redo"),
+        ("redo", {}, "nothing to redo"),
         ("answer", {"answer": 1}, "moved on"),
         ("power_off", {}, "not understood"),
+        ("Play", {"moves": []}, "not understood"),
+        ("ByHand", {}, "not understood"),
+        ("write_turn", {"points": 350}, "650 more to get on the board"),
+        ("write_turn", {"points": 1025}, "steps of 50"),
+        ("write_turn", {"points": -50}, "less than 0"),
+        ("new_game", {"players": [{"name": "A"}, {"name": "B"}], "target": 500}, "opening is more"),
+        ("forget", {"game": 9}, "no game 9"),
+        ("turn", {"game": -1, "number": 0, "points": 500}, "no game -1"),
+        ("rename_all", {"old": "Ann", "new": "Bob"}, "both played in game 1"),
+        ("rename_all", {"old": "Zed", "new": "Al"}, "nobody named"),
     ]:
         status, body = served.play(do, **fields)
-        assert (status in (400, 409), cause in body["error"]) == (True, True), body
+        assert (status in (400, 409), cause in body["error"].lower()) == (True, True), body
     assert served.box.rig.record is before
     assert served.box.rig.notice is None
 
@@ -204,7 +232,8 @@ def test_the_oldest_pictures_make_way(served, monkeypatch):
 
 
 def test_a_sleeping_camera_wakes_to_be_looked_through(served):
-    served.box("wait 700")
+    served.box.skip(700)
+    until(lambda: served.box.rig.box.loop.oled.asleep)
     assert served.phone.get("camera.jpg").startswith(b"\xff\xd8")
 
 
@@ -235,6 +264,7 @@ def test_saved_rules_are_played_and_listed_in_the_menu_until_deleted(served):
     assert served.box.game.rules == replace(named_rules("simple"), name="../Oma's", target=3000)
     assert served.ask("delete_rules", name="../oma's")[0] == 200
     until(lambda: not served.box.rig.snapshot.saved_rules)
+    assert served.box.rig.snapshot.preferences.rules == named_rules()
 
 
 @pytest.mark.parametrize(
@@ -298,10 +328,60 @@ def test_past_games_come_a_page_at_a_time(served, monkeypatch):
     assert served.phone.get("stats")["players"][0]["best_turn"] == 1000
 
 
+def test_the_history_is_searched_and_tidied_while_a_game_is_in_play(served, monkeypatch):
+    def listed(query=""):
+        return [game["game"] for game in served.phone.get(f"games?{query}")["games"]]
+
+    served.box(f"{THOUSAND}; bank")
+    for names in (["Zoë", "Annie"], ["Annie", "Cy"]):
+        served.does("new_game", players=[{"name": name} for name in names], rules="kingdom-come")
+        served.does("start", seat=0)
+    served.box(SMALL)
+    assert [listed(q) for q in ("q=zoe", "q=ANN+king", "q=ten", "player=Ann")] == [
+        [2],
+        [3, 2],
+        [1],
+        [1],
+    ]
+
+    monkeypatch.setattr("firmware.storage.editing.BATCH_SECONDS", 0)  # a game at a time
+    assert served.ask("rename_all", old="annie", new="Ann")[0] == 200
+    until(lambda: listed("player=Ann") == [3, 2, 1] and not served.state()["to_rename"])
+    assert [each["name"] for each in served.state()["roster"]] == ["Ann", "Cy", "Zoë", "Bob"]
+
+    status, body = served.play("turn", game=1, number=0, points=500)
+    assert (status, body["refused"], "Ann is off the board" in body["error"]) == (
+        409,
+        "unconfirmed",
+        True,
+    )
+    served.does("turn", game=1, number=0, points=1500)
+    assert served.phone.get("games/1")["scores"] == [1500, 0]
+    served.does("undo", game=1)
+    assert served.phone.get("games/1")["scores"] == [1000, 0]
+
+    served.ask("forget", game=2)
+    assert (listed(), listed("forgotten=true")) == ([3, 1], [2])
+    served.ask("forget", game=2, forgotten=False)
+    has(served.box("bank; restart"), names=["Ann", "Cy"], scores=[500, 0], faults=[])
+    assert listed() == [3, 2, 1]
+
+
+def test_a_game_has_the_boxs_day_in_the_list_and_on_its_page(served, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "WEST+11")
+        time.tzset()
+        served.ask("date", now="2031-09-24T23:00:00")
+        served.does("new_game", players=[{"name": "A"}, {"name": "B"}])
+        served.does("start", seat=0)
+        days = served.phone.get("games")["games"][0]["day"], served.phone.get("games/2")["started"]
+    time.tzset()
+    assert days == ("2031-09-24", "2031-09-24")
+
+
 def test_the_manual_has_every_route_order_and_key(served):
-    manual, state = (ROOT / "docs/phones.md").read_text("utf-8"), served.state()
-    routes = [rule.rule for rule in served.app.url_map.iter_rules() if "filename" not in rule.rule]
-    routes = [route.replace("<int:number>", "N").replace("<name>", "NAME") for route in routes]
-    tags = [kind.__struct_config__.tag for kind in get_args(orders.Order)]
-    assert [route for route in routes if f" {route}`" not in manual] == []
+    manual, state = (ROOT / "docs/protocol.md").read_text("utf-8"), served.state()
+    routes = [each for each in served.routes() if "<path:" not in each and "HEAD" not in each]
+    tags = [kind.__struct_config__.tag for kind in public_commands()]
+    assert [route for route in routes if f"`{route}`" not in manual] == []
     assert [key for key in (*tags, *state, *state["game"]) if f"`{key}`" not in manual] == []

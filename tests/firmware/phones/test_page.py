@@ -1,112 +1,110 @@
-"""The page in real Chromium: two phones and the buttons share one game."""
+"""The page in real Chromium: two phones and the buttons share an evening."""
 
-import os
 from contextlib import closing
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from PIL import Image
+from playwright.sync_api import expect
 
-from rules import named_rules, rules_as_values
-from tests.support.browser import QUIET, find_chromium
-from tests.support.phones import FORGET, SHOW_CODE, LiveBox, page_service, scanned, until
+from firmware.table.commands import NewGame, Start, WriteTurn
+from rules import Player, named_rules, rules_as_values
+from tests.support.browser import Hand, chromium, needs_browser
+from tests.support.phones import FORGET, LiveBox, page_service, scanned, until
 
-pytestmark = pytest.mark.skipif(
-    not (find_chromium() or os.environ.get("CI")),
-    reason="no Chromium on PATH: install it, or set TENK_CHROMIUM",
-)
+pytestmark = needs_browser
 MARKUP = "<img src=x onerror=alert(1)>"
-LISTEN = "window.said = []; speechSynthesis.speak = (words) => said.push(words.text)"
-FITS = "[...document.querySelectorAll('html, main')].every(e => e.scrollWidth <= e.clientWidth)"
-expect.set_options(timeout=30_000)
+BUST = "throw 2 2 3 3 4 6; roll"
+SMALL = "throw 1 5 2 3 4 4; roll"
+# As Safari has it: a video plays only once there has been a tap.
+NEEDS_A_TAP = """{
+  const play = HTMLMediaElement.prototype.play;
+  addEventListener("click", () => (window.wasTapped = true), true);
+  HTMLMediaElement.prototype.play = function () {
+    if (window.wasTapped) return play.call(this);
+    return Promise.reject(new DOMException("", "NotAllowedError"));
+  };
+}"""
 
 
-class Hand:
-    """A person with a phone."""
-
-    def __init__(self, browser, width, height, colours):
-        size = {"width": width, "height": height}
-        context = browser.new_context(viewport=size, has_touch=True, color_scheme=colours)
-        self.page, self.asked_for, self.complaints = context.new_page(), [], []
-        self.page.add_init_script(LISTEN)
-        self.page.on("request", lambda request: self.asked_for.append(request.url))
-        self.page.on("pageerror", self.complaints.append)
-
-    def tap(self, *names):
-        """Buttons and links, by their words. In a dialog, only its own."""
-        for name in names:
-            where = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
-            named = f':is(button, a):is([aria-label="{name}"], :has-text("{name}")):visible'
-            where.locator(named).first.tap()
-
-    def enter(self, label, text):
-        self.page.locator(f'input[aria-label="{label}"]').fill(text)
-        self.page.keyboard.press("Enter")
-
-    def sees(self, selector, text):
-        expect(self.page.locator(selector)).to_have_text(text)
-        assert self.page.evaluate(FITS)
-
-
-def test_two_phones_and_the_buttons_share_a_game(tmp_path):
+def test_two_phones_and_the_buttons_play_from_the_names_to_a_winner_and_tidy_the_history(tmp_path):
     with (
         closing(LiveBox(tmp_path, players=None, auto_bank=False)) as box,
         page_service(box.socket),
-        sync_playwright() as playwright,
+        chromium() as browser,
     ):
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
-        upright, sideways = Hand(browser, 360, 640, "light"), Hand(browser, 640, 360, "dark")
+        upright = Hand(browser, 360, 640, color_scheme="light")
+        sideways = Hand(browser, 640, 360, color_scheme="dark")
         box.rig.box.online = False
-        box(SHOW_CODE)
+        box("bank")  # the first press at a new box
         link = until(lambda: scanned(box.screen()))
-        pair(upright, sideways, link)
-        until(lambda: box.rig.snapshot.today)
-        begin(box, upright, sideways)
-        correct(box, upright, sideways)
-        lose_touch(box, upright, sideways)
-        look_back(upright, sideways)
+        pair(box, upright, sideways, link)
+        for part in (begin, correct, score_by_hand, edit_the_sheet, lose_touch, tidy):
+            part(box, upright, sideways)
         box(FORGET)
         upright.sees("label[for=code]", "Type the code that the box shows.")
         for hand in (upright, sideways):
             assert hand.complaints == []
-            assert all(url.startswith(link.partition("#")[0]) for url in hand.asked_for)
-        browser.close()
+            own = link.partition("#")[0]
+            assert all(url.removeprefix("blob:").startswith(own) for url in hand.asked_for)
 
 
-def pair(upright, sideways, link):
+def pair(box, upright, sideways, link):
     upright.page.route("**/board.js", lambda route: route.abort(), times=1)  # a weak signal
     upright.page.goto(link)
-    upright.tap("Try again")
+    upright.page.get_by_text("Try again").tap()
     address, code = link.split("#")
+    sideways.page.add_init_script(NEEDS_A_TAP)
     sideways.page.goto(address)
-    for typed in ("x", code):
-        sideways.page.fill("#code", typed)
-        sideways.tap("Join the table")
-        if typed != code:
-            sideways.sees("#trouble", "That is not the code on the box.")
-    sideways.tap("Box")
-    sideways.page.get_by_label("Speak the scores").tap()
-    sideways.tap("Board")
+    sideways.page.fill("#code", "x")
+    sideways.tap("Join the table")
+    sideways.sees("#trouble", "That is not the code on the box.")
+    sideways.page.fill("#code", code)
+    sideways.page.keyboard.press("Enter")
+    sideways.go("box")
+    sideways.tap("Speak the scores")
+    sideways.go("board")
+    sideways.page.reload()
+    sideways.tap("Tap to keep the screen on and hear the scores")
     expect(sideways.page.locator("#awake")).to_have_js_property("paused", False)
+    until(lambda: box.rig.snapshot.today)
 
 
 def begin(box, upright, sideways):
-    upright.tap("Start a game")
-    for name in ("Bob", MARKUP):
-        upright.enter("A new name", name)
-    upright.tap("Move Bob down", "House rules")
+    for name in ("Bob", "Di", "Ed", MARKUP):
+        upright.enter("A name", name)
+    upright.tap_quickly("Remove Di", 2)
+    upright.sees(".seats .name", ["Bob", "Ed", MARKUP])
+    upright.drag(f"Move {MARKUP}", -100)
+    upright.sees(".seats .name", [MARKUP, "Bob", "Ed"])
+    upright.tap("Remove Ed")
+    upright.sees(".seats .name", [MARKUP, "Bob"])
+    upright.page.fill('[aria-label="A name"]', "Cy")  # and is never added
+
+    upright.tap("Make your own")
     upright.page.fill("[name=target]", "500")
-    fields = upright.page.locator("form [name]").evaluate_all("all => all.map(each => each.name)")
-    assert {*fields, "name"} == set(rules_as_values(named_rules()))
-    upright.sees(".go .trouble", "“To get on the board” is more than the target of 500.")
-    upright.page.fill("[name=target]", "3,000")
-    expect(upright.page.locator(".score-card")).to_contain_text("banks to 3,000")
-    upright.enter("The rules' name", "Short")
-    expect(upright.page.locator("#rules option").first).to_have_text("Short")
-    upright.tap("Start with 2 players")
-    sideways.sees(".scores .name", [MARKUP, "Bob"])
+    upright.sees(".go .trouble", '"To get on the board" is more than the target of 500.')
+    upright.page.fill("[name=target]", "4,000")
+    upright.page.click("summary:text('Points')")
+    upright.page.select_option("select[name=four_of_a_kind]", label="2 \u00d7 the triple")
+    upright.page.reload()
+    upright.finds(".score-card", "banks to 4,000")
+    assert upright.page.locator(".rules .row").count() == len(rules_as_values(named_rules())) - 1
+    upright.enter("Name these rules", "Short")
+    upright.sees("[aria-label=Rules] [aria-pressed=true]", "Short")
+    upright.tap("Make your own")
+    upright.page.fill("[name=opening]", "500")
+    upright.tap("Use")
+    upright.sees("#dialog-title", "Replace Short?")
+    upright.tap("Cancel", "Back")
+    upright.sees(".go button", "Start with 3 players")
+
+    box("bank; choose 2")  # a game begins at the box meanwhile
+    upright.tap("Start with 3 players")
+    sideways.sees(".scores .name", [MARKUP, "Bob", "Cy"])
     assert sideways.page.locator("main img").count() == 0
-    box("throw 6; roll; throw 2; roll")
-    assert (box.game.rules.name, box.game.rules.target) == ("Short", 3000)
+    box("throw 6; roll; throw 2; roll; throw 1; roll")
+    rules = box.game.rules
+    assert (rules.name, rules.target, rules.opening) == ("Short", 4000, 1000)
+    assert rules.four_of_a_kind.triples == 2
 
 
 def correct(box, upright, sideways):
@@ -114,75 +112,162 @@ def correct(box, upright, sideways):
         for hand in (upright, sideways):
             hand.sees(".figure", figure)
 
-    box("throw 1 5 2 3 4 4; roll")
+    box(SMALL)
     both_see("150")
     assert sideways.page.evaluate("said.at(-1)").endswith("150.")
-    upright.tap("Fix", "Change the 2", "It is a 1", "Change the 3", "It is a 1", "Score these")
+    upright.tap_quickly("Fix", 2)
+    upright.tap("Change the 2", "It is a 1", "Change the 3", "It is a 1", "Score these")
     both_see("1,050")
     sideways.tap("Fix", "1,000")
     both_see("1,000")
-    upright.tap("Undo")
-    both_see("1,050")
+    upright.tap_quickly("Undo", 2)
     sideways.tap("Redo")
     both_see("1,000")
 
     upright.tap("Fix")  # and is too slow
-    box("throw 1 5 2 3 4 4; roll")
-    sideways.tap("Banked")
-    sideways.sees(".figure", "150")
-    upright.tap("End the turn")
-    upright.sees("#toast", "The game has moved on. Look, and try again.")
-
-    box("throw 5 2 3 4 4; roll")
+    box(SMALL)
+    upright.sees("#toast", "The game has moved on.")
+    sideways.finds(".question", f"It looks as if {MARKUP} handed the dice on to Bob.")
+    expect(sideways.page.locator(".question > .dice .die")).to_have_count(6)
+    sideways.page.wait_for_timeout(500)  # to read it
+    sideways.tap("banked")
     both_see("150")
+    box("throw 5 2 3 4 4; roll")
     upright.tap("Fix", "50")  # the counters before this throw
-    until(lambda: box.game.counters.points == 50)
-    box("throw 2 3 4 6; roll; throw 1 5 2 3 4 4; roll; bank")
+    both_see("100")
+    box("throw 2 3 4 6; roll")
+    sideways.sees(".flash", "Bust!")
 
-    sideways.tap("Game", MARKUP)
-    sideways.enter("Name", "Ann")
-    upright.tap("Sheet", "Ann, round 1: +1,000")
-    expect(upright.page.locator("dialog img")).to_have_js_property("naturalWidth", 480)
-    upright.tap("Change")
-    upright.enter("The turn's points", "1 025")
-    upright.sees("dialog .trouble", "Not allowed. Scores go in steps of 50.")
-    upright.enter("The turn's points", "2 500")
-    upright.sees("tbody .turn small", ["+2,500*", "bust", "+150"])
-    sideways.tap("Ann", "Later")
-    upright.sees("tfoot td", ["", "0", "2,650"])
+
+def score_by_hand(box, upright, sideways):
+    upright.tap("By hand", "3", "5", "0", "Bank 350, next")
+    upright.finds(".dialog .trouble", "It takes 650 more to get on the board.")
+    upright.enter("The turn's points", "1.000")
+    upright.finds("#dialog-title", MARKUP)
+    upright.tap_quickly("+100", 3)
+    upright.tap_quickly("Bank 300, next", 2)
+    upright.sees("#dialog-title", "Bob's turn")
+    upright.tap("Close")
+    sideways.sees(".scores .rank", ["1", "3", "2"])
+    assert (box.game.scores, box.game.seat) == ((1300, 0, 1000), 1)
+
+
+def edit_the_sheet(box, upright, sideways):
+    def totals(*scores):
+        upright.sees("tfoot td", list(scores))
+
+    sideways.go("game")
+    sideways.tap(MARKUP)
+    sideways.enter("Name", "Annie")
+    upright.go("sheet")
+    upright.tap("Annie, round 1")
+    expect(upright.page.locator(".dialog img")).to_have_js_property("naturalWidth", 480)
+    upright.page.locator('[aria-label="Kept from throw 1"] button').first.tap()
+    totals("1,350", "0", "1,000")
+    upright.tap("Annie, round 1", "Change the 4", "It is a 5")
+    totals("1,400", "0", "1,000")
+    upright.tap("Annie, round 2", "Change")
+    upright.enter("Points", "1 025")
+    upright.sees(".dialog .trouble", "Scores go in steps of 50.")
+    upright.enter("Points", "2 500")
+    totals("3,600", "0", "1,000")
+    upright.tap("Cy, round 1", "somebody else", "Bob")
+    upright.finds(".dialog", "Cy is off the board.")
+    upright.tap("Cancel")
+    until(lambda: not box.rig.snapshot.question)
+    upright.tap("Cy, round 1", "somebody else", "Bob", "Change it")
+    totals("3,600", "1,000", "0")
+    upright.tap("Bob, round 1", "never happened", "Add a missing turn", "Bob", "+100", "Add 100")
+    totals("3,600", "1,100", "0")
+    sideways.tap("Cy", "Sit out")
+    sideways.drag("Move Annie", 50)
+    totals("1,100", "3,600", "0")
 
 
 def lose_touch(box, upright, sideways):
-    upright.tap("Board")
+    upright.go("board")
+    sideways.go("board")
+    box("throw 1 2 3 4 4 6; roll")
     box.stop()
-    expect(upright.page.locator("#stale")).to_contain_text("The table is not running")
+    upright.finds("#away", "The table is not running")
     upright.page.context.set_offline(True)
     box.start()
-    box("throw 2 2 3 3 4 6; roll; wait 4")  # The dice were moved while nothing watched, so it asks.
-    sideways.tap("Board")
+    box("throw 2 2 2 1 3; roll; wait 4")
+    sideways.finds(".question", "while the table could not see them")
     expect(sideways.page.locator(".clip img")).not_to_have_js_property("naturalWidth", 0)
+    sideways.page.wait_for_timeout(500)
     sideways.tap("Yes")
     until(lambda: not box.rig.snapshot.unsure)
-    box("throw 4 4 4 2 3 6; roll")
-    sideways.sees(".figure", "400")
-    sideways.tap("BANK")
-    sideways.sees(".label", "Final round")
+    sideways.tap("Bank 400")
+    sideways.sees(".stage", "Final round")
     upright.page.context.set_offline(False)
-    upright.sees(".scores b", ["0", "3,050"])
-    expect(upright.page.locator("#stale")).to_be_hidden()
-    box("throw 2 2 3 3 4 6; roll")
-    upright.sees(".won h1", "Ann")
+    upright.sees(".scores b", ["1,100", "4,000", "0"])
+    expect(upright.page.locator("#away")).to_be_hidden()
+    box(BUST)
+    upright.sees(".won h1", "Annie wins!")
+    upright.tap("Share as a picture")
+    with upright.page.expect_download() as download:
+        upright.tap("Save the picture")
+    with Image.open(download.value.path()) as picture:
+        assert (picture.format, len(picture.getcolors(10**6)) > 100) == ("PNG", True)
+    upright.tap("Close")
 
 
-def look_back(upright, sideways):
-    upright.tap("History", "Game 1")
-    upright.sees("figcaption b", ["3,050", "0"])
-    sideways.tap("History", "Statistics")
-    expect(sideways.page.locator(".figures dd").first).to_have_text("1 of 1")
-    sideways.tap("Box")
+def tidy(box, upright, sideways):
+    for seats in ("Ann", "Di"), ("Ed", "Flo"):
+        box.send(NewGame(tuple(map(Player, seats))))
+        box.send(Start(0))
+        box.send(WriteTurn(1000))
+    upright.go("history")
+    upright.enter("Search", "annie")
+    upright.sees(".past .winner", "Annie4,000")
+    expect(upright.page.locator(".past")).to_have_count(1)
+    upright.tap("Game 1", "Annie, round 2", "Change")
+    upright.enter("Points", "500")
+    upright.finds(".dialog", "The game is not over.")
+    upright.tap("Change it")
+    upright.sees(".card h2", "Not finished")
+    upright.tap("Undo the last change")
+    upright.sees(".card h2", "Won by Annie")
+
+    sideways.go("history")
+    sideways.tap("Leaderboard", "Annie", "Rename, or merge", "Ann", "Merge them")
+    sideways.sees("h1", "Ann")
+    expect(sideways.page.locator(".past")).to_have_count(2)
+    upright.sees(".card h2", "Won by Ann")
+    sideways.tap("Game 2", "Take this game up")
+    sideways.sees(".scores .name", ["Ann", "Di"])
+    sideways.go("history")
+    sideways.tap("Game 3", "Forget this game", "Forget it")
+    expect(sideways.page.locator(".past")).to_have_count(2)
+    sideways.tap("Forgotten games", "Game 3", "Bring it back")
+    sideways.finds("main", "Forget this game")
+
+    sideways.go("box")
     with sideways.page.expect_download() as download:
         sideways.tap("Download")
     sideways.page.set_input_files("[type=file]", download.value.path())
     sideways.tap("Restore")
-    expect(sideways.page.locator("dialog")).to_contain_text("1 game already here.")
-    sideways.asked_for[:] = [url.removeprefix("blob:") for url in sideways.asked_for]
+    sideways.finds(".dialog", "3 games already here.")
+
+
+def test_requests_that_are_never_answered_end_and_an_old_browser_is_told(served):
+    with chromium() as browser:
+        page, unanswered = (hand := Hand(browser)).page, []
+        page.clock.install()
+        page.goto(f"http://{served.address}/#{served.show_code()}")
+        hand.finds(".who", "Ann")
+        page.route("**/phone/*", lambda route: unanswered.append(route))
+        hand.tap("Undo")
+        page.clock.run_for(60_000)
+        hand.finds("#away", "Out of touch")
+        page.unroute("**/phone/*")
+        served.box(SMALL)
+        page.clock.run_for(6000)
+        hand.sees(".figure", "150")
+        hand.tap("Undo")
+        hand.finds(".prompt", "to throw")
+
+        page.add_init_script("CSS.supports = () => false")
+        page.reload()
+        assert page.inner_text("body").startswith("This browser is too old")

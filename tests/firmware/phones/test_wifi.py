@@ -2,9 +2,9 @@
 
 import pytest
 
-from firmware.phones.link import Access
 from firmware.table.network import PROFILE, Network
 from firmware.web import wifi
+from firmware.web.link import Access
 from firmware.web.wifi import NmcliError, Wifi
 
 ON = Access(on=True, wifi_password="first")
