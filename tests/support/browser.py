@@ -118,6 +118,7 @@ class Hand:
         for kind, down in ("Start", 0), ("Move", pixels / 2), ("Move", pixels), ("End", None):
             points = [] if down is None else [{"x": x, "y": y + down}]
             touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        self.page.wait_for_timeout(1000)  # Chromium takes a tap just after a flick for a brake
 
 
 class Server:
