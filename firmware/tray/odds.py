@@ -26,7 +26,7 @@ class Odds:
     idle: float = 4.9e-05  # one is thrown for nothing
     idler: float = 0.37  # and for each further die
     dropped_back: float = 9.9e-05  # they are counters that were dropped in, and kept their faces
-    tumbled_back: float = 0.02  # they are all the counters, dropped in beside the untouched throw
+    tumbled_back: float = 0.007  # they are all the counters, dropped in beside the untouched throw
     early: float = 0.1  # and that was long before the computer had finished
     short: float = 0.00088  # a throw lacks a die
     shorter: float = 0.18  # and for each further one

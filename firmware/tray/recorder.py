@@ -109,6 +109,13 @@ class Recorder:
         if self._readings:
             tray = tuple(map(place_of, self._readings[-1][2].dice))
             self._starts.append(_Start(self._count, self._now(), replace(record, tray=tray)))
+            self._drop_unwanted_frames()
+
+    def _drop_unwanted_frames(self) -> None:
+        """No clip begins before the frame of the oldest start's reading."""
+        readings = [*self._readings][self._starts[0].reading - self._count - 1 :]
+        while len(self._frames) > 1 and self._frames[1][0] <= readings[0][0]:
+            self._frames.popleft()
 
     def _save_soon(self, why: str, preferences: GameSettings, mark: Mark | None = None) -> None:
         """What has happened so far. With a mark, `clips` then has its name."""

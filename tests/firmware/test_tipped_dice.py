@@ -61,12 +61,13 @@ def test_a_die_that_tips_long_after_the_throw_is_asked_about(table):
     has(table("choose 123466"), turn=100, unsure=False)
 
 
-def test_a_die_that_a_hand_tips_changes_nothing(table):
+def test_a_die_that_a_hand_tips_keeps_its_face_but_may_have_toppled(table):
     lay_out(table, 1, 2, 3, 4, 6, 6)
     table.tray.hand = Hand(15, 20)
     table("wait 0.3")
     tip(table, 1, face=1, way=12)
-    has(table("wait 0.3; hand off; wait 5"), dice=[1, 2, 3, 4, 6, 6], turn=100, asks=None)
+    has(table("wait 0.3; hand off; wait 5"), dice=[1, 2, 3, 4, 6, 6], turn=100, asks="which_thrown")
+    has(table("choose 123466"), turn=100, unsure=False)
 
 
 def test_a_counter_that_is_tipped_aside_is_no_throw_while_the_die_to_throw_lies_there(table):
