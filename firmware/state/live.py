@@ -16,7 +16,7 @@ from firmware.table.record import GameRecord, Moment
 from firmware.table.snapshot import Prompt, Snapshot
 from firmware.words import board, calibration, events, questions, trouble
 from firmware.words.rule_sets import title
-from rules import Counters, Ending, Phase, Strength, score_step
+from rules import Counters, Ending, Phase, Strength, score_sheet, score_step
 
 
 class Person(Struct):
@@ -206,6 +206,12 @@ def news(number: int, before: Snapshot, now: Snapshot, happened: Sequence[Event]
     )
 
 
+def _round(record: GameRecord) -> int:
+    """A game that was ended between two rounds has had only the earlier."""
+    turns = score_sheet(record.game).turns if record.game.winners else ()
+    return turns[-1].round if turns else record.game.round
+
+
 def _game(record: GameRecord, snapshot: Snapshot, pictures: Pictures) -> Game:
     game, preferences, hint = record.game, snapshot.preferences, snapshot.hint
     rules, need = game.rules, board.need(game)
@@ -231,7 +237,7 @@ def _game(record: GameRecord, snapshot: Snapshot, pictures: Pictures) -> Game:
     return Game(
         key=record.key,
         phase=game.phase,
-        round=game.round,
+        round=_round(record),
         rules=Rules(
             rules.name, title(rules.name), rules.target, rules.rounds, rules.dice, score_step(rules)
         ),

@@ -12,6 +12,7 @@ from firmware.table.corrections import ends_with_edit
 from firmware.table.marks import standing, unsure_turns, winners
 from firmware.table.notes import worded
 from firmware.table.record import GameRecord, Mark, Place
+from firmware.words import moves
 from firmware.words.rule_sets import title
 from rules import Outcome, PlayedThrow, score_sheet, score_step
 
@@ -87,7 +88,7 @@ class Sheet(Struct):
     turns: list[SheetTurn]
     notes: list[str]
     in_play: list[SheetThrow]
-    ends_with_edit: bool
+    last_edit: str  # in a few words, if nothing has followed it
     revision: str = ""  # of the game in play
     forgotten: bool = False  # of a past one
     damaged: bool = False
@@ -149,5 +150,11 @@ def sheet(record: GameRecord, pictures: Pictures = NO_PICTURES) -> Sheet:
         turns=turns,
         notes=worded(scores.notes, scores),
         in_play=[throw(each, []) for each in scores.in_play],
-        ends_with_edit=ends_with_edit(record),
+        last_edit=_last_edit(record),
     )
+
+
+def _last_edit(record: GameRecord) -> str:
+    if not (record.now.step and ends_with_edit(record)):
+        return ""
+    return moves.step(record.now.step, record.moments[record.position - 1].game)

@@ -459,6 +459,7 @@ class Answer:
     dice: Faces = ()
     player: str = ""
     points: int = 0
+    is_a_throw: bool = False  # the dice that are asked about are one
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def _for_the_turns(before: Game, after: Game, move: Move) -> Iterator[str]:
         yield "This turn will not count"
     changed = [now for was, now in zip(old, new, strict=False) if _worth(was) != _worth(now)]
     if len(changed) == 1:
-        yield f"A turn of {changed[0].player.name}'s counts {changed[0].gain}"
+        yield f"{changed[0].player.name}'s round {changed[0].round} counts {changed[0].gain}"
     elif changed:
         yield f"{len(changed)} other turns change"
 

@@ -62,6 +62,7 @@ def about(record: GameRecord, mark: Mark, auto_bank: bool = True) -> Question:
             {"which_thrown": each.dice, "which_kept": each.kept}.get(code, ()),
             each.thrower if code == "whose_throw" else game.player.name,
             each.points,
+            bool(each.dice),
         )
         for number, (name, each) in enumerate(zip(codes, accounts, strict=True))
     ]

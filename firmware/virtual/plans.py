@@ -34,7 +34,12 @@ def usual_throw(game: Game | None, kept: Faces, hint: Hint | None) -> Plan:
         return Plan(f"Hot dice! Throw all {count}", count)
     if kept:
         return Plan(f"Throw {dice_count(count)}", count, afresh=False)
-    return Plan(f"Keep {faces(counters.dice)}, throw {count}", count, counters.dice, afresh=False)
+    return Plan(
+        f"Keep {faces(counters.dice)}, throw {dice_count(count)}",
+        count,
+        counters.dice,
+        afresh=False,
+    )
 
 
 def other_throw(game: Game | None) -> Plan | None:

@@ -121,6 +121,10 @@ def label(asked: Question, answer: Answer) -> Label:
             return Label("Is still playing", f"{name} is still playing")
         case "lost_die", "yes":
             return Label(f"Yes, play with {count}", f"Play on with {count} dice")
+        case "lost_die", _ if answer.is_a_throw:
+            return Label(
+                f"No, {answer.points} so far", f"No, {name} played on to {answer.points:,}"
+            )
         case "lost_die", _:
             return Label("No", "No, that was not a whole throw")
         case "take_up", code:

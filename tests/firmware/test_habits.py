@@ -196,6 +196,14 @@ def test_five_dice_after_three_counters_may_be_the_next_players(at, apart):
     has(table("toss 1; wait 4"), scores=[250, 0], player=1, turn=100, unsure=False)
 
 
+def test_the_answers_about_a_lost_die_can_be_told_apart(at):
+    table = at(rules=named_rules())
+    table("toss 1 1 1 2 3 4; wait 2; take 1 1 1 2 3 4; toss 5 2 3 3 6; wait 5")
+    labels = [option.label for option in table.box.panel.dialog.options]
+    assert "No, 150 so far" in labels
+    assert len(set(labels)) == len(labels)
+
+
 def test_roll_on_a_scored_throw_says_it_again(at):
     has(at()("toss 1 5 2 3 4 4; wait 3; roll"), event="repeat", said="150.", refused=None)
 

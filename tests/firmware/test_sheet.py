@@ -68,7 +68,7 @@ def test_the_table_says_first_what_else_would_change(table):
     before = table.record
     asked = table.menu("sheet", 3, "correct", "-50", "done")
     has(asked, asks="edit", scores=[1150, 0])
-    said = "Ann is off the board. This turn will not count. A turn of Ann's counts 0. Change it?"
+    said = "Ann is off the board. This turn will not count. Ann's round 2 counts 0. Change it?"
     assert asked["said"] == said
     table("choose cancel")
     assert table.record is before

@@ -162,7 +162,7 @@ def test_a_throw_that_a_correction_makes_illegal_is_not_lost(ann, mended_again):
 
 def test_the_throw_follows_what_was_kept(ann):
     ann.play("152344")
-    assert ann.state["throw"]["label"] == "Keep 1 5, throw 4"
+    assert ann.state["throw"]["label"] == "Keep 1 5, throw 4 dice"
     refused = {"label": "Keep only dice that score", "count": 0, "enabled": False}
     assert ann.keep("2")["throw"] == refused
     assert "2 would not score" in ann.advice
@@ -252,7 +252,7 @@ def test_advice_on_hot_dice_offers_no_bank_that_is_refused(ann):
 
 def test_the_advice_and_the_green_button_follow_the_coach(seated):
     ann = seated(coach=True)
-    assert ann.play("152344")["throw"]["label"] == "Keep 1, throw 5"
+    assert ann.play("152344")["throw"]["label"] == "Keep 1, throw 5 dice"
     assert "The coach would keep 1 and throw 5" in ann.advice
 
 

@@ -26,6 +26,9 @@ export function game(state) {
     "",
     html`<a class="button main" href="#new">New game</a>`,
     game ? [seats(game), when(["play", "final"].includes(game.phase), () => ending(game))] : "",
+    when(game?.winners.length, () =>
+      card("The game is over", link("#board", `${game?.words.winners}. See the result`)),
+    ),
     card(
       "How we play",
       row("How to play", game?.rules.title ?? "", openLesson),

@@ -74,7 +74,7 @@ export function history(state, detail) {
     games(
       state,
       `q=${encodeURIComponent(sought)}`,
-      sought ? "No game has all of those words." : "No game has been played yet.",
+      sought ? "No game has all of those words." : "There are no games here yet.",
     ),
     card("", link("#history/forgotten", "Forgotten games")),
   );
@@ -104,8 +104,8 @@ function entry(game) {
   </a>`;
 }
 
-/** Renames in every stored game, or in one. @param {string} old @param {number | null} game @param {(name: string) => void} then */
-export function openRename(old, game, then = () => {}) {
+/** Renames in every stored game, or in one. @param {string} old @param {number | null} game @param {(name: string) => void} then @param {string[]} met who cannot be the same person */
+export function openRename(old, game, then = () => {}, met = []) {
   let text = "";
   const rename = (/** @type {string} */ to) =>
     closing(async () => {
@@ -120,7 +120,7 @@ export function openRename(old, game, then = () => {}) {
     confirm(`Are ${old} and ${known.name} one person?`, what, "Merge them", () => rename(known.name));
   }
   const body = (/** @type {State} */ { roster }) => {
-    const others = roster.filter((each) => !each.computer && each.name !== old);
+    const others = roster.filter((each) => !each.computer && each.name !== old && !met.includes(each.name));
     return [
       note(game ? "This changes the name in this game only." : "This changes the name in every game."),
       nameForm(
@@ -165,7 +165,7 @@ function result(sheet, number) {
     row(
       html`<i class="dot ${tint(sheet.colours[seat])}"></i>${name(sheet.names[seat])}`,
       points(sheet.scores[seat]),
-      () => openRename(sheet.names[seat], number),
+      () => openRename(sheet.names[seat], number, undefined, sheet.names),
     );
   return card(
     winners ? `Won by ${winners}` : "Not finished",
@@ -193,6 +193,8 @@ function tidying(sheet, game, forgotten, isOnTable) {
       "Forget it",
       forget,
     );
+  const undo = () => send({ do: "undo", game }, about);
+  const askToUndo = () => confirm(`Undo the ${sheet.last_edit}?`, "That may take the win away.", "Undo it", undo);
   const isWaiting = !sheet.winners.length && !isOnTable && !forgotten;
   return card(
     "",
@@ -202,7 +204,7 @@ function tidying(sheet, game, forgotten, isOnTable) {
     when(isWaiting && sheet.scores.some(Boolean), () =>
       button("End it as it stands", () => amend({ do: "end_game", game }, about), "row leads"),
     ),
-    when(sheet.ends_with_edit, () => button("Undo the last change", () => send({ do: "undo", game }, about), "row")),
+    when(sheet.last_edit, () => button(`Undo the ${sheet.last_edit}`, sheet.winners.length ? askToUndo : undo, "row")),
     when(!forgotten, () => button("Forget this game", askToForget, "row danger")),
   );
 }

@@ -49,6 +49,8 @@ export function ruled(sheet, book, playing) {
   const notes = [
     ...turns.flatMap((turn) => turn.notes.map((text) => `Round ${turn.round}: ${text}.`)),
     ...sheet.notes.map((text) => `Round ${Math.max(1, rows.length)}: ${text}.`),
+    ...(turns.some((turn) => turn.corrected && turn.throws.length) ? ["A * marks a turn that was corrected."] : []),
+    ...(turns.some((turn) => !turn.counts && turn.outcome !== "bust") ? ["Points in brackets do not count."] : []),
   ];
   const letters = Math.max(...names.flatMap((each) => each.split(/[ -]/)).map((word) => word.length));
   const best = Math.max(...scores);

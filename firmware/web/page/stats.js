@@ -105,7 +105,7 @@ function fairness({ dice, reader }) {
         "Throws read": points(reader.read),
         Unclear: points(reader.doubted),
         Corrected: points(reader.corrected),
-        "By hand": points(reader.by_hand),
+        "Throws typed in": points(reader.by_hand),
       }),
     ),
   ];

@@ -227,7 +227,7 @@ def tidy(box, upright, sideways):
     upright.finds(".dialog", "The game is not over.")
     upright.tap("Change it")
     upright.sees(".card h2", "Not finished")
-    upright.tap("Undo the last change")
+    upright.tap("Undo the ")
     upright.sees(".card h2", "Won by Annie")
 
     sideways.go("history")
