@@ -199,7 +199,7 @@ def test_five_dice_after_three_counters_may_be_the_next_players(at, apart):
 def test_the_answers_about_a_lost_die_can_be_told_apart(at):
     table = at(rules=named_rules())
     table("toss 1 1 1 2 3 4; wait 2; take 1 1 1 2 3 4; toss 5 2 3 3 6; wait 5")
-    labels = [option.label for option in table.box.panel.dialog.options]
+    labels = [option.label for option in table.box.loop.panel.dialog.options]
     assert "No, 150 so far" in labels
     assert len(set(labels)) == len(labels)
 
