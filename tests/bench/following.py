@@ -13,13 +13,14 @@ from pathlib import Path
 LEAST_RIGHT = {"films": 41, "films/wild": 9}
 # What leads up to each video, so that its dice are a legal throw; and the throws that it must give.
 # The die of no-throw lies there from the first frame, and is only ever turned in the fingers.
+# No game has both throws of dim-webcam, so the second takes the place of the first, with a `?`.
 VIDEOS = {
     "throw-111346.mp4": ("", [[1, 1, 1, 3, 4, 6]]),
     "throw-11234.mp4": ("1 2 3 4 6 6", [[1, 1, 2, 3, 4]]),
     "throw-13446.mp4": ("1 2 3 4 6 6", [[1, 3, 4, 4, 6]]),
     "throw-22224.mp4": ("1 2 3 4 6 6", [[2, 2, 2, 2, 4]]),
     "throw-345.mp4": ("2 2 2 3 4 6", [[3, 4, 5]]),
-    "dim-webcam.mp4": ("2 2 2 1 3 4", [[2, 2]]),
+    "dim-webcam.mp4": ("2 2 2 1 3 4", [[2, 2], [4, 6]]),
     "no-throw.avi": ("2 2 2 3 4 6", []),
 }
 
