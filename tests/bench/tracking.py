@@ -3,6 +3,7 @@
 All is CPU time on one thread, less that of the virtual camera's drawing.
 """
 
+import math
 import tempfile
 import time
 from collections import defaultdict
@@ -60,9 +61,10 @@ def play(rig):
     """Counters are pushed aside. Gives the seconds from rest to score, by the dice thrown."""
     random, delays, scored = Random(1), defaultdict(list), []
     rig.box.loop.listen(lambda _, events: scored.extend(rig.box.clock.now() for _ in events))
+    is_scored = True
     for _ in range(THROWS):
         game, tray = rig.game, rig.tray
-        kept = game.counters.dice if game.mid_turn and not game.hot_dice else ()
+        kept = game.counters.dice if game.mid_turn and not game.hot_dice and is_scored else ()
         thrown = tray.dice[-len(game.dice) :] if kept else tray.dice
         for face in kept:
             thrown.remove(next(die for die in thrown if die.face == face))
@@ -72,10 +74,11 @@ def play(rig):
             rig.actor.hands.push_aside(kept)
         rig.actor.wait(0.5 + random.random())
         scored.clear()
-        rig.actor.hands.toss(random.choices(FACES, k=len(thrown) if kept else 6))
+        rig.actor.hands.toss(faces := random.choices(FACES, k=len(thrown) if kept else 6))
         rest = max(flight.lands for flight in tray._flights)
         rig.actor.wait(3)
-        delays[len(rig.game.dice)].append(scored[0] - rest if scored else float("inf"))
+        is_scored = bool(scored) and [*rig.game.dice] == sorted(faces)
+        delays[len(faces)].append(scored[0] - rest if is_scored else math.inf)
     return delays
 
 
@@ -116,7 +119,8 @@ def main():
     print(f"  a picture takes {SLOWER * mean(reads):.2f} s,", end=" ")
     print(f"and the reader's worker is busy for {SLOWER * sum(reads) / length:.0%} of the play;")
     print(f"  the accounts take {SLOWER * sum(loop) / length:.0%} of the loop's time;")
-    print(f"  the score is up after {median(every):.2f} s, and at most {max(every):.2f} s")
+    print(f"  the score is up after {median(every):.2f} s, and at most {max(every):.2f} s;")
+    print(f"  {every.count(math.inf)} of {THROWS} throws were not scored as they fell")
 
 
 if __name__ == "__main__":
