@@ -19,9 +19,8 @@ def games_to_rename(games: Database, old: str, new: str, only: Collection[str]) 
     keys = [key for key in games.keys_naming(old) if not only or key in only]
     if not keys:
         raise InputError(f"nobody named {old!r} has played{suggestion(old, sorted(games.names()))}")
-    with_both = set(games.keys_naming(new) if name_key(new) != name_key(old) else ()).intersection(
-        keys
-    )
+    is_other = name_key(new) != name_key(old)
+    with_both = set(games.keys_naming(new) if is_other else ()).intersection(keys)
     for game in map(games.game, sorted(with_both)):
         # A game that was never begun matters only while it is on the table.
         matters = game.head.number or game.head.key == games.ledger.on_table

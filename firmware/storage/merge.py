@@ -96,6 +96,8 @@ def ways_of(games: Database, head: Head, apart_from: Collection[str] = ()) -> li
 
 def named_guests(ours: StoredGame, theirs: StoredGame) -> dict[str, str]:
     """The names that their copy of a game has for those who are still guests in ours."""
+    if names_in(ours) == names_in(theirs):  # the usual case, which needs no look at the moves
+        return {}
     taken = {*map(name_key, names_in(ours))}
     return {
         guest: name

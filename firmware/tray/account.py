@@ -158,12 +158,12 @@ def _with_new_faces(
     for (number, die), origin in zip(seen.dice.items(), explained.origins, strict=True):
         was = next((d for d in landing.dice if d.place == account.dice.get(number)), None)
         if was and (was.doubt or (die.face != was.place.face and not die.doubt)):
-            # Whether a hand moved this die is weighed by its own probability.
-            others = {*landing.places} - {was.place}
-            handled = others & account.pushed or others - {*account.dice.values()}
-            before = replace(landing, is_touched=was_touched or bool(handled))
             counts = 1.0
             if die.face != was.place.face:
+                # Whether a hand moved this die is weighed by its own probability.
+                others = {*landing.places} - {was.place}
+                handled = others & account.pushed or others - {*account.dice.values()}
+                before = replace(landing, is_touched=was_touched or bool(handled))
                 counts = _new_face_counts(was, origin, before, seen.time, account.odds)
             found = [
                 *((w * counts, _with_die(each, was, die, number)) for w, each in found),

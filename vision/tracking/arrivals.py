@@ -82,8 +82,9 @@ def explanations(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[E
             found[origins] += share * probability
     best = max(found, key=found.__getitem__)
     knocked = max((each.rolled for each in best), default=0.0)
+    best_ways = Counter(each.way for each in best)
     for origins, p in found.items():
-        if Counter(each.way for each in origins) == Counter(each.way for each in best):
+        if Counter(each.way for each in origins) == best_ways:
             found[origins] = found[best] * (p / found[best]) ** (1 - _TOO_SURE * knocked)
     whole = sum(found.values())
     likely = (Explanation(p / whole, origins) for origins, p in found.items() if p > _FAINTEST)
