@@ -11,8 +11,8 @@ BOOT_CONFIG=/boot/firmware/config.txt
 NO_CLOUD_INIT=/etc/cloud/cloud-init.disabled
 NO_CLOUD_INIT_MARK='Switched off by the package tenk.'
 
-I2C_BEGINS='# Ten Thousand dice table: begin'
-I2C_ENDS='# Ten Thousand dice table: end'
+OURS_BEGIN='# Ten Thousand dice table: begin'
+OURS_END='# Ten Thousand dice table: end'
 SPEAKER_OVERLAY=dtoverlay=max98357a
 
 fail() {
@@ -46,27 +46,29 @@ reload_network() {
 # The functions below take the path of config.txt. A Pi with half of that file does not
 # boot, so they write the new one beside it and then rename it.
 
-# Adds our lines, unless they are there already, perhaps with a slower speed that a long wire needs.
-turn_on_i2c() {
-    grep -q "^$I2C_BEGINS" "$1" && return
+# Adds our lines, unless they are there already. Those may have a slower speed that a long wire
+# needs, or lack SPI because a button is on one of its pins.
+turn_on_buses() {
+    grep -q "^$OURS_BEGIN" "$1" && return
     {
         awk 1 "$1"  # with its last line ended
-        printf '%s\n' "$I2C_BEGINS" '[all]' 'dtparam=i2c_arm=on,i2c_baudrate=400000' "$I2C_ENDS"
+        printf '%s\n' "$OURS_BEGIN" '[all]' 'dtparam=i2c_arm=on,i2c_baudrate=400000' \
+            'dtparam=spi=on' "$OURS_END"
     } > "$1.new"
     put_in_place "$1"
 }
 
-# Among our lines, so that restore_i2c takes it away too.
+# Among our lines, so that restore_config takes it away too.
 turn_on_speaker() {
     grep -q "^$SPEAKER_OVERLAY" "$1" && return
-    sed "/^$I2C_ENDS/i $SPEAKER_OVERLAY" "$1" > "$1.new"
+    sed "/^$OURS_END/i $SPEAKER_OVERLAY" "$1" > "$1.new"
     put_in_place "$1"
 }
 
-restore_i2c() {
-    grep -qs "^$I2C_BEGINS" "$1" && grep -q "^$I2C_ENDS" "$1" || return 0
+restore_config() {
+    grep -qs "^$OURS_BEGIN" "$1" && grep -q "^$OURS_END" "$1" || return 0
     # [all] stays if lines follow, which would otherwise fall under the section before ours.
-    sed -e "/^$I2C_BEGINS/,/^$I2C_ENDS/{ /^$I2C_ENDS/!d; \$d; s/.*/[all]/ }" "$1" > "$1.new"
+    sed -e "/^$OURS_BEGIN/,/^$OURS_END/{ /^$OURS_END/!d; \$d; s/.*/[all]/ }" "$1" > "$1.new"
     put_in_place "$1"
 }
 

@@ -9,6 +9,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[2] / "package"
 I2C = "dtparam=i2c_arm=on,i2c_baudrate=400000"
+SPI = "dtparam=spi=on"
 FRESH = "#dtparam=i2c_arm=on\ncamera_auto_detect=1\n[cm4]\notg_mode=1\n"
 
 
@@ -26,42 +27,42 @@ def call(function, config):
 
 
 @pytest.mark.parametrize("before", [FRESH, FRESH.rstrip()])
-def test_i2c_is_turned_on_once_for_every_model(config, before):
+def test_both_buses_are_turned_on_once_for_every_model(config, before):
     config.write_text(before)
-    call("turn_on_i2c", config)
-    assert call("turn_on_i2c", config)[-3:] == ["otg_mode=1", "[all]", I2C]
+    call("turn_on_buses", config)
+    assert call("turn_on_buses", config)[-4:] == ["otg_mode=1", "[all]", I2C, SPI]
 
 
-def test_an_upgrade_keeps_a_speed_that_was_lowered(config):
-    call("turn_on_i2c", config)
-    config.write_text(config.read_text().replace("400000", "100000"))
-    assert call("turn_on_i2c", config)[-1].endswith("=100000")
+def test_an_upgrade_keeps_a_speed_that_was_lowered_and_spi_off(config):
+    call("turn_on_buses", config)
+    config.write_text(config.read_text().replace("400000", "100000").replace(f"{SPI}\n", ""))
+    assert call("turn_on_buses", config)[-1].endswith("=100000")
 
 
 def test_uninstalling_restores_the_file(config):
-    for function in ("turn_on_i2c", "restore_i2c", "restore_i2c"):
+    for function in ("turn_on_buses", "restore_config", "restore_config"):
         call(function, config)
     assert config.read_text() == FRESH
 
 
 def test_lines_added_after_ours_still_apply_to_every_model(config):
-    call("turn_on_i2c", config)
-    config.write_text(config.read_text() + "dtparam=spi=on\n")
-    assert call("restore_i2c", config)[-3:] == ["otg_mode=1", "[all]", "dtparam=spi=on"]
+    call("turn_on_buses", config)
+    config.write_text(config.read_text() + "gpu_mem=16\n")
+    assert call("restore_config", config)[-3:] == ["otg_mode=1", "[all]", "gpu_mem=16"]
 
 
 def test_nothing_is_removed_if_the_end_of_our_lines_was_deleted(config):
-    call("turn_on_i2c", config)
-    config.write_text(config.read_text().rsplit("#", 1)[0] + "dtparam=spi=on\n")
-    assert call("restore_i2c", config)[-2:] == [I2C, "dtparam=spi=on"]
+    call("turn_on_buses", config)
+    config.write_text(config.read_text().rsplit("#", 1)[0] + "gpu_mem=16\n")
+    assert call("restore_config", config)[-2:] == [SPI, "gpu_mem=16"]
 
 
 def test_the_speaker_is_turned_on_once_and_goes_with_the_rest(config):
-    call("turn_on_i2c", config)
+    call("turn_on_buses", config)
     call("turn_on_speaker", config)
-    call("turn_on_i2c", config)
-    assert call("turn_on_speaker", config)[-3:] == ["[all]", I2C, "dtoverlay=max98357a"]
-    call("restore_i2c", config)
+    call("turn_on_buses", config)
+    assert call("turn_on_speaker", config)[-4:] == ["[all]", I2C, SPI, "dtoverlay=max98357a"]
+    call("restore_config", config)
     assert config.read_text() == FRESH
 
 
