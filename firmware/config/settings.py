@@ -19,6 +19,7 @@ from rules import Player, RuleSet, named_rules
 
 SYSTEM_SETTINGS = Path("/etc/tenk/settings.toml")
 SYSTEM_STATE = Path("/var/lib/tenk")
+SPI_PINS = range(7, 12)  # of port 0
 
 LOUDEST = 5
 
@@ -198,7 +199,7 @@ def pins_in_use(settings: Settings) -> dict[int, str]:
     users: dict[int, str] = {}
     if display.bus == "spi":
         pins |= {"display.dc": display.dc, "display.reset": display.reset}
-        users = dict.fromkeys(range(7, 12) if display.spi_port == 0 else (), "the SPI bus")
+        users = dict.fromkeys(SPI_PINS if display.spi_port == 0 else (), "the SPI bus")
     elif display.bus == "i2c" and display.port == 1:
         users = dict.fromkeys((2, 3), "the I2C bus")
     for key, pin in pins.items():

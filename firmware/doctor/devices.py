@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from firmware.calibration import Calibration, load_calibration
 from firmware.config.settings import Settings
 from firmware.doctor.findings import Finding, Operator, failed, ok, skipped, warning
-from firmware.doctor.host import INSTALL
+from firmware.doctor.host import REBUILD
 from firmware.errors import InputError
 from firmware.runtime.devices import Devices, open_display
 from hardware import Button, ButtonError, CameraError, DisplayError
@@ -166,7 +166,7 @@ class DeviceChecks:
         ms = statistics.median(times)
         text = f"{ms:.0f} ms to read {subject} as {' '.join(map(str, reading.faces)) or 'empty'}"
         if picture is not self.picture and reading.faces != _FACES:
-            yield failed(f"{text}, which is wrong", INSTALL)
+            yield failed(f"{text}, which is wrong", REBUILD)
         elif reading.doubt:
             yield warning(f"{text}, with a doubt: {reading.doubt}", _CALIBRATE)
         elif ms > _SLOW_READ_MS:

@@ -1,11 +1,18 @@
 """The computer that is being examined: its system files, and its commands."""
 
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 BOOT_CONFIG = "boot/firmware/config.txt"
 INSTALL = "Install the package again: sudo apt reinstall ./tenk.deb"
+# For the program itself and its libraries, which a clone keeps in an environment of its own.
+REBUILD = (
+    INSTALL
+    if Path(sys.prefix).is_relative_to("/opt/tenk")
+    else "Delete .venv-tenk in the clone (with make, .venv). The next start installs it afresh."
+)
 
 _ANSWER_SECONDS = 20
 
@@ -13,6 +20,10 @@ _ANSWER_SECONDS = 20
 @dataclass(frozen=True)
 class Host:
     root: Path = Path("/")
+
+    @property
+    def is_pi(self) -> bool:
+        return (self.root / BOOT_CONFIG).exists()
 
     def read(self, path: str) -> bytes:
         """A system file's bytes. They are empty if it is missing, as it may be when not on a Pi."""

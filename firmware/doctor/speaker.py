@@ -7,7 +7,7 @@ from threading import Event
 
 from firmware.config.settings import Settings, SpeakerSettings, pins_in_use
 from firmware.doctor.findings import Finding, Operator, failed, ok, skipped
-from firmware.doctor.host import INSTALL, Host
+from firmware.doctor.host import Host
 
 _AMPLIFIERS_PINS = (4, 18, 19, 21)
 _WIRES = "Check the amplifier's wires: VIN to pin 2, SD to 7, BCLK to 12, LRC to 35, DIN to 40."
@@ -29,7 +29,7 @@ def check_speaker(settings: Settings, host: Host, operator: Operator | None) -> 
         else:
             yield skipped(f"none is fitted, and it is optional; the sound cards are: {present}")
     elif missing := [name for name in ("espeak-ng", "aplay") if not shutil.which(name)]:
-        yield failed(f"{missing[0]} is not installed", INSTALL)
+        yield failed(f"{missing[0]} is not installed", "Run: sudo apt install espeak-ng alsa-utils")
     else:
         yield _listen(device, operator)
 

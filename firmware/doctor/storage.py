@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from firmware.config.settings import Settings
+from firmware.config.settings import SYSTEM_STATE, Settings
 from firmware.doctor.findings import Finding, failed, ok, warning
 from firmware.doctor.host import INSTALL, Host
 from firmware.doctor.system import SERVICE, group_of, how_to_join
@@ -33,8 +33,9 @@ def check_storage(settings: Settings, host: Host) -> Iterator[Finding]:
             probe.write(bytes(4096))
             os.fsync(probe.fileno())
     except PermissionError:
+        remedy = INSTALL if there == SYSTEM_STATE else "Keep the games in a folder of your own."
         shared = group_of(there) == SERVICE
-        yield failed(f"you may not write in {there}", how_to_join(SERVICE) if shared else INSTALL)
+        yield failed(f"you may not write in {there}", how_to_join(SERVICE) if shared else remedy)
         return
     except OSError as error:
         yield failed(
@@ -44,7 +45,8 @@ def check_storage(settings: Settings, host: Host) -> Iterator[Finding]:
     else:
         free_mb = shutil.disk_usage(there).free // 1_000_000
         text = f"{folder} has {free_mb:,} MB free"
-        yield warning(text, "Make room: sudo apt clean") if free_mb < _LITTLE_ROOM_MB else ok(text)
+        remedy = "Make room. On the box, run: sudo apt clean"
+        yield warning(text, remedy) if free_mb < _LITTLE_ROOM_MB else ok(text)
     if folder.is_dir() and group_of(folder) == SERVICE:
         for path in _closed_to_its_owner(folder):
             yield failed(
@@ -69,12 +71,12 @@ def _closed_to_its_owner(folder: Path) -> Iterator[Path]:
 
 
 def _check_games(folder: Path) -> Finding:
-    salvage = "Run: sudo systemctl restart tenk. It sets the file aside and recovers what it can."
+    salvage = "Start the table again. It sets the file aside and recovers what it can."
     try:
         with closing(Archive(folder, quiet=True)) as archive:
             games = sum(1 for _ in archive.all_stored())
     except NewerFormat as error:
-        return failed(error, "Install the latest version: sudo apt install ./tenk.deb")
+        return failed(error, "Update to the latest version.")
     except InputError as error:
         return failed(error, salvage)
     if archive.is_damaged:

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from firmware.config.settings import Settings
+from firmware.config.settings import SPI_PINS, Settings, pins_in_use
 from firmware.doctor.findings import Finding, failed, ok, skipped, warning
-from firmware.doctor.host import BOOT_CONFIG, INSTALL, Host
+from firmware.doctor.host import BOOT_CONFIG, INSTALL, REBUILD, Host
 
 SERVICE = "tenk"  # the name of the service's user and group
 
@@ -22,18 +22,18 @@ _UNDER_VOLTAGE = 1 << 16  # in the firmware's get_throttled: it has happened sin
 def check_libraries(settings: Settings, host: Host) -> Iterator[Finding]:
     model = host.text("proc/device-tree/model").strip("\0\n") or platform.machine()
     names = ["numpy", "cv2", "PIL", "gpiozero", "luma.oled", "simplejpeg"]
-    names += ["picamera2"] * (settings.camera.kind == "pi")
-    names += ["spidev"] * (settings.display.bus == "spi")
+    from_apt = ["picamera2"] * (host.is_pi and settings.camera.kind == "pi")
+    from_apt += ["spidev"] * (host.is_pi and settings.display.bus == "spi")
     found = []
-    for name in names:
+    for name in names + from_apt:
         try:
             version = getattr(importlib.import_module(name), "__version__", "")
         except Exception as error:  # a library that was built for another numpy raises ValueError
-            yield failed(f"{name} does not load: {error}", INSTALL)
+            yield failed(f"{name} does not load: {error}", INSTALL if name in from_apt else REBUILD)
         else:
             found.append(f"{name} {version}".strip())
     # Not imported here, as that leaves a pipe in the working directory.
-    if settings.buttons.pins == "lgpio" and not importlib.util.find_spec("lgpio"):
+    if host.is_pi and settings.buttons.pins == "lgpio" and not importlib.util.find_spec("lgpio"):
         yield failed("lgpio is not installed", INSTALL)
     yield ok(f"Python {platform.python_version()} on {model} loads {', '.join(found)}")
 
@@ -77,13 +77,18 @@ def check_bus(settings: Settings, host: Host) -> Iterator[Finding]:
             yield warning(f"{text}, which is slow", f"Put {line} in /{BOOT_CONFIG}, and reboot.")
         else:
             yield ok(text)
-    yield from _check_shutdown_overlay(settings, host)
+    yield from _check_pins(settings, host)
 
 
-def _check_shutdown_overlay(settings: Settings, host: Host) -> Iterator[Finding]:
-    users = {settings.buttons.roll: "ROLL", settings.buttons.bank: "BANK"}
-    if settings.display.bus == "i2c":
-        users |= {2: "I2C", 3: "I2C"}
+def _check_pins(settings: Settings, host: Host) -> Iterator[Finding]:
+    """Whether config.txt gives away a pin that the settings use."""
+    users = pins_in_use(settings)
+    for pin in (settings.buttons.roll, settings.buttons.bank):
+        if pin in SPI_PINS and (host.root / "dev/spidev0.0").exists():
+            yield failed(
+                f"SPI has GPIO{pin}, which {users[pin]} needs",
+                f"In /{BOOT_CONFIG}, remove dtparam=spi=on, and reboot.",
+            )
     for option in host.boot_options():
         if option.startswith("dtoverlay=gpio-shutdown"):
             given = re.search(r"gpio_pin=(\d+)", option)

@@ -23,12 +23,22 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_a_failure_and_its_remedy_go_to_standard_output(capsys):
-    assert main(["doctor", "--only", "service"]) == 1
+def test_a_failure_and_its_remedy_go_to_standard_output(folder, capsys):
+    (folder / "calibration.toml").write_text("[")
+    assert main(["doctor", "--only", "calibration"]) == 1
     out, err = capsys.readouterr()
-    assert "FAIL  service     the service is not installed\n" in out
-    assert "sudo apt reinstall" in out
+    assert "FAIL  calibration " in out
+    assert "-> Run: tenk calibrate\n" in out
     assert err == ""
+
+
+def test_a_laptop_is_not_faulted_for_what_only_the_box_has(folder, monkeypatch, capsys):
+    monkeypatch.delenv("TENK_SETTINGS")
+    assert main(["doctor", "--state", str(folder)]) == 0
+    out = capsys.readouterr().out
+    assert "skip  service     this check is for the box" in out
+    assert "ok    reading" in out
+    assert "sudo" not in out
 
 
 def test_a_warning_is_no_failure(capsys):
@@ -54,6 +64,7 @@ def test_it_runs_when_opencv_is_broken(folder):
     )
     assert (done.returncode, done.stderr) == (1, "")
     assert "cv2 does not load: libGL.so.1" in done.stdout
+    assert "-> Delete .venv-tenk" in done.stdout
     assert "ok    storage" in done.stdout
 
 
@@ -61,13 +72,14 @@ def test_a_bundle_has_the_settings_the_log_and_the_clips_but_no_games(folder):
     (folder / "clips").mkdir()
     (folder / "clips/000007-doubt.clip").write_bytes(b"a clip")
     (folder / "games.db").touch()
-    assert main(["doctor", "--only", "service", "--bundle"]) == 0
+    (folder / "calibration.toml").write_text("[")
+    assert main(["doctor", "--only", "calibration", "--bundle"]) == 0
     [path] = folder.glob("tenk-bundle-*.zip")
     with zipfile.ZipFile(path) as bundle:
         assert bundle.read("settings.toml") == (folder / "settings.toml").read_bytes()
         assert bundle.read("log.txt") == b"the camera timed out\n"
         assert bundle.read("clips/000007-doubt.clip") == b"a clip"
-        assert b"FAIL  service" in bundle.read("doctor.txt")
+        assert b"FAIL  calibration" in bundle.read("doctor.txt")
         assert "games.db" not in bundle.namelist()
 
 

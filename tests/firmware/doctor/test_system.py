@@ -66,8 +66,8 @@ def test_a_working_pi_has_no_trouble_and_is_left_as_it_was(pi):
         ("settings.toml", '[display]\nbus = "spi"', "bus", "failed: SPI is off*do_spi 0"),
         ("settings.toml", "[display]\nport = 3", "bus", "failed: *i2c-3 -> Reboot"),
         (CLOCK, (100_000).to_bytes(4), "bus", "warning: *100 kHz*i2c_baudrate=400000"),
-        (BOOT_CONFIG, "dtoverlay=gpio-shutdown", "bus", "failed: *GPIO3, which I2C needs"),
-        (BOOT_CONFIG, "dtoverlay=gpio-shutdown,gpio_pin=17", "bus", "failed: *which ROLL needs"),
+        (BOOT_CONFIG, "dtoverlay=gpio-shutdown", "bus", "failed: *GPIO3, which the I2C bus needs"),
+        (BOOT_CONFIG, "dtoverlay=gpio-shutdown,gpio_pin=17", "bus", "failed: *which buttons.roll"),
         ("proc/cmdline", "quiet overlayroot=tmpfs", "storage", "failed: *lost at power off"),
         ("state/games.db", "not a database" * 100, "storage", "failed: *cannot be read*aside"),
     ],
@@ -133,6 +133,14 @@ def test_what_keeps_phones_away_is_found(pi, file, content, said):
 def test_comments_and_free_pins_in_the_boot_config_are_no_fault(pi):
     pi.write(BOOT_CONFIG, "#dtoverlay=gpio-shutdown\ndtoverlay=gpio-shutdown,gpio_pin=21\n")
     assert pi.troubles("bus") == []
+
+
+def test_a_button_on_a_pin_of_spi_is_a_fault_once_spi_is_on(pi):
+    pi.write("settings.toml", "buttons.bank = 8")
+    assert pi.troubles("bus") == []
+    pi.write("dev/spidev0.0", "")
+    [trouble] = pi.troubles("bus")
+    assert "SPI has GPIO8, which buttons.bank needs" in trouble
 
 
 def test_a_device_without_permission_is_named(pi, monkeypatch):
