@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from rules import DICE, OfAKind, RuleSet, Tie
 
+_THREE = "three of a kind"
+
 
 class Row(NamedTuple):
     counters: str
@@ -14,13 +16,13 @@ class Row(NamedTuple):
 
 def rows(rules: RuleSet) -> Iterator[Row]:
     six = rules.dice == DICE
-    house = f"the triple + {rules.full_house:,}" * rules.full_house_adds_triple or rules.full_house
+    house = f"{_THREE} + {rules.full_house:,}" * rules.full_house_adds_triple or rules.full_house
     pairs = "three pairs" + ", or four and a pair" * rules.four_and_pair
     every: list[tuple[str, int | str, str]] = [
         ("each 1", rules.one, "1"),
         ("each 5", rules.five, "5"),
         ("three 1s", rules.three_ones, "111"),
-        ("three of another face", f"face x {rules.triple:,}", "444"),
+        (f"any other {_THREE}", f"the number x {rules.triple:,}", "444"),
         ("four of a kind", _alike(rules.four_of_a_kind), "4444"),
         ("five of a kind", _alike(rules.five_of_a_kind), "44444"),
         ("six of a kind", six and _alike(rules.six_of_a_kind), "444444"),
@@ -30,7 +32,7 @@ def rows(rules: RuleSet) -> Iterator[Row]:
         ("full house, three and a pair", house, "33366"),
         (pairs, six and rules.three_pairs, "223366"),
         ("four of a kind and a pair", six and rules.four_and_pair_points, "333366"),
-        ("two triples", six and (rules.two_triples or "their sum"), "222333"),
+        ("two triples", six and (rules.two_triples or "both scores added"), "222333"),
         ("six dice of which none scores", six and rules.nothing, "223346"),
     ]
     for counters, points, example in every:
@@ -39,7 +41,7 @@ def rows(rules: RuleSet) -> Iterator[Row]:
 
 
 def _alike(worth: OfAKind) -> int | str:
-    return f"{worth.triples} x the triple" if worth.triples else worth.points
+    return f"{worth.triples} x {_THREE}" if worth.triples else worth.points
 
 
 def hot_dice(rules: RuleSet) -> str:
@@ -50,7 +52,7 @@ def conditions(rules: RuleSet) -> Iterator[str]:
     if rules.dice < DICE:
         yield f"It is played with {rules.dice} dice."
     if rules.opening:
-        yield f"It takes {rules.opening:,} in one turn to get on the board."
+        yield f'Your first bank must be {rules.opening:,} or more. Then you are "on the board".'
     if rules.least_bank:
         yield f"No bank is less than {rules.least_bank:,}."
     yield f"{hot_dice(rules).capitalize()}."
@@ -59,7 +61,7 @@ def conditions(rules: RuleSet) -> Iterator[str]:
         floor = "" if rules.lowest_score is None else f", down to {rules.lowest_score:,}"
         yield f"Bust number {rules.busts_in_a_row} in a row costs {cost}{floor}."
     if rules.piggyback:
-        who = "A player" if rules.piggyback_opens else "A player who is on the board"
+        who = "A player" if rules.piggyback_opens else "A player who has banked before"
         yield f"{who} may start from the dice and points that the last one banked on."
     yield from _ending(rules)
 

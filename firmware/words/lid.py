@@ -7,7 +7,7 @@ from string import Template
 
 from firmware.config import score_card
 from firmware.words.rule_sets import title
-from rules import RuleSet
+from rules import RuleSet, counter_choices
 
 # The sizes in the template suit Helvetica and its like. A wider font is shrunk until it fits.
 SCRIPT = """
@@ -26,12 +26,14 @@ _LETTERS_IN_A_LINE = 60
 
 def lid(rules: RuleSet) -> str:
     rows, conditions = [*score_card.rows(rules)], [*score_card.conditions(rules)]
+    points = "".join(_row(row, rules) for row in rows)
+    wrapped = sum(ceil(len(line) / _LETTERS_IN_A_LINE) for line in conditions)
     template = resources.files("firmware.words").joinpath("lid.html").read_text("utf-8")
     return Template(template).substitute(
         title=escape(title(rules.name)),
-        points="".join(map(_row, rows)),
+        points=points,
         conditions="".join(f"<li>{escape(line)}</li>" for line in conditions),
-        lines=len(rows) + sum(ceil(len(line) / _LETTERS_IN_A_LINE) for line in conditions),
+        lines=len(rows) + points.count("<small>") + wrapped,
         banking=_how_to_bank(rules),
         script=SCRIPT,
     )
@@ -45,9 +47,13 @@ def _how_to_bank(rules: RuleSet) -> str:
     return f"press BANK, or just hand the dice on.{but}"
 
 
-def _row(row: score_card.Row) -> str:
-    dice = "".join(_die(int(face)) for face in row.example)
-    cells = dice, escape(row.counters.capitalize()), escape(row.points).replace(" x ", " &times; ")
+def _row(row: score_card.Row, rules: RuleSet) -> str:
+    dice = tuple(map(int, row.example))
+    points = escape(row.points).replace(" x ", " &times; ")
+    for choice in counter_choices(dice, rules):
+        if choice.dice == dice and " " in row.points:  # words, and not yet a number
+            points += f"<small>these score {choice.points:,}</small>"
+    cells = "".join(map(_die, dice)), escape(row.counters.capitalize()), points
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 
 

@@ -101,7 +101,7 @@ def test_a_batch_goes_on_past_a_bad_line(encoding):
 def test_rules_lists_the_sets_and_prints_a_card(tenk):
     assert [line.split()[0] for line in tenk("rules")[1]][:2] == ["ten-thousand", "farkle"]
     card = " ".join(" ".join(tenk("rules", "zilch")[1]).split())
-    assert "four of a kind 2 x the triple" in card
+    assert "four of a kind 2 x three of a kind" in card
     assert "Bust number 3 in a row costs 500." in card
 
 

@@ -69,6 +69,10 @@ def test_each_example_scores_what_its_row_says(rules):
             assert [f"{points:,}" for points in whole] == [row.points], row
 
 
+def test_a_sum_is_worked_out_for_the_dice_beside_it():
+    assert re.findall(r"these score ([\d,]+)", lid(named_rules())) == ["400", "4,000", "500"]
+
+
 def test_the_command_saves_it_and_a_name_stays_text(tenk, tmp_path):
     (tmp_path / "ours.toml").write_text(BUSIEST)
     assert tenk("rules", tmp_path / "ours.toml", "--lid", tmp_path / "lid.html")[0] == 0
