@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
 import pytest
 
 from firmware.clock import VirtualClock
@@ -13,6 +12,7 @@ from firmware.virtual.box import VirtualBox
 from firmware.virtual.real_dice import open_camera, stage_for
 from hardware.virtual import VirtualTray
 from rules import named_rules
+from tests.support.films import film_a_throw
 from tests.support.player import Player
 from tests.support.rig import has
 
@@ -317,16 +317,7 @@ def test_a_throw_that_calibration_interrupts_lies_still_and_is_not_lost(seated):
 
 
 def test_a_video_waits_for_the_first_turn_and_is_scored(tmp_path):
-    filming, path = VirtualClock(), tmp_path / "throw.avi"
-    tray = VirtualTray(3, now=filming.now)
-    film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (640, 480))
-    for frame in range(30):
-        if frame == 8:
-            tray.toss([1, 1, 1, 2, 3, 4], seconds=0.6)
-        film.write(tray.picture(640))
-        filming.sleep(1 / 15)
-    film.release()
-
+    film_a_throw(path := tmp_path / "throw.avi", "MJPG")
     camera = open_camera(str(path), clock := VirtualClock())
     box = VirtualBox(Settings().with_state(tmp_path), clock, {"hands_free": True}, camera=camera)
     box.begin(parse_players("Ann,Bob"))

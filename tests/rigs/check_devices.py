@@ -1,12 +1,15 @@
-"""The shipped unit on a kernel's simulated devices, with the real lgpio and OpenCV."""
+"""The shipped unit and `tenk play` on a kernel's simulated devices, with real lgpio and OpenCV."""
 
 import fcntl
+import json
 import struct
 import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
+from urllib.request import urlopen
 
+import cv2
 import numpy as np
 import pytest
 
@@ -19,13 +22,15 @@ ROLL, BANK = 17, 27
 CHIPS = Path("/sys/kernel/config/gpio-sim/pi")
 # gpiozero takes this for a Pi 5, whose header version 2.0.1 would look for at gpiochip4.
 A_PI_5 = "BindReadOnlyPaths=/opt/cpuinfo:/proc/cpuinfo"
+PLUG_IN_A_WEBCAM = "modprobe vivid node_types=1 num_inputs=1 input_types=0"
+PAGE = "http://127.0.0.1:10000/"
 
 
 @pytest.fixture(scope="module", autouse=True)
 def _devices():
     run("udevadm trigger --subsystem-match=dma_heap")
     run("modprobe -a gpio-sim i2c-dev; modprobe i2c-stub chip_addr=0x3c")
-    run("modprobe vivid node_types=1 num_inputs=1 input_types=0")
+    run(PLUG_IN_A_WEBCAM)
     for bank, label in [("other", "gpio-brcmstb"), ("header", "pinctrl-rp1")]:
         (CHIPS / bank).mkdir(parents=True)
         (CHIPS / bank / "label").write_text(label)
@@ -60,6 +65,21 @@ def press(line, seconds=0.25):
 
 def holds_the_buttons():
     return run(f"ls -l /proc/{unit('MainPID')}/fd", check=False).count("gpio-line") == 2
+
+
+def has_colour_bars(picture):
+    """The sixth of eight is red, and the seventh blue."""
+    bars = picture[-5, [picture.shape[1] * sixteenths // 16 for sixteenths in (11, 13)]]
+    return np.allclose(bars, [(0, 0, 191), (191, 0, 0)], atol=25)
+
+
+def get(path, body=None):
+    with urlopen(PAGE + path, body, timeout=60) as reply:
+        return reply.read()
+
+
+def state():
+    return json.loads(get("state"))
 
 
 def test_presses_reach_the_game_and_the_doctor_can_borrow_the_buttons():
@@ -102,11 +122,8 @@ def test_the_unit_streams_from_a_webcam():
 
 def test_a_webcam_gives_fresh_pictures_blue_first(webcam):
     webcam.tune(Tuning(flicker_hz=50))
-    for look in (webcam.picture, webcam.glance):
-        picture = look()
-        # Colour bars: the sixth of eight is red, and the seventh blue.
-        bars = picture[-5, [picture.shape[1] * sixteenths // 16 for sixteenths in (11, 13)]]
-        assert np.allclose(bars, [(0, 0, 191), (191, 0, 0)], atol=25)
+    assert has_colour_bars(webcam.picture())
+    assert has_colour_bars(webcam.glance())
     time.sleep(2)
     asked = time.monotonic()
     webcam.picture()
@@ -119,5 +136,44 @@ def test_a_webcam_is_unplugged_and_plugged_in_again(webcam):
         fcntl.ioctl(device, 0xC008561C, struct.pack("Ii", 0x00F0F041, 1))  # vivid's "Disconnect"
     with pytest.raises(CameraError):
         webcam.picture()
-    run("rmmod vivid; modprobe vivid node_types=1 num_inputs=1 input_types=0; udevadm settle")
+    run(f"rmmod vivid; {PLUG_IN_A_WEBCAM}; udevadm settle")
     assert webcam.picture().shape == shape
+
+
+def test_the_page_shows_the_webcam_and_roll_reads_it():
+    command = ["tenk", "play", "--camera", "0", "--players", "2", "--no-browser", "--port", "10000"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as table:
+        try:
+            assert PAGE.encode() in table.stdout.readline()
+            assert b"Ten Thousand" in get("")
+            assert get("phone")
+            wait_for(lambda: state()["picture"] == "live")
+            first = get("tray.jpg")
+            assert has_colour_bars(cv2.imdecode(np.frombuffer(first, np.uint8), cv2.IMREAD_COLOR))
+            wait_for(lambda: get("tray.jpg") != first)  # its clock runs in a corner
+            get("button/roll/down", b"")
+            time.sleep(0.1)
+            get("button/roll/up", b"")
+            wait_for(lambda: state()["refused"])
+            assert state()["refused"] in ("no_dice", "unclear")
+            assert (state()["source"], state()["faults"]) == ("webcam", [])
+        finally:
+            table.terminate()
+        assert (table.wait(), table.stderr.read()) == (0, b"")
+
+
+def test_the_default_backend_that_is_used_off_linux(monkeypatch):
+    """Here it is Video4Linux, whose own choice of format OpenCV 4.11 gives as one row of bytes."""
+
+    def in_yuyv(*arguments, opened=cv2.VideoCapture):
+        capture = opened(*arguments)
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"YUYV"))
+        return capture
+
+    monkeypatch.setattr(cv2, "VideoCapture", in_yuyv)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", "darwin")
+        webcam = Webcam(0)
+    with closing(webcam):
+        assert has_colour_bars(webcam.picture())
+        assert has_colour_bars(webcam.glance())

@@ -13,13 +13,11 @@ import tomllib
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import cv2
 import pytest
 from playwright.sync_api import expect
 
-from firmware.clock import VirtualClock
-from hardware.virtual import VirtualTray
 from tests.support.browser import Hand, Server, chromium
+from tests.support.films import film_a_throw
 
 SOURCE = Path(__file__).parents[2]
 ROOT = Path(os.environ.get("ROOTS", "/var/tmp/tenk-rigs"), "windows")
@@ -75,15 +73,7 @@ def _windows():
 
 @pytest.fixture(scope="module")
 def film():
-    clock, name = VirtualClock(), "бросок.mp4"
-    tray = VirtualTray(3, now=clock.now)
-    video = cv2.VideoWriter(str(HOME / name), cv2.VideoWriter.fourcc(*"mp4v"), 15, (640, 480))
-    for frame in range(45):
-        if frame == 15:
-            tray.toss([1, 1, 1, 2, 3, 4], seconds=0.6)
-        video.write(tray.picture(640))
-        clock.sleep(1 / 15)
-    video.release()
+    film_a_throw(HOME / (name := "бросок.mp4"), "mp4v")
     return name
 
 

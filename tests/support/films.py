@@ -1,0 +1,19 @@
+"""A little video, as a user might give to `tenk play --camera`."""
+
+import cv2
+
+from firmware.clock import VirtualClock
+from hardware.virtual import VirtualTray
+
+
+def film_a_throw(path, codec):
+    """Two seconds, in which 1 1 1 2 3 4 land in an empty tray."""
+    clock = VirtualClock()
+    tray = VirtualTray(3, now=clock.now)
+    film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 15, (640, 480))
+    for frame in range(30):
+        if frame == 8:
+            tray.toss([1, 1, 1, 2, 3, 4], seconds=0.6)
+        film.write(tray.picture(640))
+        clock.sleep(1 / 15)
+    film.release()
