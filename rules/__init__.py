@@ -22,7 +22,7 @@ from rules.errors import (
 )
 from rules.game import FEWEST_PLAYERS, MOST_PLAYERS, Ending, Game, Outcome, Phase, Player, Strength
 from rules.house import named_rules, parse_rules, rule_names, rules_as_values, rules_from_values
-from rules.lines import Note, PlayedThrow
+from rules.lines import Note, PlayedThrow, latest_throws
 from rules.moves import (
     AddPlayer,
     AddTurn,
@@ -117,6 +117,7 @@ __all__ = [
     "WrongPhase",
     "chance_of",
     "counter_choices",
+    "latest_throws",
     "named_rules",
     "new_game",
     "parse_rules",

@@ -59,6 +59,22 @@ def lines_of(game: Game) -> list[Line]:
     return lines[::-1]
 
 
+def latest_throws(game: Game) -> tuple[PlayedThrow, ...]:
+    """The throws of one turn, up to the one that the game shows. A throw for order has none.
+
+    That need not be the sheet's last: a later turn may have no throws, or an edit may have left
+    later throws that count for nothing.
+    """
+    line = game.line
+    while line:
+        throws = line.entry.throws if isinstance(line.entry, Turn) else ()
+        for at in reversed(range(len(throws))):
+            if (throws[at].dice, throws[at - 1].kept if at else None) == (game.dice, game.kept):
+                return throws[: at + 1]
+        line = line.before.line
+    return ()
+
+
 def turn_in_play(game: Game) -> tuple[Game, Turn]:
     """The game as the turn began, and the turn so far. It may have no throw yet."""
     line = game.line

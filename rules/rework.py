@@ -45,8 +45,6 @@ def _with_turn(start: Game, turn: Turn) -> Game:
     offer = start.piggyback
     carried = offer[1] if offer and turn.took_over else 0
     game, counters = _at_last_throw(replace(game, set_aside=carried), turn.throws)
-    if not turn.throws and turn.is_edited:
-        game = replace(game, dice=(), kept=None)
     if turn.ended:
         return turns.scored(game, start, turn, counters)
     set_aside = carried + sum(throw.kept.points for throw in turn.throws[:-1] if throw.kept)

@@ -81,6 +81,8 @@ def scored(game: Game, start: Game, turn: Turn, counters: Counters | None) -> Ga
     Every turn is scored here, both as it is played and after each edit of the sheet.
     """
     ending, seat, player = _ending(game, turn, counters), game.seat, game.player
+    if not turn.throws and (turn.is_edited or turn.ended is Outcome.BUST):
+        game = replace(game, dice=(), kept=None)  # or another turn's dice would be shown as its own
     if ending.outcome is Outcome.BANK:
         outright = bool(turn.written is None and turn.throws and game.wins_outright)
         score = player.score + ending.points

@@ -1,10 +1,11 @@
 """Which dice the virtual tray and its rail must hold, going by the game alone."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from firmware.table.commands import Faces
 from firmware.table.record import Moment
-from rules import Throw, score_sheet
+from rules import Throw, latest_throws
 
 
 @dataclass(frozen=True)
@@ -20,19 +21,17 @@ class Layout:
 
 
 def layout_at(now: Moment | None) -> Layout:
-    """The dice of the last turn. It goes by the sheet, since an edit may have changed them."""
+    """The throw that the game shows, and its turn's counters, as the sheet has them."""
     if not (now and now.game.dice):
         return Layout()
-    moments, sheet = now.throws(), score_sheet(now.game)
-    turn = sheet.in_play or next((t.throws for t in sheet.turns[::-1] if not t.is_late), ())
-    if not turn or turn[-1].dice != now.game.dice:  # it was a throw for order
-        return Layout(_wanted(moments[-1], now.game.dice))
+    moments, throws = now.throws(), latest_throws(now.game)
     counters = list[Wanted]()
-    for throw in turn[-2::-1]:
-        if not throw.kept or throw.kept.dice == throw.dice:
-            break
+    for later, throw in pairwise(throws[::-1]):
+        if not throw.kept or len(throw.kept.dice + later.dice) > len(throw.dice):
+            break  # all the dice were thrown again, even if an edit says that they were not hot
         counters[:0] = _wanted(moments[throw.number], throw.kept.dice)
-    return Layout(_wanted(moments[turn[-1].number], now.game.dice), tuple(counters))
+    latest = moments[throws[-1].number if throws else -1]
+    return Layout(_wanted(latest, now.game.dice), tuple(counters))
 
 
 def last_throw(now: Moment | None) -> Moment | None:

@@ -65,7 +65,6 @@ class Thrower:
         self._has_clicked = False  # a die was clicked, and the table has not been told
         self._told: Faces | None = None  # the counters that it is being told of
         self._lay()
-        self._follow_counters(None)
         self._file = UnreadFile(box.state_dir)
         game, faces = self._snapshot.game, self._file.faces(self._snapshot.record)
         if game and (plan := throw_of(game, len(faces), self.dice.kept_faces)):
@@ -347,6 +346,7 @@ class Thrower:
         self.dice.lay(layout_at(self._now))
         self._loop.referee.forget(self._snapshot)
         self._note_laid()
+        self._follow_counters(None)
 
     def _note_laid(self) -> None:
         camera, sliding = self._loop.camera, self._box.tray.moving

@@ -6,7 +6,7 @@ from firmware.table.passing import after_bank
 from firmware.table.snapshot import Hint, Snapshot
 from firmware.virtual.plans import legal_counters
 from firmware.words import board, dice_count, faces
-from rules import Counters, Game, Outcome, Phase, without
+from rules import Counters, Game, Outcome, Phase, counter_choices, without
 
 WHEN_OFF = Tip("The box is off.", "Switch it on, and the game resumes.", "throw")
 
@@ -58,9 +58,9 @@ def _before_turn(game: Game, scene: Scene) -> Tip:
 
 
 def _ending(game: Game) -> str:
-    is_plain_bust = game.ending and game.ending.outcome is Outcome.BUST and game.dice
-    why = "No die scored, so " * bool(is_plain_bust and game.ending and not game.ending.overshot)
-    return why + board.ending(game)
+    is_bust = game.ending is not None and game.ending.outcome is Outcome.BUST
+    none_scored = bool(game.dice) and not counter_choices(game.dice, game.rules)
+    return "No die scored, so " * (is_bust and none_scored) + board.ending(game)
 
 
 def _in_turn(game: Game, best: Counters, scene: Scene, hint: Hint | None) -> Tip:

@@ -1,17 +1,25 @@
 """The virtual tray, its rail and the page's advice follow the game."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from firmware.clock import VirtualClock
 from firmware.config.names import parse_players
 from firmware.config.settings import Settings
-from firmware.table.commands import Calibrate, RemoveTurn, Request, SetFace, WriteTurn
+from firmware.table.commands import Calibrate, EndTurn, RemoveTurn, Request, SetFace, WriteTurn
+from firmware.table.corrections import faces_of
+from firmware.table.record import Moment, Step
 from firmware.virtual.box import VirtualBox
+from firmware.virtual.layout import layout_at
 from firmware.virtual.real_dice import open_camera, stage_for
 from hardware.virtual import VirtualTray
-from rules import named_rules
+from rules import IllegalMove, named_rules, new_game
+from tests.rules.positions import house
+from tests.rules.random_games import ENDINGS, HOUSES, any_edit, any_evening_move, any_move
 from tests.support.films import film_a_throw
 from tests.support.player import Player
 from tests.support.rig import has
@@ -97,20 +105,60 @@ def test_undo_lays_each_earlier_throw_again(seated, hands_free):
     has(ann.wait(2) if hands_free else ann.press("roll"), turn=250)
 
 
-def test_the_tray_follows_edits_of_the_sheet_and_a_turn_that_is_written_in(ann):
-    def send(command):
-        loop = ann.box.loop
-        ann.do(lambda: loop.send(Request(command, loop.snapshot.revision)))
+def send(player, command):
+    loop = player.box.loop
+    return player.do(lambda: loop.send(Request(command, loop.snapshot.revision)))
 
+
+def test_the_tray_follows_edits_of_the_sheet_and_a_turn_that_is_written_in(ann):
     ann.play("111234")
     ann.play("236")
     ann.play("152344")
-    send(WriteTurn(1000))
-    send(RemoveTurn(1, confirmed=True))
+    send(ann, WriteTurn(1000))
+    send(ann, RemoveTurn(1, confirmed=True))
     shows(ann, "236", rail="111")
-    send(SetFace(0, 0, 2, 6, confirmed=True))
-    send(WriteTurn(1000))
+    send(ann, SetFace(0, 0, 2, 6, confirmed=True))
+    send(ann, WriteTurn(1000))
     shows(ann, "")
+
+
+def test_a_turn_with_no_throw_keeps_no_dice_of_another_as_its_own(ann):
+    ann.play("111234")
+    ann.play("236")
+    has(send(ann, EndTurn()), dice=[2, 3, 6], kept=[1, 1, 1])
+    shows(ann, "236", rail="111")
+    has(send(ann, WriteTurn(0)), dice=[], kept=[])
+    shows(ann, "")
+    ann.play("152344")
+    send(ann, WriteTurn(0))
+    assert "No die scored" not in ann.advice
+
+
+def test_chosen_counters_stay_on_the_rail_when_a_throw_is_taken_back(ann):
+    ann.play("155234")
+    ann.keep("5")
+    ann.throw("12236")
+    ann.box.tray.add([4, 4])
+    has(ann.press("roll"), disputed=True)
+    ann.do(ann.hands.throw)
+    assert ann.faces("rail") == [5]
+
+
+@pytest.mark.parametrize("rules", [*HOUSES[:2], HOUSES[-2], *ENDINGS[:2]])
+def test_the_layout_has_the_games_dice_after_any_move_or_edit(rules):
+    random = Random(rules)
+    for _ in range(8):
+        now = Moment(new_game("ABC", house(rules)))
+        for _ in range(100):
+            [pick] = random.choices([any_move, any_evening_move, any_edit], [12, 1, 4])
+            with suppress(IllegalMove):
+                now = now.after(Step((pick(now.game, random),)))
+            game, layout = now.game, layout_at(now)
+            counters, kept = faces_of(layout.counters), game.kept.dice if game.kept else ()
+            assert faces_of(layout.throw) == game.dice
+            assert len(counters + game.dice) <= 6
+            assert kept or not counters
+            assert len(game.dice) >= 5 or Counter(kept) <= Counter(counters)
 
 
 def test_a_new_game_has_an_empty_tray_and_rail(ann):

@@ -108,7 +108,8 @@ def check_fate_of_throw(before, now):
     """A throw stops waiting only because it is scored as it lies, or at a player's word."""
     if now.game["dice"] == before.faces("thrown", "kept") and now.revision != before.revision:
         return
-    told = now.codes - {"throw", "bust", "hot_dice", "bank", "on_board"} or now.codes == {"bank"}
+    is_ended_by_hand = now.codes & {"bank", "bust"} and not now.has_throw
+    told = now.codes - {"throw", "bust", "hot_dice", "bank", "on_board"} or is_ended_by_hand
     excused = told or now.was_by_hand or before.scene["disputed"] or before.is_open
     assert excused or not now.is_persons, "a throw was lost"
 
@@ -139,7 +140,10 @@ class Watcher(threading.Thread):
     def check(self, before, now):
         told = max((each["number"] for each in before.state["news"]), default=0)
         fresh = [each for each in now.state["news"] if each["number"] > told]
-        now.codes = {event["code"] for each in fresh for event in each["events"]}
+        events = [event for each in fresh for event in each["events"]]
+        now.codes = {event["code"] for event in events}
+        # A bust that is written in has no dice.
+        now.has_throw = any(e["code"] in ("throw", "bust") and e["dice"] for e in events)
         now.was_by_hand = any("Corrected" in (each["said"] or "") for each in fresh)
         if now.is_at_rest:
             check_agreement(now)
@@ -149,7 +153,7 @@ class Watcher(threading.Thread):
             and before.scene["source"] == "virtual"
         ):
             check_fate_of_throw(before, now)
-            is_plain = now.codes & {"throw", "bust"} and not (now.was_by_hand or before.is_open)
+            is_plain = now.has_throw and not (now.was_by_hand or before.is_open)
             if is_plain and self.rested and self.rested.revision == before.revision:
                 self.counts["throws checked"] += 1
                 self.counts["counters checked"] += check_throw(self.rested, before, now)
