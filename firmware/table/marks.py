@@ -4,8 +4,18 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from firmware.table.record import GameRecord, Mark, Moment, Step
-from rules import AddTurn, CorrectTurn, Edit, Game, IllegalMove, Move, RemoveTurn, score_sheet
+from firmware.table.record import GameRecord, Mark, Moment, Source, Step
+from rules import (
+    AddTurn,
+    CorrectTurn,
+    Edit,
+    EndTurn,
+    Game,
+    IllegalMove,
+    Move,
+    RemoveTurn,
+    score_sheet,
+)
 
 
 def between(start: int, shown: tuple[Step, ...], others: Sequence[tuple[Step, ...]]) -> Mark:
@@ -93,7 +103,23 @@ def settled(record: GameRecord, mark: Mark, steps: tuple[Step, ...]) -> GameReco
     if _edits_after(record, mark):
         more = _turns_ended(again.now) - _turns_ended(record.moments[mark.end])
         later = tuple(_renumbered(later, _turns_ended(record.moments[mark.start]), more))
-    return replace(again.rewritten(again.position, later), marks=tuple(marks))
+    again = again.rewritten(again.position, later)
+    for at, step in enumerate(later, mark.end):
+        if _goes_astray(step, record.moments[at].game, again.moments[at + shift].game):
+            raise IllegalMove("a later move would be made for another player")
+    return replace(again, marks=tuple(marks))
+
+
+def _goes_astray(step: Step, was: Game, now: Game) -> bool:
+    """Whether a step that was meant for one player would be played for another.
+
+    The camera's throws belong to whoever's turn it is, and so does a turn that they end.
+    """
+    ends_turn = any(isinstance(move, EndTurn) for move in step.moves)
+    is_for_one = step.source is Source.COMPUTER or (
+        ends_turn and not (step.places and now.mid_turn)
+    )
+    return is_for_one and was.seat != now.seat
 
 
 def _renumbered(steps: tuple[Step, ...], marked: int, more: int) -> Iterator[Step]:

@@ -9,7 +9,7 @@ from firmware.table import commands as do
 from firmware.table.commands import CANCEL, Answer, Faces, Question
 from firmware.table.corrections import showing
 from firmware.table.marks import settled, standing
-from firmware.table.record import GameRecord, Mark, Step
+from firmware.table.record import GameRecord, Mark, Step, through_first_throw
 from rules import Bank, EndTurn, Game, IllegalMove, Keep, SetDice, Start, Throw, play
 
 ABOUT_ONE_THROW = "best_guess", "same_faces"  # codes of questions whose faces can be changed
@@ -88,10 +88,11 @@ def with_faces(question: Question, dice: Faces) -> do.Settle:
     """The answer `yes` to a question about one throw, with other dice in it."""
     [yes] = (each.command for each in question.answers if each.code == "yes")
     assert isinstance(yes, do.Settle)
-    first, *later = yes.steps
+    *before, first = through_first_throw(yes.steps)
     moves = [move for move in first.moves[:-1] if len(dice) == len(question.dice) or move == Bank()]
     places = showing(first.places, dice) if len(dice) == len(first.places) else ()
-    return do.Settle(yes.mark, (Step((*moves, Throw(dice)), first.source, places), *later))
+    changed = Step((*moves, Throw(dice)), first.source, places)
+    return do.Settle(yes.mark, (*before, changed, *yes.steps[len(before) + 1 :]))
 
 
 def _settle(mark: Mark, likeliest: tuple[Step, ...], *others: tuple[Step, ...]) -> do.Settle:

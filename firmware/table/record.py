@@ -71,6 +71,12 @@ class Step:
         return any(place.misread_as for place in self.places)
 
 
+def through_first_throw(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """The steps up to the first that has a throw, or all of them if none has."""
+    throws = (n for n, step in enumerate(steps, 1) if Throw in map(type, step.moves))
+    return steps[: next(throws, None)]
+
+
 @dataclass(frozen=True)
 class Mark:
     """A `?` on the steps from `start` up to `end`, which may be none.

@@ -20,7 +20,7 @@ from firmware.table.events import (
     events_of_step,
 )
 from firmware.table.marks import between, settled, standing
-from firmware.table.record import GameRecord, Mark, Moment, Step
+from firmware.table.record import GameRecord, Mark, Moment, Step, through_first_throw
 from rules import IllegalMove, Phase, Player, RuleSet
 
 _REPLAYS_AT_ONCE = 8  # since the loop waits for them
@@ -136,7 +136,12 @@ class Scorekeeper:
         was = self.current
         if mark not in standing(was):
             raise Refusal("stale")
-        record = settled(was, mark, steps)
+        # A throw that is itself impossible is refused for its own reason.
+        was.rewritten(mark.start, through_first_throw(steps))
+        try:
+            record = settled(was, mark, steps)
+        except IllegalMove:
+            raise Refusal("played_on") from None
         if others:
             marks = sorted(
                 [*record.marks, between(mark.start, steps, others)], key=lambda m: m.start

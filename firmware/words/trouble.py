@@ -85,6 +85,12 @@ REFUSALS = {
         "That turn has ended. Change it on the score sheet.",
         "No throw to fix.",
     ),
+    "played_on": Words(
+        "Later play won't fit",
+        "Use the score sheet",
+        "The play since that throw does not fit those dice. Change the turn on the score sheet.",
+        "Later play does not fit those dice.",
+    ),
     "nothing_to_take_up": Words(
         "No game to take up",
         "None is unfinished",

@@ -16,8 +16,9 @@ from firmware.storage import Store
 from firmware.table import commands as do
 from firmware.table.computer import Computer
 from firmware.table.events import Refused
+from firmware.table.record import Mark, Source, Step
 from firmware.table.table import Table
-from rules import Bank, Keep, Phase, Player, SetScore, Start, Throw, named_rules
+from rules import Bank, EndTurn, Keep, Phase, Player, SetScore, Start, Throw, named_rules
 from rules.strategy import Coach
 from tests.support.rig import has
 
@@ -73,6 +74,41 @@ def test_a_whole_game_with_corrections(table, tmp_path):
     assert (game.phase, game.winners) == (Phase.OVER, (0,))
     with closing(Store(tmp_path)) as store:
         assert store.game().game == game
+
+
+BUST = Step((Throw((2, 4, 6)),), Source.CAMERA)
+SIX = Throw((2, 2, 3, 4, 6, 6))
+
+
+@pytest.mark.parametrize(
+    ("marked", "later", "dice", "outcome"),
+    [
+        ([BUST], [], (1, 4, 6), 1100),
+        ([Step((Keep((1, 1, 1)),)), BUST], [], (1, 4, 6), 1100),
+        ([BUST], [Step((SIX,), Source.CAMERA)], (2, 3, 6), 0),
+        ([BUST], [Step((SIX,), Source.CAMERA)], (1, 4, 6), "played_on"),
+        ([BUST, Step((SIX,), Source.CAMERA)], [], (1, 4, 6), "played_on"),
+        ([BUST], [Step((SIX,), Source.CAMERA)], (1, 4), "wrong_count"),
+        ([BUST], [Step((SIX,), Source.COMPUTER)], (1, 1, 5), "played_on"),
+        ([BUST], [Step((EndTurn(bust=True),))], (1, 4, 6), "played_on"),
+        ([Step((Throw((1, 4, 6)),))], [Step((Bank(),))], (2, 4, 6), "played_on"),
+    ],
+)
+def test_dice_that_are_changed_in_a_question_are_scored_or_truly_refused(
+    table, marked, later, dice, outcome
+):
+    def send(command):
+        return table.carry_out(do.Request(command, table.snapshot.revision))
+
+    send(do.NewGame((Player("Ann"), Player("Bob"))))
+    steps = Step((Start(0), Throw((1, 1, 1, 2, 3, 4)))), *marked, *later
+    send(do.Score(0, steps, (Mark(1, 1 + len(marked)),)))
+    send(do.Review())
+    before, events = table.snapshot.record, send(do.Choose(1, dice))
+    if isinstance(outcome, str):
+        assert ([each.code for each in events], table.snapshot.record) == ([outcome], before)
+    else:
+        assert (table.snapshot.game.turn_points, table.snapshot.unsure) == (outcome, False)
 
 
 def test_of_two_sources_that_race_the_later_is_refused(rig):

@@ -137,6 +137,7 @@ REFUSALS = {
     "nothing_to_take_up": "No game to take up.",
     "nothing_to_redo": "Nothing to redo.",
     "nothing_to_fix": "No throw to fix.",
+    "played_on": "Later play does not fit those dice.",
     "illegal": "Not allowed: the game has started.",
     "stale": "The game has moved on. Try again.",
     "invalid": "Not possible: the game has started.",
