@@ -4,6 +4,7 @@ import signal
 import threading
 import webbrowser
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -37,12 +38,10 @@ _PATIENCE_SECONDS = 15.0
 
 def listen(port: int | None) -> Listener:
     """Listens on this port. With none given it tries the usual one, and then any free one."""
-    try:
-        return Listener.at(HOST, USUAL_PORT if port is None else port)
-    except OSError as error:
-        if port is None:
-            return Listener.at(HOST, 0)
-        raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
+    if port is None:
+        with suppress(InputError):
+            return Listener.at(HOST, USUAL_PORT)
+    return Listener.at(HOST, port or 0)
 
 
 def address(listener: Listener) -> str:

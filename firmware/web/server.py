@@ -17,6 +17,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
 
+from firmware.errors import InputError
+
 MOST_STREAMS = 24
 MOST_STREAMS_EACH = 4  # from one address; a newer one ends the oldest
 MOST_CONNECTIONS = 160
@@ -40,7 +42,10 @@ class Listener(socket.socket):
 
     @classmethod
     def at(cls, host: str, port: int) -> "Listener":
-        return cls(fileno=socket.create_server((host, port)).detach())
+        try:
+            return cls(fileno=socket.create_server((host, port)).detach())
+        except OSError as error:
+            raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
 
     @property
     def peers(self) -> dict[socket.socket, Any]:

@@ -13,7 +13,6 @@ import msgspec
 from flask import Flask, redirect
 from werkzeug import Response
 
-from firmware.errors import InputError
 from firmware.runtime.systemd import notify
 from firmware.table.network import Network
 from firmware.web import link
@@ -64,7 +63,7 @@ def serve(path: Path, host: str | None, port: int, cache: Path | None) -> None:
             changed.clear()
             access = table.access
             if access.on and open_at is None:
-                listener = _listen(host or "", port)
+                listener = Listener.at(host or "", port)
                 open_at = listener.getsockname()[1]
                 stack.enter_context(serving(app, listener, link.LARGEST_BACKUP))
                 log.info("phones are on, at port %d", open_at)
@@ -80,10 +79,3 @@ def serve(path: Path, host: str | None, port: int, cache: Path | None) -> None:
             table.request("POST", link.PATH, msgspec.json.encode(reached))
             searching = network.kind == "searching"
             pause = (_SEARCHING_SECONDS if searching else _SETTLED_SECONDS) if access.on else None
-
-
-def _listen(host: str, port: int) -> Listener:
-    try:
-        return Listener.at(host, port)
-    except OSError as error:
-        raise InputError(f"cannot listen on port {port}: {error.strerror}") from None

@@ -5,6 +5,7 @@ The settings are the defaults, so throws score themselves and the press that is 
 `make bench` sets the environment as the units do.
 """
 
+import argparse
 import http.client
 import multiprocessing
 import tempfile
@@ -139,11 +140,11 @@ def measure(player, setting, presses, deliveries):
     presses += [1000 * (drawn - released) for _, released, drawn in made]
 
 
-def play(box, page):
+def play(box, page, rounds):
     player = Player(box)
     player.begin()
     presses, deliveries = {each: [] for each in SETTINGS}, {each: [] for each in SETTINGS}
-    for setting in SETTINGS * ROUNDS:
+    for setting in SETTINGS * rounds:
         measure(player, setting, presses[setting], deliveries[setting])
     alone = median(presses[SETTINGS[0]])
     for setting, times in presses.items():
@@ -158,7 +159,7 @@ def play(box, page):
     print(f"and {table + server + (STILLS_BYTES >> 20):.0f} with a full store of pictures")
 
 
-def main():
+def main(rounds):
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as scratch:
         folder, spawn = Path(scratch), multiprocessing.get_context("spawn")
@@ -171,11 +172,13 @@ def main():
             page_service(folder / "socket") as page,
             ThreadPoolExecutor(1) as pool,
         ):
-            playing = pool.submit(play, box, page)
+            playing = pool.submit(play, box, page, rounds)
             playing.add_done_callback(lambda _: box.loop.stop())
             box.loop.run()
             playing.result()
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser("python -m tests.bench.phones", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="each takes about a minute")
+    main(parser.parse_args().rounds)
