@@ -91,6 +91,10 @@ def successors(
     """
     was_touched = bool(account.landing and account.landing.is_touched)
     weight, account, thrown = _followed(account, seen, explanation)
+    if landing := account.landing:
+        more = min(more, landing.more)
+        if not thrown and seen.time > landing.time + _HASTY_SECONDS:
+            account = replace(account, landing=replace(landing, more=more))
     new_faces = _with_new_faces(account, seen, explanation, was_touched, least)
     if not thrown:
         yield from ((weight * w, each) for w, each in new_faces)
@@ -271,7 +275,8 @@ def _as_same_landing(
         beside = tuple(
             place for place in beside if place not in account.left or place in account.dice.values()
         )
-        return replace(account, landing=replace(landing, dice=dice, time=seen.time, beside=beside))
+        joined = replace(landing, dice=dice, time=seen.time, beside=beside, more=1.0)
+        return replace(account, landing=joined)
 
     gone = [each for each in landing.dice if each.place not in account.dice.values()]
     # Once the players have handled a throw, only a die that was hidden a moment ago still joins it.

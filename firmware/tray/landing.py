@@ -45,6 +45,8 @@ class Landing:
     apart: frozenset[Faces] = frozenset()  # parts of the last throw that were seen set apart
     missed: float = 0.0  # the probability that a throw before it is not on the sheet
     follows_bank: bool = False  # BANK was pressed before it, but banked nothing
+    # The most that it can be likely to have unseen dice. Signs that come later are of a new throw.
+    more: float = 1.0
     is_touched: bool = False  # a hand has since moved some of them
     is_pressed: bool = False  # ROLL has been pressed for it
     is_early: bool = False  # it came long before the computer had finished
