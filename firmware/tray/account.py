@@ -37,6 +37,7 @@ class Account:
     # These have left the tray since the landing.
     left: Mapping[Place, Departure] = field(default_factory=dict)
     pushed: frozenset[Place] = frozenset()  # dice that a hand has moved since the landing
+    turned: frozenset[Place] = frozenset()  # dice that show another face than they count for
     missed: float = 0.0  # the probability that a throw since the landing was not seen
     owes_bank: bool = False  # BANK has been pressed since the landing, and banked nothing
 
@@ -56,11 +57,15 @@ class Account:
         return [each for each in self.versions if each.weight > self.whole * FAINTEST]
 
     @property
+    def play(self) -> Hashable:
+        """The same for accounts that differ only in which die in the tray is which."""
+        return tuple(step.moves for step in self.sheet.steps), self.sheet.throw, self.landing
+
+    @property
     def key(self) -> Hashable:
         """Accounts with the same key will be weighed alike from now on, so they can be merged."""
-        moves = tuple(step.moves for step in self.sheet.steps)
         # Thousands of keys may be held at once, and a flat tuple is a fraction of a set's size.
-        return moves, self.sheet.throw, self.landing, *chain(*sorted(self.dice.items()))
+        return self.play, *chain(*sorted(self.dice.items()))
 
     def apart(self, sheet: Sheet, lying: tuple[Place, ...]) -> frozenset[Faces]:
         """The groups of the last throw's dice that the player may have set apart as counters.
@@ -128,9 +133,14 @@ def _followed(
     dice = {number: account.dice[origin.number] for number, origin in known.items()}
     pushed = account.pushed.union(dice[n] for n, origin in known.items() if origin.pushed > 0.5)
     weight, left, found = 1.0, dict(account.left), set(dice.values())
+    turned = set(account.turned)
     for number, origin in known.items():
-        if seen.dice[number].face != dice[number].face and not seen.dice[number].doubt:
+        die, place = seen.dice[number], dice[number]
+        if die.face == place.face:
+            turned.discard(place)
+        elif not die.doubt and place not in turned:
             weight = weight * (1 - origin.pushed * (1 - account.odds.tipped))
+            turned.add(place)
     for number, place in account.dice.items():
         if place not in found and place not in left:
             left[place] = seen.departures.get(number, Departure(seen.time, seen.time))
@@ -160,8 +170,10 @@ def _followed(
     # Between two turns, dice that have only been picked up are no sign of a throw.
     changed = len(known) < max(len(origins), len(account.dice) * account.sheet.game.mid_turn)
     missed = account.odds.missed if changed and not seen.watched else account.missed
-    followed = replace(account, landing=landing, dice=dice, left=left, pushed=pushed, missed=missed)
-    return weight, followed, tuple(thrown)
+    moved = replace(
+        account, dice=dice, left=left, pushed=pushed, turned=frozenset(turned & in_tray)
+    )
+    return weight, replace(moved, landing=landing, missed=missed), tuple(thrown)
 
 
 def _with_new_faces(
@@ -253,7 +265,10 @@ def _as_next_landing(
             weight = weight * odds.left_lying ** (bool(refusal) * len({*last.places} & {*beside}))
         apart = account.apart(sheet, beside)
         landing = Landing(thrown, seen.time, beside, apart, missed, account.owes_bank)
-        yield weight * hasty, Account(odds, account.auto_bank, sheet, landing, account.dice)
+        yield (
+            weight * hasty,
+            Account(odds, account.auto_bank, sheet, landing, account.dice, turned=account.turned),
+        )
 
 
 def _is_thrown_again(sheet: Sheet, short: int, count: int) -> bool:

@@ -1,10 +1,11 @@
 """The likeliest accounts of the last turn or two, with their weights."""
 
-from bisect import insort
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
 from firmware.table.events import Refused
@@ -13,6 +14,7 @@ from firmware.tray.sheet import Sheet
 from vision.tracking import Observation
 
 _WIDTH = 12
+_FOLDED = 0.05  # what a place in the beam is worth to an account whose play already has one
 _NEGLIGIBLE = FAINTEST / 30  # of all accounts; less than this is not even worked out
 
 
@@ -25,21 +27,28 @@ class Entry(NamedTuple):
     account: Account
 
 
+class _Play(NamedTuple):
+    whole: float  # of each of its accounts
+    accounts: list[Weighed]  # the heaviest first
+
+
 class Beam:
     """Immutable. Accounts that have become the same are merged, and the faintest are dropped."""
 
     def __init__(self, accounts: Iterable[Weighed]) -> None:
-        weighed, best = list[tuple[float, float, Account]](), 0.0
+        plays, best = dict[Hashable, _Play](), 0.0
         waiting = _merged(accounts)
-        while waiting:  # an account's versions are large, so each is let go once it has lost
+        while waiting:
             weight, account = waiting.pop()
             if weight > best * FAINTEST:  # working out the versions is what takes the time
-                whole = weight * account.whole
-                insort(weighed, (whole, weight, account), key=lambda each: -each[0])
-                del weighed[_WIDTH:]
-                best = max(best, whole)
-        total = sum(whole for whole, _, _ in weighed)
-        self.accounts = [(w / total, each) for whole, w, each in weighed if whole > best * FAINTEST]
+                if (key := account.play) not in plays:
+                    # Its versions are large, so a copy works them out and is let go.
+                    plays[key] = _Play(replace(account).whole, [])
+                plays[key].accounts.append((weight, account))
+                best = max(best, weight * plays[key].whole)
+        kept = sorted(_narrowed([*plays.values()], best * FAINTEST), key=lambda each: -each[0])
+        total = sum(whole for whole, _, _ in kept)
+        self.accounts = [(weight / total, account) for _, weight, account in kept]
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -79,6 +88,26 @@ class Beam:
             for weight, account in self.accounts
             if account.sheet.shared_with(sheet.steps) >= count
         )
+
+
+def _narrowed(plays: list[_Play], least: float) -> Iterator[tuple[float, float, Account]]:
+    """Yields the accounts that fit in the beam, with their whole weights and their own.
+
+    One that does not fit leaves its weight to the likeliest of the same play. Or a play would lose
+    weight, and at last its place, merely for having many dice that may have been mixed up.
+    """
+    worths = (
+        (weight * play.whole * (_FOLDED if rank else 1), id(account))
+        for play in plays
+        for rank, (weight, account) in enumerate(play.accounts)
+        if weight * play.whole > least
+    )
+    fitting = {each for _, each in nlargest(_WIDTH, worths, key=itemgetter(0))}
+    for whole, ((weight, first), *others) in plays:
+        if id(first) in fitting:
+            weight = sum((w for w, each in others if id(each) not in fitting), weight)
+            yield weight * whole, weight, first
+            yield from ((w * whole, w, each) for w, each in others if id(each) in fitting)
 
 
 def _merged(accounts: Iterable[Weighed]) -> list[Weighed]:

@@ -1,10 +1,13 @@
 """What the accounts make of observations. There are no pictures here, and no networks."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
 from firmware.table import commands as do
+from firmware.table.record import Place
+from firmware.tray.beam import Beam
 from rules import SetScore, Throw, named_rules, parse_rules
 from tests.support.observed import Observed
 from vision import Doubt
@@ -124,6 +127,19 @@ def test_it_marks_a_throw_while_a_hand_may_still_hide_a_die_of_it(table):
     table.tray.dice[0].is_hidden = False
     table.wait(0.1)
     table.shows(player=1)
+
+
+def test_signs_of_unseen_dice_long_after_a_throw_are_of_the_next_one(table):
+    table.throw("152344").throw("1236").wait(4)
+    table.margins["none as more"] = 2.0  # a picture is taken as the next dice are in the air
+    table.look()
+    table.margins.clear()
+    table.add("23")
+    assert (1, 2, 2, 3, 3, 6) not in [e.sheet.game.dice for e in likely(table, 0.2)]
+
+
+def likely(table, least):
+    return [each for each in table.referee.books.beam.entries if each.probability > least]
 
 
 def test_a_die_that_topples_mends_the_throw(table):
@@ -300,6 +316,22 @@ def test_the_likeliest_sheet_is_shown_at_once_and_marked_unless_nearly_certain(a
 def test_the_next_throw_settles_a_doubt(table):
     with_a_knocked_counter(table, 0.5).shows(player=1, unsure=True)
     table.throw("2355", keeping="13").pause().shows(player=0, turn=300)
+
+
+def test_a_tipped_counter_is_no_less_likely_for_being_pushed_about(table):
+    doubts = [p for p, _ in with_a_knocked_counter(table, EVEN).referee.books.beam.sheets[:2]]
+    for _ in range(3):
+        table.tray.move(table.die(3), "pushed")
+        table.look()
+    assert [p for p, _ in table.referee.books.beam.sheets[:2]] == pytest.approx(doubts, abs=0.01)
+
+
+def test_a_sheet_keeps_its_weight_however_many_of_its_dice_may_be_mixed_up(table):
+    [(_, first), *_] = table.referee.books.beam.accounts
+    rival = replace(first, sheet=first.sheet.after(Throw((1, 2, 3, 4, 6, 6))))
+    mixed = [(0.03, replace(first, dice={n: Place(1, 0, 0, 60)})) for n in range(32)]
+    beam = Beam([*mixed, (0.02, rival), (0.02, replace(rival, dice=mixed[0][1].dice))])
+    assert [probability for probability, _ in beam.sheets] == pytest.approx([0.96, 0.04])
 
 
 def test_a_knocked_counter_is_marked_at_the_worst_margin_that_was_measured(table):
