@@ -38,6 +38,7 @@ class Account:
     left: Mapping[Place, Departure] = field(default_factory=dict)
     pushed: frozenset[Place] = frozenset()  # dice that a hand has moved since the landing
     turned: frozenset[Place] = frozenset()  # dice that show another face than they count for
+    covered: frozenset[Place] = frozenset()  # dice that may have lain hidden beside the landing
     missed: float = 0.0  # the probability that a throw since the landing was not seen
     owes_bank: bool = False  # BANK has been pressed since the landing, and banked nothing
 
@@ -165,6 +166,9 @@ def _followed(
     left = {place: departure for place, departure in left.items() if place not in found}
 
     landing, in_tray = account.landing, set(dice.values())
+    if landing:
+        shown = (account.dice[origin.number] for origin in known.values())
+        landing = _with_beside(landing, [p for p in shown if p in account.covered], account.sheet)
     if landing and any(place in pushed or place not in in_tray for place in landing.places):
         landing = None if landing.is_withheld else replace(landing, is_touched=True)
     # Between two turns, dice that have only been picked up are no sign of a throw.
@@ -174,6 +178,15 @@ def _followed(
         account, dice=dice, left=left, pushed=pushed, turned=frozenset(turned & in_tray)
     )
     return weight, replace(moved, landing=landing, missed=missed), tuple(thrown)
+
+
+def _with_beside(landing: Landing, uncovered: list[Place], sheet: Sheet) -> Landing:
+    """Dice that were hidden as the landing came, and show now, were not picked up for it."""
+    if not (new := [place for place in uncovered if place not in landing.beside]):
+        return landing
+    beside = (*landing.beside, *new)
+    lying = faces_of(place for place in beside if place.spot in sheet.spots)
+    return replace(landing, beside=beside, apart=landing.apart | {lying})
 
 
 def _with_new_faces(
@@ -255,6 +268,10 @@ def _as_next_landing(
     last, odds, beside = account.landing, account.odds, _beside(account, thrown, seen)
     is_hasty = last and not last.is_pressed and seen.time < last.time + _HASTY_SECONDS
     hasty = odds.hasty if is_hasty else 1.0
+    covered = frozenset(place for n, place in account.dice.items() if n not in seen.dice)
+    afresh = replace(
+        account, left={}, pushed=frozenset(), covered=covered, missed=0.0, owes_bank=False
+    )
     for version in account.likely_versions:
         weight, sheet, refusal = version.weight, version.sheet, version.refusal
         missed = account.missed
@@ -265,10 +282,7 @@ def _as_next_landing(
             weight = weight * odds.left_lying ** (bool(refusal) * len({*last.places} & {*beside}))
         apart = account.apart(sheet, beside)
         landing = Landing(thrown, seen.time, beside, apart, missed, account.owes_bank)
-        yield (
-            weight * hasty,
-            Account(odds, account.auto_bank, sheet, landing, account.dice, turned=account.turned),
-        )
+        yield weight * hasty, replace(afresh, sheet=sheet, landing=landing)
 
 
 def _is_thrown_again(sheet: Sheet, short: int, count: int) -> bool:

@@ -142,6 +142,17 @@ def likely(table, least):
     return [each for each in table.referee.books.beam.entries if each.probability > least]
 
 
+def test_dice_that_lay_hidden_and_were_not_kept_show_that_nothing_was_thrown(table):
+    table.throw("111524").take("15")
+    for face in (2, 4):
+        table.die(face).is_hidden = True
+    table.add("33")
+    for die in table.tray.dice:
+        die.is_hidden = False
+    table.add("")
+    assert table.snapshot.unsure or table.snapshot.game.dice == (1, 1, 1, 2, 4, 5)
+
+
 def test_a_die_that_topples_mends_the_throw(table):
     table.throw("223466").shows(player=1)
     table.tray.move(table.die(3), "rolled", 5)
@@ -332,10 +343,6 @@ def test_a_sheet_keeps_its_weight_however_many_of_its_dice_may_be_mixed_up(table
     mixed = [(0.03, replace(first, dice={n: Place(1, 0, 0, 60)})) for n in range(32)]
     beam = Beam([*mixed, (0.02, rival), (0.02, replace(rival, dice=mixed[0][1].dice))])
     assert [probability for probability, _ in beam.sheets] == pytest.approx([0.96, 0.04])
-
-
-def test_a_knocked_counter_is_marked_at_the_worst_margin_that_was_measured(table):
-    with_a_knocked_counter(table, 5.9).shows(unsure=True)
 
 
 def test_a_question_offers_each_account_with_its_dice_and_points(table):

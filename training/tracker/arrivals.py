@@ -15,12 +15,13 @@ from torch.nn import functional
 
 from training.reader.chance import Chance
 from training.tracker.course import Course
-from training.tracker.examples import Example, examples
+from training.tracker.examples import Example, examples, pictures
 from training.tracker.film import Array, Film
 from training.tracker.staging import Surfaces
 from training.tracker.tray import ERRORS, MOVES, NEVER, NEW, PLAIN, mistake
-from vision.tracking.arrivals import Logits, logits
-from vision.tracking.clues import FACTS, PAIR_FACTS, PATH_SLOTS, SERIES, SLOTS, Clues
+from vision.tracking.arrivals import ROLLED, logits
+from vision.tracking.clues import FACTS, PAIR_FACTS, PATH_SLOTS, PRESENCE, SERIES, SLOTS, Clues
+from vision.tracking.tracker import REPORTED
 from vision.tracking.watcher import MAPS, RESTING, ROLLING
 
 _SLOT, _DIE, _PAIR = 32, 48, 24  # widths of the layers
@@ -44,32 +45,51 @@ _LAYERS = {
 }
 _BATCH, _BATCHES = 24, 3  # a batch has one number of dice, so a step takes several
 _WHOLE_MAPS = slice(4 * len(MAPS), 5 * len(MAPS))  # of a series: the means of the whole frame
+_TEMPERATURES = 1.0, 1.15, 1.3, 1.45, 1.6
 _SHOWINGS = 2  # of each film
+# Retaken throws tip a counter so many nats more often than the others. The loss allows for that,
+# or the network would suspect a tipped counter at every throw.
+_RETAKEN = 2.4
 
 
 class Batch:
     def __init__(self, alike: list[Example]) -> None:
-        clues, origins, lies, more = zip(*alike, strict=True)
+        clues, origins, lies, more, is_retaken = zip(*alike, strict=True)
         self.clues = Clues(*(torch.from_numpy(np.array(part)) for part in zip(*clues, strict=True)))
         self.origins, self.lies = torch.tensor(np.array(origins)), torch.tensor(np.array(lies))
         self.more = torch.tensor(more).float()
+        self._tips = torch.zeros(*self.clues.pairs.shape[:3], len(MOVES))
+        is_tipped = (self.clues.pairs[..., 2] == 0) & torch.tensor(is_retaken)[:, None, None]
+        self._tips[..., ROLLED] = _RETAKEN * is_tipped
 
     def __len__(self) -> int:
         return len(self.more)
 
     def losses(self, weights: Mapping[str, Tensor], rows: list[int], noise: float) -> Tensor:
-        """For each example: of how its dice came, of which lie hidden, and of whether more do."""
+        """For each example: of which dice were thrown, how each came, which hide, and `more`."""
         series, *others = (part[rows].float() for part in self.clues)
         if noise:  # the films are few, and must not be learnt by heart
             series = series * (1 + noise * torch.randn(len(rows), series.shape[1], 1, SERIES))
             series = series * (torch.rand(len(rows), 1, SLOTS, 1) > noise / 4)
         said, lies = logits(weights, Clues(series, *others), torch), self.lies[rows]
+        said, origins = (
+            said._replace(pairs=said.pairs + self._tips[rows]),
+            self.origins[rows].long(),
+        )
         options = torch.cat([said.ways, said.pairs.transpose(1, 2).flatten(2)], 2)
-        truth = options.gather(2, self.origins[rows][..., None]).sum((1, 2))
+        truth = options.gather(2, origins[..., None]).sum((1, 2))
+        # The score depends on little but which dice were thrown, so that has a loss of its own.
+        is_thrown = origins == NEW.index("thrown")
+        ways = said.ways - 1e4 * (is_thrown[..., None] != (torch.arange(len(NEW)) == 0))
+        known = said.pairs.logsumexp(3)
+        every, agreeing = _log_of_all(
+            torch.cat([said.ways, ways]).logsumexp(2),
+            torch.cat([known, known - 1e4 * is_thrown[:, None]]),
+        ).chunk(2)
         error = functional.binary_cross_entropy_with_logits
         lying = error(said.lies, lies.clip(0), (lies >= 0).float(), reduction="none").sum(1)
         more = error(said.more, self.more[rows], reduction="none")
-        return torch.stack([_log_of_all(said) - truth, lying, more], 1)
+        return torch.stack([every - agreeing, every - truth, lying, more], 1)
 
     @torch.no_grad()
     def margins(self, weights: Mapping[str, Tensor]) -> Iterator[list[tuple[str, float]]]:
@@ -81,7 +101,8 @@ class Batch:
         said = logits(weights, Clues(*(part.float() for part in self.clues)), torch)
         count = self.clues.pairs.shape[1]
         for row, facts in enumerate(self.clues.facts):
-            hidden, blind = facts[:count, 1].bool(), facts[-1, 5]
+            is_reported = facts[:count, PRESENCE].exp() > REPORTED
+            hidden, blind = facts[:count, 1].bool() & is_reported, facts[-1, 5]
             if not (blind or (hidden & (self.lies[row] == 0)).any() or (self.lies[row] > 0).any()):
                 same, more = self.clues.pairs[row, ..., 2].numpy(), float(said.more[row])
                 ways, pairs = said.ways[row].numpy(), said.pairs[row].numpy()
@@ -116,27 +137,29 @@ def _margins(
         yield from ((mistake("gone", False, each), NEVER) for each in ("its like", "another"))
 
 
-def _log_of_all(said: Logits) -> Tensor:
-    """The sum over every explanation, by way of each set of earlier dice that is accounted for."""
-    new, known = said.ways.logsumexp(2), said.pairs.logsumexp(3)
-    bits, sets = 1 << torch.arange(known.shape[1])[:, None], torch.arange(1 << known.shape[1])
-    totals = (-1e4 * sets.clip(max=1)).expand(len(new), -1)
-    for die in range(new.shape[1]):
-        as_known = totals[:, sets ^ bits] + known[:, :, die, None] - 1e4 * (sets & bits == 0)
-        totals = torch.cat([as_known, (totals + new[:, die, None])[:, None]], 1).logsumexp(1)
-    return totals.logsumexp(1)
+def _log_of_all(new: Tensor, known: Tensor) -> Tensor:
+    """The sum over every explanation, by way of each subset of the fewer dice: earlier or later."""
+    odds = (known - new[:, None]).double().exp()
+    odds = odds if odds.shape[1] >= odds.shape[2] else odds.transpose(1, 2)
+    bits, sets = 1 << torch.arange(odds.shape[2])[:, None], torch.arange(1 << odds.shape[2])
+    totals = (sets == 0).double().expand(len(new), -1)
+    without, has = (sets ^ bits).expand(len(new), -1, -1), sets & bits != 0
+    for row in odds.unbind(1):
+        fewer = totals[:, None].expand_as(without).gather(2, without) * has
+        totals = totals + (row[:, None] @ fewer)[:, 0]
+    return new.sum(1) + totals.sum(1).log().float()
 
 
 def _batches(films: Iterable[Film], surfaces: Surfaces, folder: Path, key: int) -> list[Batch]:
-    """The examples are kept beside the films, for as long as the watcher stays the same."""
+    """The pictures are kept beside the films, for as long as the watcher stays the same."""
     alike = defaultdict(list)
     for film in films:
         name = zlib.crc32(film.dice.tobytes(), key)
-        if not (path := folder / f"{name}.examples").exists():
-            showings = (examples(film, surfaces, Chance(name + n)) for n in range(_SHOWINGS))
-            path.write_bytes(pickle.dumps([each for showing in showings for each in showing]))
-        for example in pickle.loads(path.read_bytes()):
-            alike[example.clues.pairs.shape].append(example)
+        for seed in range(name, name + _SHOWINGS):
+            if not (path := folder / f"{seed}.pictures").exists():
+                path.write_bytes(pickle.dumps([*pictures(film, surfaces, Chance(seed))]))
+            for example in examples(film, pickle.loads(path.read_bytes())):
+                alike[example.clues.pairs.shape].append(example)
     return [*map(Batch, alike.values())]
 
 
@@ -156,16 +179,21 @@ def train(course: Course, surfaces: Surfaces, folder: Path) -> None:
         chosen = chance.choices(batches, [*map(len, batches)], k=_BATCHES)
         rows = [chance.sample(range(len(each)), min(len(each), _BATCH)) for each in chosen]
         losses = [each.losses(weights, some, 0.15) for each, some in zip(chosen, rows, strict=True)]
-        return torch.cat(losses).mean(0) @ torch.tensor([1, 0.3, 1])
+        return torch.cat(losses).mean(0) @ torch.tensor([1, 0.5, 0.3, 1])
 
-    def measured() -> Tensor:
-        """The mean losses, and the parts in which the truth had under a half and under 1%."""
+    @torch.no_grad()
+    def measured(weights: Mapping[str, Tensor] = weights) -> Tensor:
+        """The mean losses, and the parts in which the true throw had under a half and under 1%."""
         losses = torch.cat([each.losses(weights, [*range(len(each))], 0) for each in held_out])
         misses = losses[:, :1] > -torch.tensor([0.5, 0.01]).log()
         return torch.cat([losses, misses.float()], 1).mean(0)
 
     course.learn(net, "arrivals", loss, measured, pace=4e-3, decay=0.15)
-    halves = {name: values.detach().half().numpy() for name, values in weights.items()}
+    # The network grows too sure of itself, so its logits are scaled to suit the held-out films.
+    weights = min(
+        (_cooled(weights, each) for each in _TEMPERATURES), key=lambda w: measured(w)[0].item()
+    )
+    halves = {name: values.half().numpy() for name, values in weights.items()}
     np.savez_compressed(folder / "arrivals.npz", **halves)
     margins = defaultdict[str, list[float]](list)
     of_cameras = (film for film in course.held_out if "virtual" not in film.traits)
@@ -174,6 +202,13 @@ def train(course: Course, surfaces: Surfaces, folder: Path) -> None:
             for name, margin in dict(sorted(picture)).items():  # the worst of each kind
                 margins[name].append(margin)
     ERRORS.write_text(json.dumps({name: _sample(each) for name, each in sorted(margins.items())}))
+
+
+def _cooled(weights: Mapping[str, Tensor], temperature: float) -> dict[str, Tensor]:
+    """With the logits of how each die came divided by the temperature."""
+    alone = torch.tensor([temperature] * len(NEW) + [1, 1])
+    divisors = {"how": temperature, "how_bias": temperature, "alone": alone, "alone_bias": alone}
+    return {name: values.detach() / divisors.get(name, 1) for name, values in weights.items()}
 
 
 def _sample(margins: list[float]) -> list[float]:

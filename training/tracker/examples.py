@@ -11,12 +11,11 @@ from training.reader.chance import Chance
 from training.tracker.film import COLOURS, FPS, HEIGHT, WIDTH, Array, Film, State
 from training.tracker.staging import Showing, Surfaces
 from vision import Die, Doubt
-from vision.tracking import Lookout, Shot, Shots, Way
+from vision.tracking import Lookout, Shot, Shots, Tracker, Way
 from vision.tracking.arrivals import NEW_WAYS, PUSHED, ROLLED, STAYED
-from vision.tracking.clues import Clues, Sighting, gather, sighted
-from vision.tracking.watcher import CELL, CUP, HAND, logarithm
+from vision.tracking.clues import Clues, Sighting, sighted
+from vision.tracking.watcher import CELL, HAND, logarithm
 
-_MOST_EARLIER = 8  # the loss weighs every subset of them
 _UNREAL = -1
 # How a die's colour varies from throw to throw, on the logarithmic scale: in all, and in each part.
 _BRIGHTER, _TINTED = 4.0, 2.0
@@ -27,6 +26,7 @@ class Example(NamedTuple):
     origins: Array  # of each later die: one of NEW_WAYS, or 3 + 3 * the earlier die + how it moved
     lies: Array  # of each earlier die: 1 or 0, or -1 if it is among the later
     more: bool
+    is_retaken: bool  # its throw was shot again and again, until it tipped a counter
 
 
 class _Read(NamedTuple):
@@ -35,25 +35,41 @@ class _Read(NamedTuple):
     truth: Array
 
 
-def examples(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Example]:
+class Pictured(NamedTuple):
+    shot: Shot
+    read: list[_Read]
+    dice: Array  # the truth
+
+
+def pictures(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Pictured]:
     """The reader is too slow for so many pictures, so its readings are made up from the truth."""
-    earlier, since, seen_throws = list[_Read](), -math.inf, np.zeros(film.dice.shape[1])
     stain = chance.uniform(0, WIDTH), chance.uniform(0, HEIGHT), 0.7 * chance.happens(0.1)
     bodies, glare = _bodies(film), chance.scale(0.5, 2.5)
     for shot, dice in _shots(film, Showing(film, surfaces, chance), chance):
         noise = chance.arrays().standard_t(3, (len(bodies), 4)) * glare
         seen = bodies + _BRIGHTER * noise[:, :1] + _TINTED * noise[:, 1:]
-        later = [*_read(shot, dice, seen, chance), *_imagined(shot, dice, stain, chance)]
-        clues, _ = gather(shot, since, *([each.sighting for each in d] for d in (earlier, later)))
+        read = [*_read(shot, dice, seen, chance), *_imagined(shot, dice, stain, chance)]
+        yield Pictured(shot, read, dice)
+
+
+def examples(film: Film, showing: list[Pictured]) -> Iterator[Example]:
+    """The present tracker says which dice are remembered, so the network learns from its errors."""
+    tracker, reads, seen_throws = Tracker(), dict[int, _Read](), np.zeros(film.dice.shape[1])
+    for shot, later, dice in showing:
+        numbers = [*tracker.known]
+        seen, clues = tracker.compare(shot, [each.sighting for each in later])
+        reads |= zip(seen.dice, later, strict=True)
         margin = np.minimum(
             np.minimum(dice["x"], WIDTH - dice["x"]), np.minimum(dice["y"], HEIGHT - dice["y"])
         )
         in_view = margin > dice["size"] / 3
         in_tray = (dice["state"] > State.AWAY) & (dice["state"] < State.HELD) & in_view
-        same = {
-            old.number: row
-            for row, old in reversed([*enumerate(earlier)])
-            if old.truth["throws"] == dice[old.number]["throws"]
+        earlier = [reads[number] for number in numbers]
+        same = {  # of two sightings of one die, the later counts
+            old.number: numbers.index(number)
+            for number in sorted(numbers)
+            if (old := reads[number]).number != _UNREAL
+            and old.truth["throws"] == dice[old.number]["throws"]
         }
         origins = []
         for new in later:
@@ -64,28 +80,24 @@ def examples(film: Film, surfaces: Surfaces, chance: Chance) -> Iterator[Example
             else:
                 thrown = new.truth["throws"] != seen_throws[new.number]
                 origins.append(NEW_WAYS.index(Way.THROWN if thrown else Way.LAID))
-        later = [each for each in later if each.number != _UNREAL]
         shown = [each.number for each in later]
-        seen_throws[shown] = dice["throws"][shown]
         lies = [
             0 if same.get(old.number) != row else -1 if old.number in shown else in_tray[old.number]
             for row, old in enumerate(earlier)
         ]
+        believed = [reads[n].number for n in seen.dice if n in tracker.known]
         # A throw is over once a die rests, even where a close camera cannot see it.
-        out_of_view = ~in_view & (dice["state"] != State.ROLLING) & (dice["state"] != State.HELD)
-        seen_throws[out_of_view] = dice["throws"][out_of_view]
-        more = bool((in_tray & (dice["throws"] != seen_throws)).any())
-        small = Clues(*(each.astype(np.float16) for each in clues))
-        yield Example(small, np.array(origins, int), np.array(lies, np.float32), more)
-
-        # The tracker also remembers some dice that were picked up from under the hand.
-        hidden = [
-            old._replace(sighting=replace(old.sighting, presence=0.5))
-            for old, lying in zip(earlier, lies, strict=True)
-            if lying >= 0
-            and chance.happens(0.97 if lying else 0.15 + 0.45 * _cover(shot, old.truth))
-        ]
-        earlier, since = [*later, *hidden][:_MOST_EARLIER], shot.time
+        is_over = ~in_view & (dice["state"] != State.ROLLING) & (dice["state"] != State.HELD)
+        is_over[[number for number in believed if number != _UNREAL]] = True
+        seen_throws[is_over] = dice["throws"][is_over]
+        is_unseen = in_tray & (dice["throws"] != seen_throws) & ~np.isin(range(len(dice)), shown)
+        yield Example(
+            Clues(*(each.astype(np.float16) for each in clues)),
+            np.array(origins, int),
+            np.array(lies, np.float32),
+            bool(is_unseen.any()),
+            "knocks" in film.traits and NEW_WAYS.index(Way.THROWN) in origins,
+        )
 
 
 def _shots(film: Film, showing: Showing, chance: Chance) -> Iterator[tuple[Shot, Array]]:
@@ -118,9 +130,9 @@ def _how(then: Array, now: Array) -> int:
     return PUSHED if now["touches"] != then["touches"] else ROLLED
 
 
-def _cover(shot: Shot, die: Array, maps: tuple[int, ...] = (HAND, CUP)) -> bool:
+def _is_under_hand(shot: Shot, die: Array) -> bool:
     x, y = np.clip((die["x"], die["y"]), 0, (WIDTH - 1, HEIGHT - 1)).astype(int) // CELL
-    return bool(shot.frames[-1].maps[maps, y, x].max() > 128)
+    return bool(shot.frames[-1].maps[HAND, y, x] > 128)
 
 
 def _bodies(film: Film) -> Array:
@@ -154,7 +166,7 @@ def _read(shot: Shot, dice: Array, bodies: Array, chance: Chance) -> Iterator[_R
         # The odds of a sure die, a doubted one, a suspect and nothing.
         if die["state"] == State.HELD:
             inside = 0 < die["x"] < WIDTH and 0 < die["y"] < HEIGHT
-            in_cup = inside and sees_into_cup and not _cover(shot, die, (HAND,))
+            in_cup = inside and sees_into_cup and not _is_under_hand(shot, die)
             odds = (6, 1, 1, 2) if in_cup else (1, 1, 1, 200) if inside else (0, 0, 0, 1)
         elif die["state"] == State.AWAY or die["visible"] < 0.3:
             continue

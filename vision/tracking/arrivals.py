@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vision.networks import Floats
-from vision.tracking.clues import Clues
+from vision.tracking.clues import PRESENCE, Clues
 from vision.tracking.observation import Explanation, Origin, Way
 
 NEW_WAYS = Way.THROWN, Way.LAID, Way.UNREAL
@@ -22,8 +22,6 @@ _FAINTEST = 1e-5  # of the explanations that are reported
 # On a table unlike any in the films, the network would miss all the dice of a throw alike.
 # So this much of the probability goes to a second opinion that favours throws by so many nats.
 _STRANGE_TABLE, _FAVOUR = 2e-3, 7.0
-# On held-out films its log odds of which die had been knocked were too large, by up to this part.
-_TOO_SURE = 0.25
 
 
 class Logits(NamedTuple):
@@ -62,7 +60,9 @@ def logits(weights: Mapping[str, Any], clues: Clues[Any], arrays: Any = np) -> L
     together = hidden("together", (both("slots", steps) + layer("path", clues.paths)).clip(0))
     pairs = both("dice", dice) + layer("pair", join(arrays.amax(together, 3), clues.pairs))
     pairs = layer("how", join(hidden("pair_mix", pairs.clip(0)), clues.pairs))
-    return Logits(alone[:, count:-1, :3], pairs, alone[:, :count, 3], alone[:, -1, 4])
+    presence = clues.facts[:, :count, PRESENCE]
+    ways, lies, more = alone[:, count:-1, :3], alone[:, :count, 3], alone[:, -1, 4]
+    return Logits(ways, pairs + presence[..., None, None], lies + presence, more)
 
 
 def explanations(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[Explanation, ...]:
@@ -80,12 +80,6 @@ def explanations(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[E
     for share, favour in ((1 - _STRANGE_TABLE, 0.0), (_STRANGE_TABLE, _FAVOUR)):
         for probability, origins in _likeliest([[*choices(n, favour)] for n in range(len(ways))]):
             found[origins] += share * probability
-    best = max(found, key=found.__getitem__)
-    knocked = max((each.rolled for each in best), default=0.0)
-    best_ways = Counter(each.way for each in best)
-    for origins, p in found.items():
-        if Counter(each.way for each in origins) == best_ways:
-            found[origins] = found[best] * (p / found[best]) ** (1 - _TOO_SURE * knocked)
     whole = sum(found.values())
     likely = (Explanation(p / whole, origins) for origins, p in found.items() if p > _FAINTEST)
     return tuple(sorted(likely, key=lambda each: -each.probability))

@@ -10,7 +10,7 @@ from vision.networks import Floats
 from vision.reading import Die, Doubt
 from vision.tracking.lookout import Shot
 from vision.tracking.observation import Departure
-from vision.tracking.watcher import CELL, CUP, HAND, MAPS, RESTING, Frame, logarithm
+from vision.tracking.watcher import CELL, CUP, HAND, MAPS, RESTING, logarithm
 
 T = TypeVar("T")
 
@@ -18,9 +18,11 @@ SLOTS = 40  # of time. The last are one frame each, and the first share all the 
 _SHARED_SLOTS = 8
 PATH_SLOTS = 10
 _RINGS = np.array([0.35, 1.0, 2.2, 5.0], np.float32)  # around a die, in its widths
+_LONG_AGO = 8.0  # seconds
 _PATCH = np.mgrid[-1:2, -1:2].reshape(2, -1) * 0.3  # where its colours are taken, likewise
-SERIES, FACTS = len(MAPS) * (len(_RINGS) + 1) + 6, 12
-PAIR_FACTS = 12
+SERIES, FACTS = len(MAPS) * (len(_RINGS) + 1) + 6, 17
+PAIR_FACTS = 15
+PRESENCE = 12  # this fact is the logarithm of a sighting's presence
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,7 @@ def gather(
         _unlikeness(patches, own[:, None]),
         _unlikeness(patches, np.concatenate([patches[:, :1], patches[:, :-1]], axis=1)),
         times > seen[:, None],
-        np.log1p(8 * np.diff(times, append=shot.time).clip(0, 3)) / 2,
+        _duration(np.diff(times, append=shot.time).clip(0, 3)),
         np.ones(1),  # where there is no frame, every clue is 0
     ]
     series = np.concatenate(
@@ -89,16 +91,23 @@ def gather(
     on_the_way = _means(maps, (old + new)[..., :2] / 2, np.maximum(apart / 3, new[..., 2] / 2))
     paths = _in_slots(np.sqrt(on_the_way))
     paths = paths.reshape(*apart.shape, PATH_SLOTS, SLOTS // PATH_SLOTS * len(MAPS))
+    there = around[:, 0, :, RESTING] > 0.3
+    is_empty, ends = (bare > 0.7) & ~there, np.append(times[1:], shot.time)
+    departures = [_departure(*e, times, ends) for e in zip(earlier, there, is_empty, strict=False)]
+    arrivals = [
+        _arrival(since, there[n], is_empty[n], times, ends) for n in range(len(earlier), len(dice))
+    ]
+    # How long ago each spot changed, at the most and at the least.
+    ages = (shot.time - np.array([*departures, *arrivals, (shot.time,) * 2])).clip(0, _LONG_AGO)
+    widths = apart / new[..., 2]
     clues = Clues(
         _in_slots(series),
-        _facts(shot, since, dice, len(earlier), spots, maps[-1]),
+        np.hstack(
+            [_facts(shot, since, dice, len(earlier), spots, maps[-1]), _changes(ages, widths)]
+        ),
         paths,
-        _pair_facts(shot, earlier, later, apart / new[..., 2]),
+        np.dstack([_pair_facts(shot, earlier, later, widths), _journeys(ages, len(earlier))]),
     )
-    there = around[:, 0, :, RESTING] > 0.3
-    departures = [
-        _departure(*each, frames, shot) for each in zip(earlier, there, bare, strict=False)
-    ]
     return Clues(*(each.astype(np.float32) for each in clues)), departures
 
 
@@ -180,6 +189,7 @@ def _facts(
         earlier / 6,
         len(read) / 6,
         np.log1p(unread.sum()) / 2,
+        np.log([*(each.presence for each in dice), 1]),
     ]
     return np.hstack([[*rows, hand], np.stack(np.broadcast_arrays(*more), axis=-1)])
 
@@ -187,7 +197,7 @@ def _facts(
 def _pair_facts(
     shot: Shot, earlier: Sequence[Sighting], later: Sequence[Sighting], widths: Floats
 ) -> Floats:
-    facts = np.zeros((len(earlier), len(later), PAIR_FACTS), np.float32)
+    facts = np.zeros((len(earlier), len(later), 12), np.float32)
     for (i, j), apart in np.ndenumerate(widths):
         old, new = earlier[i], later[j]
         lit_alike = old.time >= shot.watched_since
@@ -207,13 +217,36 @@ def _pair_facts(
     return facts
 
 
+def _duration(seconds: Floats) -> Floats:
+    return np.asarray(np.sign(seconds) * np.log1p(8 * abs(seconds)) / 2)
+
+
+def _changes(ages: Floats, widths: Floats) -> Floats:
+    """When each die left or came, and how near a die of the other picture is."""
+    nearest = np.concatenate([*(widths.min(axis, initial=12) for axis in (1, 0)), [12]])
+    return np.column_stack([_duration(ages), np.log(nearest + 0.03) / 2, nearest < 0.8])
+
+
+def _journeys(ages: Floats, earlier: int) -> Floats:
+    """How long an earlier die would have taken to become a later one: its least, most and mean."""
+    left, came = ages[:earlier, None], ages[None, earlier:-1]
+    bounds = left[..., ::-1] - came
+    return _duration(np.dstack([bounds, bounds.mean(axis=-1)]))
+
+
 def _departure(
-    die: Sighting, there: Floats, bare: Floats, frames: Sequence[Frame], shot: Shot
+    die: Sighting, there: Floats, is_empty: Floats, times: Floats, ends: Floats
 ) -> Departure:
     """A frame stands until the next, since only those that change are kept."""
-    after, ends = die.time, [*(frame.time for frame in frames[1:]), shot.time]
-    for frame, end, is_there, is_bare in zip(frames, ends, there, bare > 0.7, strict=True):
-        if frame.time > die.time and is_bare and not is_there:
-            return Departure(after, frame.time)
-        after = max(after, end) if is_there else after
-    return Departure(after, shot.time)
+    before = times[(times > die.time) & (is_empty > 0)].min(initial=ends[-1])
+    return Departure(
+        float(ends[(times < before) & (there > 0)].max(initial=die.time)), float(before)
+    )
+
+
+def _arrival(
+    since: float, there: Floats, is_empty: Floats, times: Floats, ends: Floats
+) -> tuple[float, float]:
+    """A die that was not there at the last picture came between these two times."""
+    after = ends[is_empty > 0].max(initial=since)
+    return float(after), float(times[(ends > after) & (there > 0)].min(initial=ends[-1]))
