@@ -315,6 +315,11 @@ def _as_same_landing(
     if landing.is_touched:
         joins = (more * is_fresh + late * odds.picked_early) * (odds.late if gone else 1.0)
     yield joins, with_dice(landing.dice + thrown)
+    # A die that was pictured in flight has not stayed there, and seems new where it has landed.
+    in_view = {account.dice.get(number) for number in seen.dice}
+    stayed = tuple(d for d in landing.dice if d.doubt is not Doubt.MOVING or d.place in in_view)
+    if is_fresh and stayed != landing.dice:
+        yield odds.picked_early ** len({*gone} & {*stayed}), with_dice(stayed + thrown)
     away = [each for each in landing.dice if each.place in account.left]
     away = gone if len(gone) == len(thrown) else away
     if len(away) == len(thrown) < len(landing.dice):

@@ -153,6 +153,13 @@ def test_dice_that_lay_hidden_and_were_not_kept_show_that_nothing_was_thrown(tab
     assert table.snapshot.unsure or table.snapshot.game.dice == (1, 1, 1, 2, 4, 5)
 
 
+def test_dice_that_were_pictured_in_flight_count_once_they_have_landed(table):
+    table.throw("123466").take("123466", pause=2)
+    for die in table.tray.add([2, 5]):
+        table.tray.doubt(die, Doubt.MOVING)
+    table.add("").take("25", pause=0.1).add("13446").pause().shows(turn=200, dice="13446")
+
+
 def test_a_die_that_topples_mends_the_throw(table):
     table.throw("223466").shows(player=1)
     table.tray.move(table.die(3), "rolled", 5)
