@@ -9,8 +9,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from firmware.table.events import Refused
-from firmware.tray.account import FAINTEST, Account, Weighed, successors
+from firmware.tray.account import FAINTEST, Account, Weighed
 from firmware.tray.sheet import Sheet
+from firmware.tray.successors import successors
 from vision.tracking import Observation
 
 _WIDTH = 12

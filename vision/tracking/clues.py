@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.networks import Floats
 from vision.reading import Die, Doubt
@@ -92,22 +93,17 @@ def gather(
     paths = _in_slots(np.sqrt(on_the_way))
     paths = paths.reshape(*apart.shape, PATH_SLOTS, SLOTS // PATH_SLOTS * len(MAPS))
     there = around[:, 0, :, RESTING] > 0.3
-    is_empty, ends = (bare > 0.7) & ~there, np.append(times[1:], shot.time)
-    departures = [_departure(*e, times, ends) for e in zip(earlier, there, is_empty, strict=False)]
-    arrivals = [
-        _arrival(since, there[n], is_empty[n], times, ends) for n in range(len(earlier), len(dice))
-    ]
-    # How long ago each spot changed, at the most and at the least.
-    ages = (shot.time - np.array([*departures, *arrivals, (shot.time,) * 2])).clip(0, _LONG_AGO)
-    widths = apart / new[..., 2]
+    spans = _spans(there, (bare > 0.7) & ~there, seen, len(earlier), times, shot.time)
+    ages, widths = (shot.time - spans).clip(0, _LONG_AGO), apart / new[..., 2]
+    facts = _facts(shot, since, dice, len(earlier), spots, maps[-1])
+    nearest = np.concatenate([*(widths.min(axis, initial=12) for axis in (1, 0)), [12]])
     clues = Clues(
         _in_slots(series),
-        np.hstack(
-            [_facts(shot, since, dice, len(earlier), spots, maps[-1]), _changes(ages, widths)]
-        ),
+        np.column_stack([facts, _duration(ages), np.log(nearest + 0.03) / 2, nearest < 0.8]),
         paths,
         np.dstack([_pair_facts(shot, earlier, later, widths), _journeys(ages, len(earlier))]),
     )
+    departures = [Departure(*each) for each in spans[: len(earlier)].tolist()]
     return Clues(*(each.astype(np.float32) for each in clues)), departures
 
 
@@ -139,7 +135,7 @@ def _means(maps: Floats, middles: Floats, spreads: Floats) -> Floats:
     return np.asarray(means.reshape(*spreads.shape, *maps.shape[:2]))
 
 
-def _patches(pictures: np.typing.NDArray[np.uint8], spots: Floats) -> Floats:
+def _patches(pictures: NDArray[np.uint8], spots: Floats) -> Floats:
     """By spot, picture, place and colour. The pictures are frames at half their size."""
     x, y = (
         ((spots[:, axis, None] + spots[:, 2:] * _PATCH[axis]) / 2).astype(int).clip(0, side - 1)
@@ -197,7 +193,7 @@ def _facts(
 def _pair_facts(
     shot: Shot, earlier: Sequence[Sighting], later: Sequence[Sighting], widths: Floats
 ) -> Floats:
-    facts = np.zeros((len(earlier), len(later), 12), np.float32)
+    facts = np.zeros((len(earlier), len(later), PAIR_FACTS - 3), np.float32)  # less the journeys
     for (i, j), apart in np.ndenumerate(widths):
         old, new = earlier[i], later[j]
         lit_alike = old.time >= shot.watched_since
@@ -221,12 +217,6 @@ def _duration(seconds: Floats) -> Floats:
     return np.asarray(np.sign(seconds) * np.log1p(8 * abs(seconds)) / 2)
 
 
-def _changes(ages: Floats, widths: Floats) -> Floats:
-    """When each die left or came, and how near a die of the other picture is."""
-    nearest = np.concatenate([*(widths.min(axis, initial=12) for axis in (1, 0)), [12]])
-    return np.column_stack([_duration(ages), np.log(nearest + 0.03) / 2, nearest < 0.8])
-
-
 def _journeys(ages: Floats, earlier: int) -> Floats:
     """How long an earlier die would have taken to become a later one: its least, most and mean."""
     left, came = ages[:earlier, None], ages[None, earlier:-1]
@@ -234,19 +224,23 @@ def _journeys(ages: Floats, earlier: int) -> Floats:
     return _duration(np.dstack([bounds, bounds.mean(axis=-1)]))
 
 
-def _departure(
-    die: Sighting, there: Floats, is_empty: Floats, times: Floats, ends: Floats
-) -> Departure:
-    """A frame stands until the next, since only those that change are kept."""
-    before = times[(times > die.time) & (is_empty > 0)].min(initial=ends[-1])
-    return Departure(
-        float(ends[(times < before) & (there > 0)].max(initial=die.time)), float(before)
-    )
+def _spans(
+    there: NDArray[np.bool_],
+    empty: NDArray[np.bool_],
+    seen: Floats,
+    earlier: int,
+    times: Floats,
+    now: float,
+) -> Floats:
+    """Between which two times each earlier die left its spot, and each later one came to its own.
 
-
-def _arrival(
-    since: float, there: Floats, is_empty: Floats, times: Floats, ends: Floats
-) -> tuple[float, float]:
-    """A die that was not there at the last picture came between these two times."""
-    after = ends[is_empty > 0].max(initial=since)
-    return float(after), float(times[(ends > after) & (there > 0)].min(initial=ends[-1]))
+    A frame stands until the next, since only those that change are kept.
+    """
+    ends, spans = np.append(times[1:], now), np.full((len(seen), 2), now)
+    for row in range(earlier):
+        before = times[(times > seen[row]) & empty[row]].min(initial=now)
+        spans[row] = ends[(times < before) & there[row]].max(initial=seen[row]), before
+    for row in range(earlier, len(seen) - 1):
+        after = ends[empty[row]].max(initial=seen[row])
+        spans[row] = after, times[(ends > after) & there[row]].min(initial=now)
+    return spans
