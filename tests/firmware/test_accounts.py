@@ -352,6 +352,10 @@ def test_a_sheet_keeps_its_weight_however_many_of_its_dice_may_be_mixed_up(table
     assert [probability for probability, _ in beam.sheets] == pytest.approx([0.96, 0.04])
 
 
+def test_a_knocked_counter_is_marked_even_where_the_network_is_nearly_sure(table):
+    with_a_knocked_counter(table, 5.9).shows(unsure=True)
+
+
 def test_a_question_offers_each_account_with_its_dice_and_points(table):
     question = with_a_knocked_counter(table, -1).pause().snapshot.question
     offered = [(each.dice, each.player, each.points) for each in question.answers[1:]]

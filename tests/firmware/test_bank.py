@@ -50,9 +50,13 @@ def test_after_an_unclear_throw_it_asks_and_mashing_does_no_harm(table):
     has(table("choose yes"), event="bank", scores=[1000, 0])
 
 
-@pytest.mark.parametrize("meanwhile", ["restart", "hold bank; hold roll; choose redo"])
-def test_a_bank_over_an_unclear_throw_that_was_forgotten_gets_a_mark(table, meanwhile):
-    table(f"{THOUSAND}; throw 2 6 6; hand on; roll; {meanwhile}")
+def test_an_unclear_throw_is_still_asked_about_after_a_restart(table):
+    table(f"{THOUSAND}; throw 2 6 6; hand on; roll; restart")
+    has(table("bank"), asks="bank_unread", scores=[0, 0])
+
+
+def test_a_bank_over_an_unclear_throw_that_was_forgotten_gets_a_mark(table):
+    table(f"{THOUSAND}; throw 2 6 6; hand on; roll; hold bank; hold roll; choose redo")
     has(table("bank"), scores=[1000, 0], unsure=True)
 
 

@@ -45,7 +45,6 @@ _LAYERS = {
 }
 _BATCH, _BATCHES = 24, 3  # a batch has one number of dice, so a step takes several
 _WHOLE_MAPS = slice(4 * len(MAPS), 5 * len(MAPS))  # of a series: the means of the whole frame
-_TEMPERATURES = 1.0, 1.15, 1.3, 1.45, 1.6
 _SHOWINGS = 2  # of each film
 # Retaken throws tip a counter so many nats more often than the others. The loss allows for that,
 # or the network would suspect a tipped counter at every throw.
@@ -181,19 +180,14 @@ def train(course: Course, surfaces: Surfaces, folder: Path) -> None:
         losses = [each.losses(weights, some, 0.15) for each, some in zip(chosen, rows, strict=True)]
         return torch.cat(losses).mean(0) @ torch.tensor([1, 0.5, 0.3, 1])
 
-    @torch.no_grad()
-    def measured(weights: Mapping[str, Tensor] = weights) -> Tensor:
+    def measured() -> Tensor:
         """The mean losses, and the parts in which the true throw had under a half and under 1%."""
         losses = torch.cat([each.losses(weights, [*range(len(each))], 0) for each in held_out])
         misses = losses[:, :1] > -torch.tensor([0.5, 0.01]).log()
         return torch.cat([losses, misses.float()], 1).mean(0)
 
     course.learn(net, "arrivals", loss, measured, pace=4e-3, decay=0.15)
-    # The network grows too sure of itself, so its logits are scaled to suit the held-out films.
-    weights = min(
-        (_cooled(weights, each) for each in _TEMPERATURES), key=lambda w: measured(w)[0].item()
-    )
-    halves = {name: values.half().numpy() for name, values in weights.items()}
+    halves = {name: values.detach().half().numpy() for name, values in weights.items()}
     np.savez_compressed(folder / "arrivals.npz", **halves)
     margins = defaultdict[str, list[float]](list)
     of_cameras = (film for film in course.held_out if "virtual" not in film.traits)
@@ -202,13 +196,6 @@ def train(course: Course, surfaces: Surfaces, folder: Path) -> None:
             for name, margin in dict(sorted(picture)).items():  # the worst of each kind
                 margins[name].append(margin)
     ERRORS.write_text(json.dumps({name: _sample(each) for name, each in sorted(margins.items())}))
-
-
-def _cooled(weights: Mapping[str, Tensor], temperature: float) -> dict[str, Tensor]:
-    """With the logits of how each die came divided by the temperature."""
-    alone = torch.tensor([temperature] * len(NEW) + [1, 1])
-    divisors = {"how": temperature, "how_bias": temperature, "alone": alone, "alone_bias": alone}
-    return {name: values.detach() / divisors.get(name, 1) for name, values in weights.items()}
 
 
 def _sample(margins: list[float]) -> list[float]:

@@ -22,6 +22,8 @@ _FAINTEST = 1e-5  # of the explanations that are reported
 # On a table unlike any in the films, the network would miss all the dice of a throw alike.
 # So this much of the probability goes to a second opinion that favours throws by so many nats.
 _STRANGE_TABLE, _FAVOUR = 2e-3, 7.0
+# On held-out films its log odds were this much too large, where a die had been hidden or knocked.
+_TOO_SURE = 1.3
 
 
 class Logits(NamedTuple):
@@ -65,8 +67,21 @@ def logits(weights: Mapping[str, Any], clues: Clues[Any], arrays: Any = np) -> L
     return Logits(ways, pairs + presence[..., None, None], lies + presence, more)
 
 
-def explanations(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[Explanation, ...]:
-    """Each later die came in one of the new ways, or is an earlier die that no other one is."""
+def explanations(
+    ways: Floats, pairs: Floats, numbers: Sequence[int], was_hidden: bool = False
+) -> tuple[Explanation, ...]:
+    """Each later die came in one of the new ways, or is an earlier die that no other one is.
+
+    `was_hidden` says whether the last picture may have lacked one of the earlier dice.
+    """
+    if not was_hidden:
+        plainly = _explained(ways, pairs, numbers)
+        if all(origin.rolled < 0.5 for origin in plainly[0].origins):
+            return plainly
+    return _explained(ways / _TOO_SURE, pairs / _TOO_SURE, numbers)
+
+
+def _explained(ways: Floats, pairs: Floats, numbers: Sequence[int]) -> tuple[Explanation, ...]:
     known = np.logaddexp.reduce(pairs, axis=-1)
     how = np.exp(pairs - known[..., None]).tolist()
 

@@ -51,7 +51,8 @@ class Tracker:
         clues, departures = gather(shot, self._time, [*earlier.values()], dice)
         batch = logits(self._weights, Clues(*(each[None] for each in clues)))
         ways, pairs, lies, more = (each[0] for each in batch)
-        explained = explanations(ways, pairs, [*earlier])
+        was_hidden = any(REPORTED < each.presence < 1 for each in earlier.values())
+        explained = explanations(ways, pairs, [*earlier], was_hidden)
 
         unseen, real = dict.fromkeys(earlier, 1.0), dict.fromkeys(later, 1.0)
         for probability, origins in explained:
