@@ -10,7 +10,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-LEAST_RIGHT = {"films": 41, "films/wild": 9}
+LEAST_RIGHT = {"films": 42, "films/wild": 11}
 # What leads up to each video, so that its dice are a legal throw; and the throws that it must give.
 # The die of no-throw lies there from the first frame, and is only ever turned in the fingers.
 # No game has both throws of dim-webcam, so the second takes the place of the first, with a `?`.
