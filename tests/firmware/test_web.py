@@ -210,6 +210,19 @@ def test_a_game_at_the_tray_in_chromium(tmp_path):
 
 
 @needs_browser
+def test_a_button_that_vanishes_under_the_finger_is_still_let_go(tmp_path):
+    with closing(Server("--players", "2", "--state", tmp_path)) as server, chromium() as browser:
+        page = Hand(browser, 800, 600, has_touch=False).page
+        page.goto(server.url)
+        page.hover("#bank")
+        page.mouse.down()
+        page.evaluate("location.hash = 'box'")
+        page.wait_for_selector("main.view-box > *")
+        with page.expect_request("**/button/bank/up", timeout=10_000):
+            page.mouse.up()
+
+
+@needs_browser
 def test_a_monkey_in_chromium():
     counts = page_monkey.run(40, seed=2)
     assert counts["states checked"] > 20

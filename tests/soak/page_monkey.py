@@ -42,8 +42,12 @@ AIM = """([selector, chance]) => {
 }"""
 SHOWN = """() => ["thrown", "kept"].map((role) =>
   [...document.querySelectorAll(`.rolled.${role} .die`)].map((die) => +die.ariaLabel).sort())"""
-IS_IDLE = """() => document.querySelector("#shield[hidden]") && document.querySelector("main")
-  && !document.querySelector("#away, [aria-busy], .down")"""
+AWAITED = (
+    """document.querySelector("#shield:not([hidden]), #away, [aria-busy], .down")?.outerHTML"""
+)
+IS_IDLE = (
+    f"""() => document.querySelector("main") && document.querySelector("#shield") && !{AWAITED}"""
+)
 # Nothing on the page shows an action that waits its turn, once its view has been left.
 ALL_SENT = """() => import("/phone/page/table.js").then((table) => table.enqueue(() => {}))"""
 
@@ -450,6 +454,7 @@ def run(actions, seed=0, players="Ann,Bob,Hal=good"):
                     if done % 500 == 0:
                         print(f"{done} actions", flush=True)
             except Exception as error:
+                error.add_note(f"the page waits for {hand.page.evaluate(AWAITED)}")
                 error.add_note(f"seed {seed}, action {done}, after {list(monkey.trail)}")
                 raise
             return monkey.counts

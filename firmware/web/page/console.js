@@ -61,7 +61,7 @@ function arcade(name) {
     if (start && Math.hypot(x - start.x, y - start.y) > SWIPE_PIXELS) move(name, "cancel");
   };
   return html`<button id=${name} class="arcade repeats ${down.has(name) ? "down" : ""}"
-    @pointerdown=${press} @pointermove=${slide} @pointerup=${() => move(name, "up")} @pointercancel=${() => move(name, "cancel")}
+    @pointerdown=${press} @pointermove=${slide}
     @click=${(/** @type {MouseEvent} */ event) => event.detail || hold(name, 0)}
     @contextmenu=${(/** @type {Event} */ event) => event.preventDefault()}>${name.toUpperCase()}</button>`;
 }
@@ -75,6 +75,12 @@ export const buttonsAndScreen = ({ screen, dim }) =>
 
 // A page that was closed or reloaded may have left one down.
 for (const name of BUTTONS) post(`/button/${name}/cancel`).catch(() => {});
+// The button itself may have gone by then, or lie under a dialog, and the press would become a hold.
+const release = (/** @type {"up" | "cancel"} */ way) => (/** @type {PointerEvent} */ event) => {
+  for (const [name, start] of down) if (start?.pointerId === event.pointerId) move(name, way);
+};
+addEventListener("pointerup", release("up"));
+addEventListener("pointercancel", release("cancel"));
 addEventListener("blur", () => {
   for (const name of BUTTONS) move(name, "cancel");
 });
