@@ -33,4 +33,4 @@ def test_players_with_every_habit_and_slip():
     assert tally["games wrong"] == 0
     assert tally["games right"] >= 10
     # A table that always asked would never be wrong. docs/reference/tracking.md has the rate.
-    assert players.questions_a_game(tally) < 6
+    assert players.questions_a_game(tally) < 5
