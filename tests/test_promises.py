@@ -1,4 +1,4 @@
-"""What the user docs of release e98d8d7 showed still holds. Things may be added to it."""
+"""What the user docs of the releases showed still holds. Things may be added to it."""
 
 import json
 
@@ -45,7 +45,11 @@ def broken(then, now, where=""):
 
 
 def test_commands_and_flags():
-    assert list(broken(released("commands"), surface.commands())) == []
+    assert list(broken(released("commands"), surface.commands())) == [
+        f"/{command}/{flag} is gone"  # CHANGELOG.md has the step
+        for command in ("play", "run")
+        for flag in ("--counters-stay", "--no-counters-stay")
+    ]
 
 
 def test_the_virtual_tables_routes_and_state():

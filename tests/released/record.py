@@ -1,7 +1,7 @@
 """Records a release's promises: python tests/released/record.py FOLDER_OF_THE_RELEASE
 
-What is here came from e98d8d7. Never record it again from later code: it is the promise.
-The keys of /state that its user docs do not show were then taken out of routes.json.
+commands.json came from release e8d8547, and the rest from e98d8d7. Record only from a release.
+The flags and the keys of /state that the user docs do not show were then taken out.
 """
 
 import json
