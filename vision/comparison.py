@@ -1,7 +1,6 @@
 """Corrects one picture's findings by how it differs from the empty tray."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from vision.changes import Changes, covering, sketch
 from vision.evidence import Evidence
@@ -42,33 +41,21 @@ class Comparison:
         x, y, size = (value * self._scale for value in square)
         return Square(x, y, widths * size)
 
-    def _unexplained(self, least: float, greatest: float) -> list[Square]:
-        """The spots of the sketch where something has come, of a die's size, that was not found."""
-        assert self.changes
-        known = [self.shrunk(each.square) for each in self._kept]
-        spots = self.changes.spots(0.9 * least * self._scale, 1.5 * greatest * self._scale, known)
-        return [
-            spot
-            for spot in spots
-            if self._region.holds(self._grown(spot, least, greatest), slack=0.5)
-            and not self._is_shadow(spot)
-        ]
-
-    def _is_shadow(self, spot: Square) -> bool:
-        """The sketch is too coarse to tell the corner of a shadow from a pip."""
-        assert self.changes
-        square = Square(*(value / self._scale for value in spot))
-        dice = [each.square for each in self._kept]
-        return self.changes.could_be_light(spot) and is_shadow(self._region.pyramid, square, dice)
-
     def corrected(self, inquiry: Inquiry, least: float, greatest: float) -> list[Evidence]:
         """Less the tray's own marks, and plus what has come, of a die's size, and was not read."""
         if not (changes := self.changes):
             return self._findings
-        kept = [*self._kept]
-        for spot in self._unexplained(least, greatest):
+        kept = [
+            each
+            for each in self._findings
+            if each.is_evident or not changes.is_unchanged(self.shrunk(each.square))
+        ]
+        found = [each.square for each in kept]
+        widths = 0.9 * least * self._scale, 1.5 * greatest * self._scale
+        for spot in changes.spots(*widths, [self.shrunk(each) for each in found]):
             square, known = self._grown(spot, least, greatest), [each.square for each in kept]
-            if square.is_within(0.6, known):
+            is_new = self._region.holds(square, slack=0.5) and not square.is_within(0.6, known)
+            if not is_new or self._is_shadow(changes, spot, found):
                 continue
             sharpest = self._grown(changes.sharpest_part(spot), least, greatest)
             evidence = inquiry.examine([square, sharpest], known)
@@ -78,15 +65,10 @@ class Comparison:
                 kept.append(replace(evidence, place=square))
         return [each for each in kept if self._region.holds(each.square)]
 
-    @cached_property
-    def _kept(self) -> list[Evidence]:
-        """The findings, less the tray's own marks."""
-        assert self.changes
-        return [
-            each
-            for each in self._findings
-            if each.is_evident or not self.changes.is_unchanged(self.shrunk(each.square))
-        ]
+    def _is_shadow(self, changes: Changes, spot: Square, dice: list[Square]) -> bool:
+        """The sketch is too coarse to tell the corner of a shadow from a pip."""
+        square = Square(*(value / self._scale for value in spot))
+        return changes.could_be_light(spot) and is_shadow(self._region.pyramid, square, dice)
 
     def _grown(self, spot: Square, least: float, greatest: float) -> Square:
         """In the picture's pixels, and as wide as a die that could have made the spot."""

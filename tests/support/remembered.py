@@ -19,6 +19,7 @@ from hardware.virtual.sprites import die_sprites
 
 _MOST_ANSWERS = 3000  # of a network, at up to 100 kB each
 _read_network, _display = cv2.dnn.readNetFromONNX, ssd1306.display
+_last_jpegs = {}
 _small_sprites = lru_cache(maxsize=20_000)(die_sprites)
 
 
@@ -26,14 +27,13 @@ def _sprites(die, lens):
     return (_small_sprites if lens.width == GLANCE_WIDTH else die_sprites)(die, lens)
 
 
-@lru_cache(maxsize=4)
-def _jpeg(pixels, shape, *arguments, **options):
-    return as_jpeg(np.frombuffer(pixels, np.uint8).reshape(shape), *arguments, **options)
-
-
 def _jpeg_again(picture, *arguments, **options):
     """Where a stand-in does the reading, every picture is the same blank one."""
-    return _jpeg(picture.tobytes(), picture.shape, *arguments, **options)
+    key = picture.shape, arguments, *options.items()
+    last = _last_jpegs.get(key)
+    if not last or cv2.norm(last[0], picture, cv2.NORM_INF):
+        last = _last_jpegs[key] = picture.copy(), as_jpeg(picture, *arguments, **options)
+    return last[1]
 
 
 @cache

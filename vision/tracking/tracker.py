@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib import resources
 from itertools import count
 
@@ -20,13 +21,18 @@ _MOST_DICE = 12  # of a reading, and of the dice that are remembered
 _REMEMBERED, REPORTED = 0.002, 0.08
 
 
+@cache
+def _weights() -> dict[str, np.ndarray]:
+    with resources.files("vision").joinpath("weights", "arrivals.npz").open("rb") as file:
+        return {name: w.astype(np.float32) for name, w in np.load(file).items()}
+
+
 class Tracker:
     """Takes the shots in order."""
 
     def __init__(self, remembered: Iterable[Die] = ()) -> None:
         """`remembered` lay there when the tray was last watched. They are numbered from 1."""
-        with resources.files("vision").joinpath("weights", "arrivals.npz").open("rb") as file:
-            self._weights = {name: w.astype(np.float32) for name, w in np.load(file).items()}
+        self._weights = _weights()
         self._numbers, self._time, self._was_dark = count(1), -math.inf, False
         self._more = 0.0
         unknown = np.zeros((9, 3), np.float32), np.zeros(3, np.float32)
