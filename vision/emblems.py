@@ -27,8 +27,12 @@ _SHIFTS = [(x, y) for x in (-2, 0, 2) for y in (-2, 0, 2)]
 _TRIES = 4  # of the best angles. A skull or a star nearly fits in several ways.
 _WORTH_FITTING = 0.6
 _MOST_STRETCH = 1.35
-_MOST_MISFIT = 0.3  # of the emblem's contrast, in the worst patch
+_MOST_MISFIT = 0.95  # in the worst patch, as a part of the face's spread of shades
 _MOST_TINT = 0.2  # between the two faces' shares of a colour
+_LARGE_PIP = 0.14  # a radius, in die widths
+_MOST_UNEVEN = 0.14  # of a pip's radius
+_LEAST_FILLED = 0.85  # which leaves room for a glint
+_FINER = 3  # times the pixels, for tracing a mark
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,24 @@ def picture_of(pyramid: Pyramid, square: Square) -> bytes:
     return cv2.imencode(".png", crop)[1].tobytes()
 
 
+def is_unlike_pips(picture: bytes) -> bool:
+    """Whether its largest mark is too large for most pips, and is not a plain disc."""
+    ink = _Pattern(_decoded(picture)).marks
+    ink = np.asarray(cv2.resize(ink, None, fx=_FINER, fy=_FINER, interpolation=cv2.INTER_CUBIC))
+    marks = (ink > 0.4 * ink.max()).view(np.uint8)
+    outlines, _ = cv2.findContours(marks, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    outline = max(outlines, key=cv2.contourArea)
+    m = cv2.moments(outline)
+    if m["m00"] < np.pi * (_LARGE_PIP * _FINER * _PIXELS / _SPAN) ** 2:
+        return False
+    # Each point's distance from the middle, in radii of the ellipse that is most like the mark.
+    points = outline[:, 0] - np.array([m["m10"], m["m01"]]) / m["m00"]
+    ellipse = 4 * np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / m["m00"]
+    radii = np.sqrt((points @ np.linalg.inv(ellipse) * points).sum(axis=1))
+    inside = cv2.fillPoly(np.zeros_like(marks), [outline], (1,))
+    return bool(np.ptp(radii) > _MOST_UNEVEN or cv2.mean(marks, inside)[0] < _LEAST_FILLED)
+
+
 def is_picture(data: bytes) -> bool:
     decoded = _decoded(data) if data else None
     return decoded is not None and decoded.shape == (_PIXELS, _PIXELS, 3)
@@ -54,8 +76,7 @@ def is_picture(data: bytes) -> bool:
 
 def sketch(picture: bytes, side: int = 36) -> tuple[str, ...]:
     """Rows of `#` for the emblem and `.` for the die, for a screen with no shades."""
-    ink = _Pattern(_decoded(picture)).ink
-    ink = (ink - np.median(ink[_RIM])) * _FACE
+    ink = _Pattern(_decoded(picture)).marks
     ink = np.abs(ink[_FACE.any(axis=1)][:, _FACE.any(axis=0)])
     marks = cv2.resize(ink, (side, side), interpolation=cv2.INTER_AREA) > 0.4 * ink.max()
     return tuple("".join(".#"[mark] for mark in row) for row in marks.tolist())
@@ -83,6 +104,12 @@ class _Pattern:
     @cached_property
     def ink(self) -> Floats:
         return np.asarray(self._colours @ self._contrast, np.float32)
+
+    @property
+    def marks(self) -> Floats:
+        """The ink, with the bare die at 0 and the strongest mark above that."""
+        marks = (self.ink - np.median(self.ink[_RIM])) * _FACE
+        return np.asarray(marks * np.sign(marks.flat[np.abs(marks).argmax()]), np.float32)
 
     def misfit(self, seen: "_Pattern") -> float:
         """How much the two differ where they differ most, once they are laid on each other."""
@@ -121,14 +148,15 @@ class _Pattern:
             )
         except cv2.error:  # which is how it says that they are not alike
             return np.inf
-        stretches = np.linalg.svd(back[:, :2], compute_uv=False)
-        if np.abs(np.log(stretches)).max() > np.log(_MOST_STRETCH):
+        stretches = np.log(np.linalg.svd(back[:, :2], compute_uv=False))
+        if np.abs(stretches).max() > np.log(_MOST_STRETCH):
             return np.inf
         laid = cv2.warpAffine(ink, back, ink.shape, borderMode=cv2.BORDER_REPLICATE)
         ours, theirs = _standard([self.ink[_FACE], laid[_FACE]])
         difference = np.zeros_like(ink)
-        difference[_FACE] = (ours - theirs) / np.ptp(ours)
-        return float(np.abs(cv2.blur(difference, (3, 3))).max())
+        difference[_FACE] = ours - theirs
+        # Enough squeezing makes any two signs alike, so that counts against the fit.
+        return float(np.abs(cv2.blur(difference, (3, 3))).max() + np.ptp(stretches))
 
 
 def _standard(rows: list[np.ndarray]) -> Floats:

@@ -29,7 +29,8 @@ _SURE_LAYOUTS = 0.75
 _BEYOND_PIPS = 0.99  # With this belief, half may find pips that make no face at all.
 # Where three pips or more all agree, this much belief in an emblem is put down to a glint.
 _MOST_OTHER_FACE = 0.2
-_SURE_OTHER_FACE = 0.6
+# Beliefs in a face without pips: enough alone, and enough if its picture is unlike pips too.
+SURE_OTHER_FACE, HINT_OF_OTHER_FACE = 0.5, 0.01
 _FEWEST_PIXELS = 11
 
 # Each flaw, the belief at which it spoils a die, and its name. The first that fits is given.
@@ -91,14 +92,14 @@ class Evidence:
         return (self.odds > 1 and self.confidence > 0.35) or bool(self.emblem)
 
     @property
-    def has_other_face(self) -> bool:
-        """Whether it is surely a die, and shows something other than pips."""
-        return self.odds > SURELY_A_DIE and self.kinds[OTHER_FACE] > _SURE_OTHER_FACE
+    def other_face(self) -> float:
+        """The belief that it shows something other than pips; 0 unless it is surely a die."""
+        return self.kinds[OTHER_FACE] if self.odds > SURELY_A_DIE else 0.0
 
     @property
     def is_evident(self) -> bool:
         """Whether it is surely a die of this game, though perhaps not one that can be read."""
-        return bool(self.taught) or (self.odds > SURELY_A_DIE and self.kinds[OTHER_FACE] < 0.5)
+        return bool(self.taught) or (self.odds > SURELY_A_DIE and self.other_face < SURE_OTHER_FACE)
 
     @property
     def has_pips(self) -> bool:
@@ -139,7 +140,8 @@ class Evidence:
         if self.square.size < _FEWEST_PIXELS:
             return Doubt.BLURRED
         sure = self.odds > SURELY_A_DIE and self.confidence > _SURE_DIE and self._has_clear_face
-        return None if self.taught or (sure and not self.missed) else Doubt.UNREADABLE
+        is_read = sure and not (self.missed or self.emblem)
+        return None if self.taught or is_read else Doubt.UNREADABLE
 
     @property
     def _agreed(self) -> float:

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from vision.emblems import Emblems, picture_of
-from vision.evidence import SURELY_A_DIE, Evidence
+from vision.emblems import Emblems, is_unlike_pips, picture_of
+from vision.evidence import HINT_OF_OTHER_FACE, SURE_OTHER_FACE, SURELY_A_DIE, Evidence
 from vision.faces import STRAIGHT, Angle, FaceReader, Opinion
 from vision.finder import Candidate
 from vision.layouts import Point
@@ -186,13 +186,16 @@ class Inquiry:
 
     def _with_emblem(self, evidence: Evidence) -> Evidence:
         """A face with no pips may have been taught. If not, its picture is kept to ask about."""
-        if evidence.doubt is not Doubt.UNREADABLE:
+        is_hinted = evidence.other_face > HINT_OF_OTHER_FACE
+        # Several pips that make a face vouch for it, but an emblem can pass for a single one.
+        is_lone_spot = is_hinted and not evidence.doubt and evidence.faces[0] == 1
+        if not (evidence.doubt is Doubt.UNREADABLE or is_lone_spot):
             return evidence
-        picture = picture_of(self._region.pyramid, evidence.square)
-        taught = self._emblems.face_of(picture) if picture else None
-        if taught or evidence.has_other_face:
-            return replace(evidence, emblem=picture, taught=taught)
-        return evidence
+        if not (picture := picture_of(self._region.pyramid, evidence.square)):
+            return evidence
+        is_emblem = evidence.other_face > SURE_OTHER_FACE or (is_hinted and is_unlike_pips(picture))
+        taught = self._emblems.face_of(picture) if is_emblem or evidence.doubt else None
+        return replace(evidence, emblem=picture, taught=taught) if is_emblem or taught else evidence
 
     def _from_all_angles(self, square: Square, strength: float) -> Evidence:
         return Evidence(strength, tuple(self._ask([(square, angle) for angle in _MORE_ANGLES])))

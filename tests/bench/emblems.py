@@ -26,6 +26,13 @@ ICONS = {
     "sun": 0xF185, "moon": 0xF186, "bug": 0xF188, "paw": 0xF1B0, "tree": 0xF1BB,
     "lifebuoy": 0xF1CD, "bomb": 0xF1E2, "diamond": 0xF219, "ship": 0xF21A, "snowflake": 0xF2DC,
 }
+# These guided the checks in vision/emblems.py. Several are round, or much like one another.
+HARDER = (
+    0xF000, 0xF001, 0xF002, 0xF007, 0xF00C, 0xF00D, 0xF013, 0xF017, 0xF023, 0xF025, 0xF02B, 0xF02D,
+    0xF030, 0xF041, 0xF06B, 0xF075, 0xF076, 0xF085, 0xF087, 0xF094, 0xF0A3, 0xF0AD, 0xF0B0, 0xF0C2,
+    0xF0C3, 0xF0C4, 0xF0D0, 0xF0E3, 0xF0EB, 0xF0F3, 0xF0F4, 0xF0FB, 0xF11B, 0xF130, 0xF140, 0xF14E,
+    0xF179, 0xF17C, 0xF19D, 0xF1B2, 0xF1B9, 0xF1E3, 0xF21E, 0xF254, 0xF255, 0xF276, 0xF290, 0xF2C7,
+)
 # fmt: on
 THROWS_PER_TABLE = 25
 
@@ -136,7 +143,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m tests.bench.emblems", description=__doc__)
     parser.add_argument("throws", type=int, nargs="?", default=3000)
     parser.add_argument("--seed", type=int, default=2_000_000)
+    parser.add_argument("--harder", action="store_true", help="use 48 other icons")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    icons = {name: icon(code) for name, code in ICONS.items()}
+    codes = {f"{code:#x}": code for code in HARDER} if arguments.harder else ICONS
+    icons = {name: icon(code) for name, code in codes.items()}
     sys.exit(bool(measure(icons, arguments.throws, arguments.seed)))

@@ -1,13 +1,17 @@
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
 from hardware.virtual import VirtualTray
-from tests.support.emblems import ARROW, CROWN, drawing_emblems, with_emblem
+from tests.support.emblems import ARROW, CROWN, drawing_emblems, polygon, with_emblem
 from vision import Doubt, Emblem, EmptyTray, Reader
-from vision.emblems import sketch
+from vision.emblems import is_unlike_pips, sketch
 
 pytestmark = pytest.mark.usefixtures("emblems_drawn")
+DROP = cv2.circle(polygon((5, 0), (8, 5), (2, 5)), (32, 41), 22, 255, cv2.FILLED)
+KEY = cv2.circle(polygon((4, 0), (6, 0), (6, 3), (4, 3)), (32, 40), 20, 255, 7)
 
 
 @pytest.fixture
@@ -37,6 +41,21 @@ def test_an_untaught_emblem_is_a_die_in_doubt():
         *[(False, False)] * 3,
         (True, True),
     ]
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+@pytest.mark.parametrize("marks", [DROP, KEY], ids=["drop", "key"])
+def test_an_emblem_that_is_much_like_one_pip_is_asked_about(marks, seed):
+    reading = Reader().read(thrown(VirtualTray(seed), marks))
+    assert [die.doubt for die in reading.dice if die.emblem] == [Doubt.UNREADABLE]
+
+
+@pytest.mark.parametrize("squeeze", [1, 0.75])
+def test_a_large_pip_with_a_glint_is_a_pip_from_any_angle(squeeze):
+    face = np.full((56, 56, 3), 220, np.uint8)
+    cv2.ellipse(face, (28, 28), (10, round(10 * squeeze)), 30, 0, 360, (30, 30, 200), cv2.FILLED)
+    cv2.circle(face, (26, 26), 2, (255, 255, 255), cv2.FILLED)
+    assert not is_unlike_pips(cv2.imencode(".png", face)[1].tobytes())
 
 
 @pytest.mark.parametrize("seed", range(3))
