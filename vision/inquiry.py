@@ -104,6 +104,8 @@ class Inquiry:
         sure = [
             each for each in sure if not any(_is_nested_and_likelier(other, each) for other in sure)
         ]
+        emblems = [each.square for each in found if each.emblem]
+        found = [each for each in found if not _is_part_of_emblem(each, emblems)]
         if not sure:
             found = [replace(each, alone=True) for each in found]
         squares = [each.square for each in sure]
@@ -180,25 +182,31 @@ class Inquiry:
             others = self._ask([(opinion.square, angle) for angle in _OTHER_SIZES])
             opinion = min(opinion, *others, key=lambda each: each.kinds[NO_DIE])
             evidence = Evidence(lead.strength, (opinion,))
-        if evidence.is_plain:
-            return evidence
-        return self._with_emblem(self._from_all_angles(opinion.square, lead.strength))
+        if not evidence.is_plain:
+            evidence = self._from_all_angles(opinion.square, lead.strength)
+        return self._with_emblem(evidence)
 
     def _with_emblem(self, evidence: Evidence) -> Evidence:
         """A face with no pips may have been taught. If not, its picture is kept to ask about."""
-        is_hinted = evidence.other_face > HINT_OF_OTHER_FACE
         # Several pips that make a face vouch for it, but an emblem can pass for a single one.
-        is_lone_spot = is_hinted and not evidence.doubt and evidence.faces[0] == 1
+        is_lone_spot = evidence.is_sure_die and evidence.faces[0] == 1
         if not (evidence.doubt is Doubt.UNREADABLE or is_lone_spot):
             return evidence
         if not (picture := picture_of(self._region.pyramid, evidence.square)):
             return evidence
+        is_hinted = is_lone_spot or evidence.other_face > HINT_OF_OTHER_FACE
         is_emblem = evidence.other_face > SURE_OTHER_FACE or (is_hinted and is_unlike_pips(picture))
         taught = self._emblems.face_of(picture) if is_emblem or evidence.doubt else None
         return replace(evidence, emblem=picture, taught=taught) if is_emblem or taught else evidence
 
     def _from_all_angles(self, square: Square, strength: float) -> Evidence:
         return Evidence(strength, tuple(self._ask([(square, angle) for angle in _MORE_ANGLES])))
+
+
+def _is_part_of_emblem(thing: Evidence, emblems: list[Square]) -> bool:
+    """On a large die, the finder may offer each stroke of an emblem as a die of its own."""
+    larger = (each for each in emblems if each.size > _USUAL_RANGE * thing.square.size)
+    return thing.square.is_within(0.6, larger)
 
 
 def _is_nested_and_likelier(one: Evidence, other: Evidence) -> bool:

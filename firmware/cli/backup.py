@@ -31,6 +31,10 @@ def command(file: Path, state: Path | None, settings_path: Path | None, as_json:
             {"file": str(file), "games": games, "files": names, "left_out": contents.left_out}
         )
         return
-    click.echo(f"{file} holds {', '.join([f'{games:,} game' + 's' * (games != 1), *names])}.")
+    others = [name for name in names if not name.endswith(".png")]
+    parts = [f"{games:,} game" + "s" * (games != 1), *others]
+    if emblems := len(names) - len(others):
+        parts.append(f"{emblems} emblem" + "s" * (emblems != 1))
+    click.echo(f"{file} holds {', '.join(parts)}.")
     for each in contents.left_out:
         click.echo(f"It does not hold {each}.")

@@ -32,6 +32,7 @@ def command(name: str | None, lid_file: Path | None, as_json: bool) -> None:
             print_json(rules_as_values(rules))
         elif name is None:
             opening = f"{rules.opening:,} to get on the board" if rules.opening else "no opening"
+            opening += f", {rules.least_bank:,} for every bank" * bool(rules.least_bank)
             goal = f"to {rules.target:,}" + f" with {rules.dice} dice" * (rules.dice < DICE)
             click.echo(f"{rules.name:<14} {goal}, {opening}, {score_card.hot_dice(rules)}")
         else:

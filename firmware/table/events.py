@@ -160,7 +160,7 @@ class PhonesSet:
 @dataclass(frozen=True)
 class EmblemSet:
     code: str  # emblem_taught or emblem_forgotten
-    face: int = 0  # that it was taught as
+    face: int | None = None  # that it was taught as
 
 
 @dataclass(frozen=True)

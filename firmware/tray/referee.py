@@ -93,6 +93,9 @@ class Referee:
         if snapshot.preferences.hands_free:
             if _holds_back(books, tray, snapshot.moved_at):
                 return None
+            may_ask = tray.is_quiet(QUIET_SECONDS) and not snapshot.question
+            if may_ask and (die := self._new_emblem()):
+                return self._ask_about(die)
             told = self._tell(books, tray, snapshot.moved_at)
             if command := told or books.score(_hidden(books, tray)):
                 return command
@@ -143,11 +146,22 @@ class Referee:
         self._told = refusal.code, books.landing and books.landing.time
         if refusal.code == "wrong_count" and books.record.game.phase is Phase.ORDER:
             return do.Ask(questions.who_starts(books.record.game))
-        untaught = (die for die in self.seen.dice.values() if die.emblem and die.doubt)
-        if refusal.cause == Doubt.UNREADABLE and (die := next(untaught, None)):
-            self._asked_about = die
-            return do.Ask(questions.emblem(die.emblem, sketch(die.emblem)))
+        if refusal.cause == Doubt.UNREADABLE and (die := self._untaught()):
+            return self._ask_about(die)
         return do.Refuse(refusal)
+
+    def _untaught(self) -> Die | None:
+        return next((die for die in self.seen.dice.values() if die.emblem and die.doubt), None)
+
+    def _new_emblem(self) -> Die | None:
+        """An untaught one, thrown or not, that has not been asked about where it now lies."""
+        die, last = self._untaught(), self._asked_about
+        is_same = die and last and math.dist((die.x, die.y), (last.x, last.y)) < die.size / 2
+        return None if is_same else die
+
+    def _ask_about(self, die: Die) -> do.Command:
+        self._asked_about = die
+        return do.Ask(questions.emblem(die.emblem, sketch(die.emblem)))
 
     def _roll(
         self, books: Books, press: Press, tray: TrayState, moved_at: float

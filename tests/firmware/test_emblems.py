@@ -56,6 +56,17 @@ def test_it_asks_once_and_then_reads_the_emblem_even_after_a_restart(table):
     assert (rig.game.dice, rig.dialog, rig.snapshot.unsure) == ((1, 1, 2, 3, 3, 6), None, False)
 
 
+def test_an_emblem_that_was_not_thrown_is_asked_about_too_but_only_once(table):
+    rig = table()
+    rig("throw 1 1 1 2 3 4; wait 3")
+    die = rig.tray.dice[-1]
+    rig.tray.slide(die, replace(die, face=6, make=with_emblem(die.make, 6, CROWN)))
+    rig("wait 8")
+    assert rig.dialog.code == "emblem"
+    rig("choose cancel; wait 8")
+    assert not rig.dialog or rig.dialog.code != "emblem"
+
+
 def test_with_hands_free_off_it_asks_at_roll_and_the_answer_scores(table):
     rig = table(hands_free=False)
     rig(f"{THROW}; roll; wait 3; choose 6; choose yes; wait 1")

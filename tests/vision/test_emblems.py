@@ -50,6 +50,19 @@ def test_an_emblem_that_is_much_like_one_pip_is_asked_about(marks, seed):
     assert [die.doubt for die in reading.dice if die.emblem] == [Doubt.UNREADABLE]
 
 
+@pytest.mark.parametrize("seed", [2, 3, 6])
+def test_the_strokes_of_a_large_emblem_are_not_dice(seed):
+    marks = np.zeros((64, 64), np.uint8)
+    for x, y in (2, 2), (36, 6), (6, 36), (38, 38):
+        cv2.rectangle(marks, (x, y), (x + 22, y + 22), 255, cv2.FILLED)
+        cv2.circle(marks, (x + 11, y + 11), 4, 0, cv2.FILLED)
+    picture = thrown(VirtualTray(seed), marks, ())
+    x, y = (int(at) for die in Reader().read(picture).dice for at in (die.x, die.y))
+    near = picture[max(0, y - 100) : y + 100, max(0, x - 100) : x + 100]
+    reading = Reader().read(cv2.resize(near, None, fx=4, fy=4))
+    assert [bool(die.emblem) for die in reading.dice + reading.suspects] == [True]
+
+
 @pytest.mark.parametrize("squeeze", [1, 0.75])
 def test_a_large_pip_with_a_glint_is_a_pip_from_any_angle(squeeze):
     face = np.full((56, 56, 3), 220, np.uint8)
