@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-# Each core has a process of its own, so further threads would only spin.
+# Every core is busy with a process, so further threads would only spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 pytest.register_assert_rewrite("tests.support", "tests.soak")
@@ -23,6 +23,12 @@ def pytest_configure():
     )
     if has_room and not os.statvfs(MEMORY).f_flag & os.ST_NOEXEC:
         tempfile.tempdir = str(MEMORY)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the tests with a browser or a service spend time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(autouse=True, scope="session")
