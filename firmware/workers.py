@@ -1,5 +1,6 @@
 """Slow jobs are done away from the loop, one at a time for each device."""
 
+import atexit
 import math
 import threading
 import time
@@ -45,6 +46,7 @@ class ThreadWorker:
         if not self._jobs:
             self._jobs = SimpleQueue()
             threading.Thread(target=self._work, name=self._name, daemon=True).start()
+            atexit.register(self._let_job_end)
         self.started, self._outcome = time.monotonic(), Future()
         self._jobs.put((job, self._outcome))
 
@@ -60,6 +62,11 @@ class ThreadWorker:
         if done := self.collect():
             done.result()
         self.started = None
+
+    def _let_job_end(self) -> None:
+        """A thread that comes back from OpenCV while Python is ending aborts the process."""
+        if self.started is not None:
+            wait([self._outcome], _PATIENCE_SECONDS)
 
     def _work(self) -> None:
         while self._jobs:

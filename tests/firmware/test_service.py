@@ -104,3 +104,24 @@ def test_picamera2_is_imported_before_the_service_is_ready(settings, monkeypatch
     monkeypatch.setattr(service.Loop, "run", lambda *_, **__: None)
     service.serve(settings, None, {}, lambda _loop: nullcontext())
     assert done == ["import", "READY", "STOPPING"]
+
+
+ENDS_IN_MID_JOB = """
+import threading, cv2, numpy
+from firmware.workers import ThreadWorker
+
+def job():
+    begun.set()
+    for _ in range(100):
+        cv2.GaussianBlur(numpy.zeros((400, 400), "f"), (31, 31), 0)
+    print("done")
+
+begun = threading.Event()
+ThreadWorker("reader", lambda: None).start(job)
+begun.wait()
+"""
+
+
+def test_a_job_in_opencv_ends_before_the_program_does():
+    done = subprocess.run([sys.executable, "-c", ENDS_IN_MID_JOB], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "done\n")
